@@ -1,0 +1,1 @@
+"""Speed, accuracy and calibration studies. Run each as ``python -m benchmarks.NAME``."""

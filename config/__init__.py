@@ -1,0 +1,1 @@
+"""Sport presets and the column names of known file layouts, as TOML."""

@@ -1,0 +1,1 @@
+"""Alembic revisions that make and upgrade the schema."""

@@ -1,0 +1,55 @@
+"""The options that several commands share, so that each means the same everywhere."""
+
+from datetime import date
+
+import click
+
+
+class IsoDate(click.ParamType):
+    name = "date"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> date:
+        try:
+            return date.fromisoformat(str(value))
+        except ValueError:
+            self.fail(f"{value!r} is not a date. Write it like 2016-01-18.", param, ctx)
+
+
+class NameList(click.ParamType):
+    """Names between commas. One that holds a comma goes in double quotes, as in CSV."""
+
+    name = "A,B,…"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> list[str]:
+        import csv
+
+        cells = next(csv.reader([str(value).replace("\n", " ")], skipinitialspace=True), [])
+        return [cell.strip() for cell in cells if cell.strip()]
+
+
+MODEL_NAMES = click.Choice(["krc", "krc-paper", "state-space", "elo"], case_sensitive=False)
+
+league = click.option(
+    "--league", metavar="NAME", help="Can be left out where the database holds one league."
+)
+season = click.option(
+    "--season", metavar="LABEL", help="Default: the season in progress, else the last before it."
+)
+as_of = click.option(
+    "--as-of",
+    type=IsoDate(),
+    help="Use results up to and including this day. Default: the day of the last result.",
+)
+model = click.option("--model", type=MODEL_NAMES, help="Default: the league's setting.")
+seed = click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="The same seed gives the same answer.",
+)
+yes = click.option("--yes", is_flag=True, help="Do not ask first.")

@@ -1,0 +1,39 @@
+"""When two spellings are one name, and what to suggest for a name that is unknown."""
+
+import difflib
+import unicodedata
+from collections.abc import Sequence
+
+from sportsrank.errors import UnknownNameError
+
+_MOST_LISTED = 10
+
+
+def name_key(name: str) -> str:
+    """What is left of a name once case and spacing are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def find_name(typed: str, names: Sequence[str], kind: str) -> int:
+    """The position of ``typed`` in ``names``, or an error that offers the nearest ones."""
+    if typed in names:
+        return names.index(typed)
+    wanted = name_key(typed)
+    keys = [name_key(name) for name in names]
+    if wanted in keys:
+        return keys.index(wanted)
+    containing = [key for key in keys if wanted and wanted in key][:3]
+    nearest = dict.fromkeys(containing + difflib.get_close_matches(wanted, keys, cutoff=0.5))
+    if nearest:
+        hint = f"Did you mean {' or '.join(repr(names[keys.index(key)]) for key in nearest)}?"
+    elif names:
+        hint = f"Choose from {list_names(names)}."
+    else:
+        hint = "There are none yet."
+    raise UnknownNameError(f"There is no {kind} {typed!r}. {hint}")
+
+
+def list_names(names: Sequence[str], most: int = _MOST_LISTED) -> str:
+    """Names as a sentence lists them: "A, B and C", or "A, B and 40 more"."""
+    shown = list(names) if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

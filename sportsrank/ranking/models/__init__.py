@@ -1,0 +1,1 @@
+"""Models, each of which turns a History into Ratings."""

@@ -1,0 +1,86 @@
+"""Model: what every model offers, and the calibration that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.errors import NotEnoughDataError
+from sportsrank.ranking.models.link import Link, fit_links
+from sportsrank.ranking.models.pairings import Gaps, Pairings
+from sportsrank.ranking.ratings import Ratings
+from sportsrank.results.history import History
+
+# The link is learned from at most about this many earlier matches, so that its cost is bounded.
+_LINK_MATCHES = 15_000
+
+
+class Model(ABC):
+    """A subclass gives strengths in its own units; this class learns what they are in log-odds.
+
+    A model sees all of the history that it is given, so give it ``history.until(day)``. With
+    ``static``, every match counts alike whenever it was played.
+    """
+
+    tunable: ClassVar[Mapping[str, tuple[float, float]]] = {}
+    """The positive settings that ``tune`` may change, each with its range."""
+
+    def __init__(self, history: History, *, static: bool = False) -> None:
+        if not len(history.played):
+            raise NotEnoughDataError("No match has been played yet, so there is nothing to rate.")
+        self.history = history
+        self.matches = history.played
+        self.settings = history.configuration.settings()
+        self.static = static
+        self._links: dict[int, Link] = {}
+
+    @abstractmethod
+    def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
+        """:meth:`ratings`, in the model's own units."""
+
+    @abstractmethod
+    def gaps(self, pairings: Pairings) -> Gaps:
+        """Home strength less away strength, from the results up to each pairing's ``known``."""
+
+    @property
+    def expected_scale(self) -> float:
+        """Log-odds for each of the model's units, before any forecast has been checked."""
+        return 1.0
+
+    def ratings(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
+        """The strengths of ``teams[t]`` at the end of ``days[t]``, which ascend.
+
+        With ``hindsight`` all matches inform each day, and otherwise only those up to it.
+        """
+        scale = self.link(int(self.matches.day[-1])).scale
+        return replace(self.strengths(days, teams, hindsight=hindsight), scale=float(scale))
+
+    def predict(self, pairings: Pairings) -> Floats:
+        """Rows of the chances of a home win, a draw and an away win."""
+        gaps = self.gaps(pairings)
+        return self.links(pairings.known).chances(pairings, gaps)
+
+    def link(self, day: int) -> Link:
+        """Scale, home advantage, rest and draws, as the results up to that day show them."""
+        if day not in self._links:
+            self._links[day] = self.links(np.array([day])).pick(0)
+        return self._links[day]
+
+    def links(self, known: Ints) -> Link:
+        """:meth:`link` for each of several days, as arrays."""
+        days = self.matches.day
+        start, stop = np.searchsorted(days, (known.min(), known.max()), "right")
+        start = np.searchsorted(days, days[max(int(start) - _LINK_MATCHES, 0)])
+        rows = np.arange(start, stop)
+        past = Pairings.weekly(self.matches, rows)
+        return fit_links(
+            past,
+            self.gaps(past),
+            self.matches.outcome[rows],
+            known,
+            self.settings.link,
+            self.expected_scale,
+        )

@@ -1,0 +1,19 @@
+"""The models by name. Each is imported only when it is used, which keeps start-up short."""
+
+from importlib import import_module
+
+from sportsrank.names import find_name
+from sportsrank.ranking.models.base import Model
+
+MODELS = {
+    "krc": "krc.model:Krc",
+    "krc-paper": "krc_paper:KrcPaper",
+    "state-space": "state_space.model:StateSpace",
+    "elo": "elo:Elo",
+}
+
+
+def model_class(name: str) -> type[Model]:
+    module, _, attribute = list(MODELS.values())[find_name(name, list(MODELS), "model")].partition(":")
+    found: type[Model] = getattr(import_module(f"{__package__}.{module}"), attribute)
+    return found

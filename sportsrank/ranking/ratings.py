@@ -1,0 +1,81 @@
+"""Ratings: the one type at which models and inference meet."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+
+
+class Errors(ABC):
+    """The joint Gaussian errors of some ratings, computed on demand.
+
+    Without ``lag`` they are the noise in results alone: how the ratings would scatter if strengths
+    stood still. With it they also allow for strengths having moved, and are the doubt about the
+    strength on the day. Only differences between teams at one time mean anything.
+    """
+
+    @abstractmethod
+    def covariance(self, time: int, *, lag: bool) -> Floats:
+        """Between the teams rated at the ``time``-th day."""
+
+    @abstractmethod
+    def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
+        """For each day in turn, ``count`` rows of errors. Row b of every day is one joint draw."""
+
+    def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
+        """For each day in turn, the variance of each rating less the mean of those rated."""
+        return (centred_variance(self.covariance(time, lag=lag)) for time in range(times))
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """Log-strengths on some days. Each day has its own teams, so that nothing is ever as large as
+    all days by all the entrants who ever played."""
+
+    days: Floats
+    teams: Sequence[Ints]
+    """For each day, positions in ``History.teams``."""
+    values: Sequence[Floats]
+    """For each day, its teams' strengths, up to a constant."""
+    errors: Errors
+    scale: float = 1.0
+    """Log-odds for each unit of ``values`` and ``errors``."""
+
+    def centred(self, time: int) -> Floats:
+        """Ratings in log-odds, less the mean of the teams rated that day."""
+        values = self.values[time]
+        return self.scale * (values - values.mean())
+
+    def standard_errors(self, *, lag: bool = True) -> Iterator[Floats]:
+        """For each day in turn, those of :meth:`centred`."""
+        for variance in self.errors.centred_variances(len(self.days), lag=lag):
+            yield self.scale * np.sqrt(np.maximum(variance, 0))
+
+    def covariance(self, time: int, *, lag: bool) -> Floats:
+        """:meth:`Errors.covariance`, in log-odds."""
+        return self.scale**2 * self.errors.covariance(time, lag=lag)
+
+    def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
+        """:meth:`Errors.draw` in log-odds, straight from the covariance where there is one day."""
+        if len(self.days) == 1:
+            return iter([draw_normal(self.covariance(0, lag=lag), rng, count)])
+        return (self.scale * errors for errors in self.errors.draw(rng, count, lag=lag))
+
+
+def centred_variance(covariance: Floats) -> Floats:
+    """The diagonal that a covariance, or a stack of them, has once the mean is subtracted."""
+    row_means = covariance.mean(axis=-1)
+    diagonal = np.diagonal(covariance, axis1=-2, axis2=-1)
+    variance: Floats = diagonal - 2 * row_means + row_means.mean(axis=-1, keepdims=True)
+    return variance
+
+
+def draw_normal(covariance: Floats, rng: np.random.Generator, count: int) -> Floats:
+    """``count`` rows of zero-mean errors. The covariance may be singular, as a centred one is."""
+    size = len(covariance)
+    jitter = 1e-10 * np.trace(covariance) / size + np.finfo(float).tiny
+    root = np.linalg.cholesky(covariance + jitter * np.eye(size))
+    return rng.standard_normal((count, size)) @ root.T

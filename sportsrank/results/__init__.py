@@ -1,0 +1,1 @@
+"""Results as arrays, and what follows from them without any model."""

@@ -1,0 +1,33 @@
+"""Dates as users give them, and as the whole days since 1970 that the numerics count in."""
+
+from datetime import date, datetime, timedelta
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+from sportsrank.arrays import Ints
+from sportsrank.errors import UsageError
+
+DateLike: TypeAlias = date | str | np.datetime64
+Days = TypeVar("Days", int, Ints)
+
+_EPOCH = date(1970, 1, 1)
+_EPOCH_WEEKDAY = _EPOCH.weekday()
+
+
+def to_day(when: DateLike) -> int:
+    """The day number of a date, a timestamp or ISO text."""
+    try:
+        return (datetime.fromisoformat(str(when).strip()).date() - _EPOCH).days
+    except ValueError:
+        raise UsageError(f"{str(when)!r} is not a date. Write it like 2016-01-18.") from None
+
+
+def to_date(day: float) -> date:
+    """The date on which a day number falls."""
+    return _EPOCH + timedelta(days=int(day // 1))
+
+
+def sunday_before(day: Days) -> Days:
+    """The last day of the week before ``day``'s. Weeks run from Monday to Sunday."""
+    return day - (day + _EPOCH_WEEKDAY) % 7 - 1

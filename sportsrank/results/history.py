@@ -1,0 +1,252 @@
+"""History: everything known about a league, as frozen, date-ordered NumPy columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sportsrank.arrays import Bools, Dates, Floats, Ints
+from sportsrank.errors import NotEnoughDataError, SportsrankError
+from sportsrank.names import find_name
+from sportsrank.results.codes import DecidedBy, Stage, Status
+from sportsrank.results.days import DateLike, to_date, to_day
+from sportsrank.settings.configuration import Configuration
+
+# Each column's type, and its value where the source says nothing.
+_COLUMNS: dict[str, tuple[Any, Any]] = {
+    "id": (np.int64, 0),
+    "date": ("datetime64[D]", "NaT"),
+    "season": (np.int32, 0),
+    "stage": (np.int8, Stage.REGULAR),
+    "home": (np.int32, None),
+    "away": (np.int32, None),
+    "home_score": (np.float64, np.nan),
+    "away_score": (np.float64, np.nan),
+    "outcome": (np.float64, np.nan),
+    "decided_by": (np.int8, DecidedBy.REGULATION),
+    "neutral": (np.bool_, False),
+    "status": (np.int8, Status.SCHEDULED),
+}
+_RESULT_COLUMNS = ("home_score", "away_score", "outcome", "decided_by", "status")
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Points given to a team, or taken from it, in one season's table."""
+
+    team: str
+    season: str
+    points: float
+    since: date | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class History:
+    """Results and fixtures, one row for each match. Make one with :meth:`from_columns`.
+
+    Teams are in order of name and rows in order of day, then of the teams, so the order of a
+    file's rows never reaches a calculation.
+    """
+
+    teams: tuple[str, ...]
+    seasons: tuple[str, ...]
+    """Labels, earliest first."""
+
+    id: Ints
+    """The match's id in a database, or its row in a file."""
+    date: Dates
+    """NaT where there is none."""
+    day: Ints
+    """The date as a day number. Without one, a result takes its season's first day and a fixture
+    its last, so that results with no dates at all are all simultaneous."""
+    season: Ints
+    stage: Ints
+    home: Ints
+    away: Ints
+    home_score: Floats
+    away_score: Floats
+    outcome: Floats
+    """1 if the home side won, 0 if it lost, 1/2 for a draw, and NaN with no result."""
+    decided_by: Ints
+    neutral: Bools
+    status: Ints
+
+    league: str | None = None
+    configuration: Configuration = field(default_factory=Configuration)
+    source_ids: Mapping[str, str] = field(default_factory=dict)
+    """The id that the source gave a team, by the team's name."""
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The names of the teams in each conference or division."""
+    adjustments: tuple[Adjustment, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in (*_COLUMNS, "day"):
+            getattr(self, name).flags.writeable = False
+
+    @classmethod
+    def from_columns(
+        cls,
+        teams: Sequence[str],
+        seasons: Sequence[str],
+        columns: Mapping[str, ArrayLike],
+        **context: Any,
+    ) -> Self:
+        """Sort columns whose ``home``, ``away`` and ``season`` index ``teams`` and ``seasons``.
+
+        Only ``home`` and ``away`` are required. The outcome defaults to what the scores say, and
+        the status to played where there is an outcome. ``context`` is ``league`` and the fields
+        after it.
+        """
+        rows = _filled(columns)
+        if len(set(teams)) < len(teams):
+            raise SportsrankError("Two teams have the same name. Give each its own.")
+        if (rows["home"] == rows["away"]).any():
+            raise SportsrankError("A team cannot play itself.")
+        rows["day"] = _days(rows, len(seasons))
+
+        by_name = sorted(range(len(teams)), key=teams.__getitem__)
+        first_days, _ = _spans(rows["season"], rows["day"], len(seasons))
+        by_start = sorted(range(len(seasons)), key=lambda s: (first_days[s], seasons[s]))
+        for name, order in (("home", by_name), ("away", by_name), ("season", by_start)):
+            rows[name] = np.argsort(order).astype(np.int32)[rows[name]]
+
+        pairing = (rows["day"] * len(teams) + rows["home"]) * len(teams) + rows["away"]
+        in_order = np.argsort(pairing, kind="stable")
+        return cls(
+            teams=tuple(teams[team] for team in by_name),
+            seasons=tuple(seasons[season] for season in by_start),
+            **{name: column[in_order] for name, column in rows.items()},
+            **context,
+        )
+
+    def __len__(self) -> int:
+        return len(self.day)
+
+    def __repr__(self) -> str:
+        return (
+            f"<History of {self.league or self.configuration.sport}: {len(self):,} matches, "
+            f"{len(self.teams):,} teams, {len(self.seasons)} seasons>"
+        )
+
+    def until(self, when: DateLike) -> Self:
+        """What was known at the end of that day: later matches are fixtures, never results."""
+        day = to_day(when)
+        later = self.day > day
+        hidden = {
+            name: np.where(later, _COLUMNS[name][1], getattr(self, name)).astype(_COLUMNS[name][0])
+            for name in _RESULT_COLUMNS
+        }
+        known = (a for a in self.adjustments if a.since is None or a.since <= to_date(day))
+        return replace(
+            self,
+            **hidden,
+            configuration=self.configuration.until(to_date(day)),
+            adjustments=tuple(known),
+        )
+
+    def select(self, rows: Bools | slice) -> Self:
+        """Only those matches. Teams and seasons keep their numbers."""
+        return replace(self, **{name: getattr(self, name)[rows] for name in (*_COLUMNS, "day")})
+
+    def with_sport(self, sport: str) -> Self:
+        """The same matches under another sport's preset."""
+        return replace(self, configuration=replace(self.configuration, sport=sport))
+
+    def with_settings(self, settings: Mapping[str, object]) -> Self:
+        """The same matches with some settings changed, keyed as ``config set`` takes them."""
+        configuration = self.configuration
+        for key, value in settings.items():
+            configuration = configuration.set(key, value)
+        return replace(self, configuration=configuration)
+
+    @cached_property
+    def played(self) -> Self:
+        """The matches that ratings learn from."""
+        return self.select(self.status == Status.PLAYED)
+
+    @property
+    def has_result(self) -> Bools:
+        """Which matches were played or awarded."""
+        return np.isin(self.status, (Status.PLAYED, Status.AWARDED))
+
+    @property
+    def is_fixture(self) -> Bools:
+        """Which matches are still to be played."""
+        return np.isin(self.status, (Status.SCHEDULED, Status.POSTPONED))
+
+    @property
+    def is_dated(self) -> bool:
+        """False where no match has a date, so that only a static ranking makes sense."""
+        return not np.isnat(self.date).all()
+
+    @cached_property
+    def last_result_day(self) -> int:
+        days = self.day[self.has_result]
+        if not len(days):
+            raise NotEnoughDataError("There are no results yet. Load some, or ask for a later day.")
+        return int(days[-1])
+
+    def as_of_day(self, as_of: DateLike | None) -> int:
+        """The day that an ``as_of`` option means: by default, that of the last result."""
+        return self.last_result_day if as_of is None else to_day(as_of)
+
+    @cached_property
+    def season_spans(self) -> tuple[Ints, Ints]:
+        """Each season's first and last day, counting fixtures."""
+        return _spans(self.season, self.day, len(self.seasons))
+
+    def season_at(self, day: float) -> int:
+        """The season in progress on that day, else the last before it, else the first."""
+        begun = np.flatnonzero(self.season_spans[0] <= day)
+        return int(begun[-1]) if len(begun) else 0
+
+    def find_season(self, label: str) -> int:
+        return find_name(str(label), self.seasons, "season")
+
+    def find_team(self, name: str) -> int:
+        return find_name(name, self.teams, "team")
+
+    def find_group(self, name: str) -> tuple[str, ...]:
+        names = list(self.groups)
+        return self.groups[names[find_name(name, names, "group")]]
+
+
+def _filled(columns: Mapping[str, ArrayLike]) -> dict[str, Any]:
+    """Every column, typed, with defaults for those not given."""
+    size = np.size(columns["home"])
+    rows = {
+        name: np.broadcast_to(np.asarray(columns.get(name, default), dtype=dtype), size)
+        for name, (dtype, default) in _COLUMNS.items()
+    }
+    if "outcome" not in columns:
+        rows["outcome"] = (np.sign(rows["home_score"] - rows["away_score"]) + 1) / 2
+    if "status" not in columns:
+        status = np.where(np.isnan(rows["outcome"]), Status.SCHEDULED, Status.PLAYED)
+        rows["status"] = status.astype(np.int8)
+    return rows
+
+
+def _spans(season: Ints, day: Ints, count: int) -> tuple[Ints, Ints]:
+    """The first and last day of each season. One with no matches begins after it ends."""
+    never = np.iinfo(np.int32).max
+    first, last = np.full(count, never, np.int64), np.full(count, -never, np.int64)
+    np.minimum.at(first, season, day)
+    np.maximum.at(last, season, day)
+    return first, last
+
+
+def _days(rows: Mapping[str, Any], season_count: int) -> Ints:
+    day: Ints = rows["date"].astype(np.int64)
+    undated = np.isnat(rows["date"])
+    if undated.any():
+        first, last = _spans(rows["season"][~undated], day[~undated], season_count)
+        no_dates = first > last
+        first[no_dates] = last[no_dates] = 0 if no_dates.all() else first.min()
+        season, is_result = rows["season"][undated], ~np.isnan(rows["outcome"][undated])
+        day[undated] = np.where(is_result, first[season], last[season])
+    return day

@@ -1,0 +1,127 @@
+"""Table: the answer to a question, as named columns that print, export and become a DataFrame."""
+
+import html
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sportsrank.names import find_name
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Column: TypeAlias = Sequence[Any] | NDArray[Any]
+
+_PREVIEW_ROWS = 60
+# Control characters in a name must not reach a terminal as commands.
+_VISIBLE = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """Columns of equal length. A missing cell is None, NaN or NaT."""
+
+    columns: Mapping[str, Column]
+    title: str = field(default="", kw_only=True)
+    notes: tuple[str, ...] = field(default=(), kw_only=True)
+    """What a reader should also know, such as that two groups never met."""
+    conclusion: str = field(default="", kw_only=True)
+    """What the numbers say, in a sentence. Printed under the table."""
+    formats: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """Format specs such as ``+.2f`` or ``.1%``, for display only: exports keep every digit."""
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def __getitem__(self, name: str) -> list[Any]:
+        """One column as plain Python values, with None for what is missing."""
+        names = list(self.columns)
+        return _plain(self.columns[names[find_name(name, names, "column")]])
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        """Each row, keyed by column."""
+        return (dict(zip(self.columns, row, strict=True)) for row in self.rows())
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*map(_plain, self.columns.values()), strict=True)
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(dict(self.columns))
+
+    def to_text(self, most_rows: int | None = None) -> str:
+        """Aligned columns under a header. Nothing is ever shortened to fit a screen."""
+        from rich.cells import cell_len
+
+        padded = []
+        for name, (cells, is_number) in self._shown(most_rows).items():
+            widths = {cell: cell_len(cell) for cell in {name, *cells}}
+            width = max(widths.values())
+            fill = {cell: " " * (width - used) for cell, used in widths.items()}
+            lines = (name, "-" * width, *cells)
+            fill.setdefault(lines[1], "")
+            padded.append([fill[c] + c if is_number else c + fill[c] for c in lines])
+        return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [self.title, self.to_text(_PREVIEW_ROWS), *self._footer()]))
+
+    def _repr_html_(self) -> str:
+        def row(tag: str, cells: Sequence[str]) -> str:
+            return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+        shown = [cells for cells, _ in self._shown(_PREVIEW_ROWS).values()]
+        body = "".join(row("td", cells) for cells in zip(*shown, strict=True))
+        footer = "".join(f"<p>{html.escape(line)}</p>" for line in self._footer())
+        return (
+            f"<table><caption>{html.escape(self.title)}</caption>"
+            f"<thead>{row('th', list(self.columns))}</thead><tbody>{body}</tbody></table>{footer}"
+        )
+
+    def _footer(self) -> list[str]:
+        hidden = len(self) - _PREVIEW_ROWS
+        more = f"… and {hidden:,} more rows: see to_frame()." if hidden > 0 else ""
+        return list(filter(None, [more, self.conclusion, *self.notes]))
+
+    def _shown(self, most_rows: int | None) -> dict[str, tuple[list[str], bool]]:
+        """Each column's cells as text, and whether it holds numbers."""
+        shown = {}
+        for name, column in self.columns.items():
+            values = _plain(column[:most_rows])
+            text = {value: _cell(value, self.formats.get(name)) for value in set(values)}
+            is_number = any(type(value) in (int, float) for value in text)
+            shown[name] = ([text[value] for value in values], is_number)
+        return shown
+
+
+def whole_where_possible(numbers: NDArray[Any]) -> Column:
+    """Scores and points as integers, unless some are fractions: 3 rather than 3.0."""
+    missing = np.isnan(numbers)
+    whole = np.where(missing, 0, numbers).astype(np.int64)
+    if (whole != numbers)[~missing].any():
+        return numbers
+    return np.where(missing, None, whole).tolist() if missing.any() else whole  # type: ignore[call-overload,no-any-return]
+
+
+def _plain(column: Column) -> list[Any]:
+    if isinstance(column, np.ndarray) and column.dtype != object:
+        values: list[Any] = column.tolist()
+        if column.dtype.kind != "f":
+            return values
+    else:
+        values = [value.item() if isinstance(value, np.generic) else value for value in column]
+    return [None if value != value else value for value in values]
+
+
+def _cell(value: Any, spec: str | None) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return format(value, spec or (".3f" if isinstance(value, float) else "d"))
+    return str(value).translate(_VISIBLE)

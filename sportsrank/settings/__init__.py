@@ -1,0 +1,1 @@
+"""What can be set for a league, each sport's presets, and which value applies when."""

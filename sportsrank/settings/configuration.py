@@ -1,0 +1,91 @@
+"""A league's settings: its sport's preset, and whatever was set or tuned on top of it."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import lru_cache
+from typing import Any, Self
+
+from pydantic import ValidationError
+
+from sportsrank.errors import SportsrankError
+from sportsrank.names import find_name
+from sportsrank.settings.presets import DEFAULT_SPORT, find_sport, preset
+from sportsrank.settings.rules import Rules
+from sportsrank.settings.schema import Settings
+
+
+@dataclass(frozen=True)
+class Override:
+    """One value that replaces the preset's, for the league or for one season."""
+
+    key: str
+    value: str
+    season: str | None = None
+    since: date | None = None
+    """The day that it was tuned as of. Nothing earlier may see it."""
+
+    @property
+    def source(self) -> str:
+        if self.season is not None:
+            return f"season {self.season}"
+        return "league" if self.since is None else f"tuned {self.since}"
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """A later override beats an earlier one, and a season's beats the league's."""
+
+    sport: str = DEFAULT_SPORT
+    overrides: tuple[Override, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sport", find_sport(self.sport))
+
+    def set(
+        self, key: str, value: object, *, season: str | None = None, since: date | None = None
+    ) -> Self:
+        """A copy with one more override, once its key and value have been checked."""
+        keys = list(preset(self.sport))
+        key = keys[find_name(key.replace("-", "_"), keys, "setting")]
+        if season is not None and key not in Rules.model_fields:
+            raise SportsrankError(
+                f"{key} is set for the whole league: leave out the season. "
+                f"A season can have its own {', '.join(Rules.model_fields)}."
+            )
+        override = Override(key, str(value).strip(), season, since)
+        changed = replace(self, overrides=(*self.overrides, override))
+        changed.settings(season)
+        return changed
+
+    def until(self, day: date) -> Self:
+        """Without the settings that were tuned after ``day``."""
+        known = tuple(each for each in self.overrides if each.since is None or each.since <= day)
+        return replace(self, overrides=known)
+
+    def values(self, season: str | None = None) -> dict[str, tuple[Any, str]]:
+        """Each key's value as it was written, and where that comes from."""
+        values = {key: (value, f"{self.sport} preset") for key, value in preset(self.sport).items()}
+        for scope in (None, season):
+            for override in self.overrides:
+                if override.season == scope:
+                    values[override.key] = (override.value, override.source)
+        return values
+
+    def settings(self, season: str | None = None) -> Settings:
+        """The settings in force, with that season's own rules if one is named."""
+        return _validated(self, season)
+
+
+@lru_cache(maxsize=256)
+def _validated(configuration: Configuration, season: str | None) -> Settings:
+    nested: dict[str, Any] = {"state_space": {}, "elo": {}}
+    for key, (value, _) in configuration.values(season).items():
+        section, _, field = key.rpartition(".")
+        (nested.setdefault(section, {}) if section else nested)[field] = value
+    try:
+        return Settings.model_validate(nested)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(str(part) for part in first["loc"]) or "The settings"
+        reason = first["msg"].removeprefix("Value error, ").rstrip(".")
+        raise SportsrankError(f"{key} cannot be {first['input']!r}. {reason}.") from None

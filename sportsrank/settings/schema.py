@@ -1,0 +1,31 @@
+"""Every setting of a league, as one validated object."""
+
+from typing import Literal, TypeAlias
+
+from pydantic import NonNegativeInt, PositiveInt
+
+from sportsrank.settings.elo import EloSettings
+from sportsrank.settings.krc import KrcPaperSettings, KrcSettings
+from sportsrank.settings.link import LinkSettings
+from sportsrank.settings.rules import Rules
+from sportsrank.settings.state_space import StateSpaceSettings
+
+ModelName: TypeAlias = Literal["krc", "krc-paper", "state-space", "elo"]
+
+
+class Settings(Rules):
+    """A key such as ``krc.bandwidth`` names a field of a section."""
+
+    model: ModelName
+    calendar: Literal["seasons", "year-round"]
+    active_days: PositiveInt
+    """In a year-round sport, how recently an entrant must have played to be ranked."""
+    min_played: NonNegativeInt
+    scores: Literal["auto", "points", "goals", "games", "none"]
+    """What scores are: many points, a few goals, games or sets won, or of no use to ratings."""
+
+    link: LinkSettings
+    krc: KrcSettings
+    krc_paper: KrcPaperSettings
+    state_space: StateSpaceSettings
+    elo: EloSettings
