@@ -1,0 +1,34 @@
+"""What one source of results was found to hold."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sportsrank.results.history import History
+
+
+@dataclass(frozen=True)
+class SkippedRow:
+    """A row that was understood, but cannot be a match."""
+
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The matches of one source, and what a caller needs to merge them with others."""
+
+    name: str
+    """The source as messages call it. It never holds a URL's password."""
+    history: History
+    """Its ``id`` is the row in the file, and its ``source_ids`` are the file's ids of teams."""
+    stated: frozenset[str]
+    """The columns of ``history`` that the source gave. The rest hold defaults."""
+    seasons_named: bool
+    """True where a column or the caller named the seasons, False where dates decided."""
+    skipped: tuple[SkippedRow, ...] = ()
+    notes: tuple[str, ...] = ()
+    former_names: Mapping[str, str] = field(default_factory=dict)
+    """The team's name in ``history``, by each other name that the source gave the same id."""
+    written_names: Mapping[str, str] = field(default_factory=dict)
+    """What the source calls a team whose id was added to its name to tell it from a namesake."""
