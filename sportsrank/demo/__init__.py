@@ -1,0 +1,1 @@
+"""A simulated league, taken through everything that a real one would be."""

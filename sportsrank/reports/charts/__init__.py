@@ -1,0 +1,1 @@
+"""Charts as matplotlib figures in one style, and as SVG for pages."""
