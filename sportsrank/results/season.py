@@ -1,0 +1,112 @@
+"""One season as it stood on a day: its teams, rules, results, deductions and zones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.errors import NotEnoughDataError, SportsrankError
+from sportsrank.results.active import appearances
+from sportsrank.results.codes import Stage, Status
+from sportsrank.results.days import DateLike, to_day
+from sportsrank.results.history import History
+from sportsrank.results.tally import Runs
+from sportsrank.settings.rules import Rules, Zone
+
+
+class Places(NamedTuple):
+    """Positions in the table of some teams, which are numbered within the season."""
+
+    members: tuple[int, ...]
+    best: int
+    worst: int
+
+
+@dataclass(frozen=True, eq=False)
+class SeasonSoFar:
+    history: History
+    """The whole league, as it was known on the day."""
+    index: int
+    teams: Ints
+    """Ascending positions in ``history.teams``. Tables number the teams by their place in this."""
+
+    @classmethod
+    def of(cls, history: History, season: str | None, as_of: DateLike | None) -> Self:
+        """Without ``as_of``, even a deduction made since the last result counts."""
+        if not len(history):
+            raise NotEnoughDataError("There are no matches yet. Load some first.")
+        if season is not None:
+            index = history.find_season(season)
+        elif as_of is not None:
+            index = history.season_at(to_day(as_of))
+        else:
+            index = history.season_at(history.last_result_day) if history.has_result.any() else 0
+        matches = table_matches(history, index)
+        teams = np.flatnonzero(appearances(matches.select(matches.status != Status.CANCELLED)))
+        if not len(teams):
+            raise NotEnoughDataError(
+                f"Season {history.seasons[index]} has no table: playoff and cancelled matches "
+                "do not count, and it has no others."
+            )
+        return cls(history if as_of is None else history.until(as_of), index, teams)
+
+    @property
+    def label(self) -> str:
+        return self.history.seasons[self.index]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [self.history.teams[team] for team in self.teams]
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self.history.configuration.settings(self.label)
+
+    @cached_property
+    def matches(self) -> History:
+        return table_matches(self.history, self.index)
+
+    @cached_property
+    def results(self) -> History:
+        return self.matches.select(self.matches.has_result)
+
+    @cached_property
+    def real(self) -> Runs:
+        return Runs.real(self.results, self.teams, self.rules.points)
+
+    @cached_property
+    def adjustments(self) -> Floats:
+        """Points given to each team."""
+        given = dict.fromkeys(self.names, 0.0)
+        for each in self.history.adjustments:
+            if each.season == self.label and each.team in given:
+                given[each.team] += each.points
+        return np.array(list(given.values()))
+
+    def members(self, group: str | None) -> Ints:
+        """The season's teams in that group, or all of them."""
+        if group is None:
+            return np.arange(len(self.teams))
+        if not (members := self._members(group)):
+            raise SportsrankError(f"No team of group {group!r} plays in season {self.label}.")
+        return np.array(members)
+
+    def places(self, zone: Zone) -> list[Places]:
+        """Where a zone lies in each table that has it. Empty if it names no group that exists."""
+        if zone.groups is None:
+            tables = [tuple(range(len(self.teams)))]
+        else:
+            tables = [self._members(group) for group in zone.groups or self.history.groups]
+        spans = (Places(members, *zone.span(len(members))) for members in tables)
+        return [places for places in spans if places.best <= places.worst]
+
+    def _members(self, group: str) -> tuple[int, ...]:
+        wanted = set(self.history.find_group(group))
+        return tuple(team for team, name in enumerate(self.names) if name in wanted)
+
+
+def table_matches(history: History, season: int) -> History:
+    """The season's matches, without the playoffs."""
+    return history.select((history.season == season) & (history.stage == Stage.REGULAR))

@@ -1,0 +1,111 @@
+"""The league table."""
+
+from functools import cache
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.errors import UnknownNameError
+from sportsrank.results.days import DateLike, to_date, to_day
+from sportsrank.results.history import History
+from sportsrank.results.positions import positions
+from sportsrank.results.season import SeasonSoFar
+from sportsrank.results.table import Column, Table, whole_where_possible
+from sportsrank.results.tally import Statistic, Tally
+
+
+def standings(
+    history: History,
+    *,
+    season: str | None = None,
+    as_of: DateLike | None = None,
+    group: str | None = None,
+) -> Table:
+    """A season's table under its rules, or that of one ``group`` such as a conference.
+
+    Awarded matches count and playoff matches do not. Teams that no tie-breaker separates share a
+    position. Under win percentage, ``points`` is wins plus half of draws.
+    """
+    state = SeasonSoFar.of(history, season, as_of)
+    members = state.members(group)
+    tally = Tally([state.real], state.adjustments)
+    position = positions(tally, state.rules, members)[:, 0]
+    order = np.argsort(position, kind="stable")
+    rows = members[order]
+
+    columns: dict[str, Column] = {
+        "position": position[order],
+        "team": [state.names[team] for team in rows],
+    }
+    for name, totals in _totals(state, tally).items():
+        column = totals[rows].round(9)
+        columns[name] = column if name == "win_percentage" else whole_where_possible(column)
+    notes = _adjustment_notes(state, rows)
+    if state.rules.zones:
+        zones, problems = _zones(state, tally)
+        columns["zone"] = [", ".join(zones[team]) or None for team in rows]
+        notes += problems
+
+    title = " ".join(filter(None, [history.league, state.label, group]))
+    return Table(
+        columns,
+        title=title if as_of is None else f"{title}, as of {to_date(to_day(as_of))}",
+        notes=tuple(notes),
+        formats=dict.fromkeys(("scored", "conceded", "points", "difference"), ".10g"),
+    )
+
+
+def _totals(state: SeasonSoFar, tally: Tally) -> dict[str, Floats]:
+    def total(statistic: Statistic) -> Floats:
+        return tally.total(statistic)[:, 0]
+
+    unscored = len(state.results) and np.isnan(state.results.home_score).all()
+    blank = np.nan if unscored else 0
+    played = total("played")
+    totals = {
+        "played": played,
+        "won": total("wins"),
+        "drawn": total("draws"),
+        "lost": played - total("wins") - total("draws"),
+        "scored": total("scored") + blank,
+        "conceded": total("conceded") + blank,
+        "points": total("points"),
+        "difference": total("difference") + blank,
+    }
+    if state.rules.points.per_match:
+        totals["win_percentage"] = total("points") / np.where(played, played, np.nan)
+    if state.rules.points.counts_overtime:
+        totals["overtime_lost"] = total("overtime-losses")
+    return totals
+
+
+def _zones(state: SeasonSoFar, tally: Tally) -> tuple[list[dict[str, None]], list[str]]:
+    """The zones that each team is in, and a note for any zone that cannot be placed."""
+
+    @cache
+    def table(members: tuple[int, ...]) -> Ints:
+        return positions(tally, state.rules, np.array(members))[:, 0]
+
+    zones: list[dict[str, None]] = [{} for _ in state.teams]
+    problems = []
+    for zone in state.rules.zones:
+        try:
+            places = state.places(zone)
+        except UnknownNameError as error:
+            problems.append(f"Zone {zone.name!r} is left out. {error}")
+            continue
+        for members, best, worst in places:
+            for team in np.array(members)[(best <= table(members)) & (table(members) <= worst)]:
+                zones[team][zone.name] = None
+    return zones, problems
+
+
+def _adjustment_notes(state: SeasonSoFar, rows: Ints) -> list[str]:
+    shown = {state.names[team] for team in rows}
+    return [
+        f"{each.team}: {each.points:+g} points"
+        + (f" from {each.since}" if each.since else "")
+        + (f" ({each.reason})." if each.reason else ".")
+        for each in state.history.adjustments
+        if each.season == state.label and each.team in shown
+    ]

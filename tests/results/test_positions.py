@@ -1,0 +1,72 @@
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sportsrank.results.positions import positions
+from sportsrank.results.tally import Matches, Runs, Scorelines, Tally
+from sportsrank.settings.rules import Rules
+from tests.results.oracle import naive_positions
+
+POINTS = ["3-1-0", "win-percentage", "3-2-1-0", "1-0.5-0", "0.3-0.1-0", "2-1"]
+OVERALL = ["difference", "scored", "conceded", "ratio", "wins", "regulation-wins", "away-wins"]
+TIEBREAKERS = [*OVERALL, "away-scored", "buchholz", "sonneborn-berger", "head-to-head"]
+TIEBREAKERS += [f"head-to-head-{name}" for name in OVERALL]
+ENDINGS = [(h, a, late) for h in range(3) for a in range(3) for late in {False, h != a}]
+
+
+def scorelines():
+    home, away, overtime = map(np.array, zip(*ENDINGS, strict=True))
+    return Scorelines((np.sign(home - away) + 1) / 2, home * 1.0, away * 1.0, overtime)
+
+
+def rules_of(points, tiebreakers):
+    return Rules(points=points, tiebreakers=",".join(tiebreakers), format="auto", zones="")
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(POINTS),
+    st.booleans(),
+    st.lists(st.sampled_from(TIEBREAKERS), max_size=4),
+    st.integers(0, 10_000),
+)
+def test_every_run_agrees_with_a_naive_table(points, head_to_head_first, tiebreakers, seed):
+    rng = np.random.default_rng(seed)
+    rules = rules_of(points, ["head-to-head"] * head_to_head_first + tiebreakers)
+    size, runs = rng.integers(2, 9), 6
+
+    def part(count, columns):
+        home = rng.integers(size, size=count)
+        sides = np.array([home, (home + rng.integers(1, size, count)) % size])
+        endings = rng.integers(len(ENDINGS), size=(count, columns))
+        return Runs(Matches(sides, scorelines(), rules.points), endings)
+
+    parts = [part(rng.integers(0, 10), 1), part(rng.integers(1, 14), runs)]
+    adjustments = rng.choice([0.0, 0, 0, -1], size)
+    members = np.sort(rng.permutation(size)[: rng.choice([size, size, max(size - 2, 1)])])
+
+    found = positions(Tally(parts, adjustments), rules, members)
+
+    for run in range(runs):
+        games = [
+            (home, away, *ENDINGS[ending])
+            for matches, endings in parts
+            for home, away, ending in zip(
+                *matches.sides, endings[:, run % endings.shape[1]], strict=True
+            )
+        ]
+        expected = naive_positions(members, games, rules, dict(enumerate(adjustments)))
+        assert found[:, run].tolist() == [expected[team] for team in members]
+
+
+def test_lots_separate_only_teams_that_are_level_and_favour_none():
+    rules = rules_of("3-1-0", ["difference"])
+    draw = np.full((1, 6000), ENDINGS.index((1, 1, False)))
+    runs = Runs(Matches(np.array([[0], [1]]), scorelines(), rules.points), draw)
+    tally = Tally([runs], np.array([0.0, 0, 1, 5]))
+
+    found = positions(tally, rules, np.arange(4), np.random.default_rng(0))
+
+    assert (np.sort(found, axis=0).T == [1, 2, 3, 4]).all()
+    assert (found[3] == 1).all()
+    np.testing.assert_allclose((found[:3] == 2).mean(axis=1), 1 / 3, atol=0.02)
