@@ -1,0 +1,104 @@
+"""What every stored class shares: the metadata, the column types, and checks on names."""
+
+import unicodedata
+from datetime import date
+from typing import Any, TypeVar
+
+from sqlalchemy import Dialect, Double, ForeignKey, Integer, MetaData, SmallInteger, Text
+from sqlalchemy.orm import DeclarativeBase, MappedColumn, Session, mapped_column, object_session
+from sqlalchemy.types import TypeDecorator
+
+from sportsrank.errors import SportsrankError
+from sportsrank.names import find_name, name_key
+from sportsrank.results.codes import Code
+from sportsrank.results.days import to_date, to_day
+
+AnyCode = TypeVar("AnyCode", bound=Code)
+
+LONGEST_NAME = 200
+
+
+class Day(TypeDecorator[date]):
+    """A date, stored as days since 1970 so that a whole column is read without parsing."""
+
+    impl = Integer
+    cache_ok = True
+
+    def process_bind_param(self, value: date | None, dialect: Dialect) -> int | None:
+        return None if value is None else to_day(value)
+
+    def process_result_value(self, value: int | None, dialect: Dialect) -> date | None:
+        return None if value is None else to_date(value)
+
+
+class CodeColumn(TypeDecorator[Code]):
+    """A member of a small vocabulary, stored as its number."""
+
+    impl = SmallInteger
+    cache_ok = True
+
+    def __init__(self, codes: type[Code]) -> None:
+        super().__init__()
+        self.codes = codes
+
+    def process_bind_param(self, value: Code | None, dialect: Dialect) -> int | None:
+        return None if value is None else int(value)
+
+    def process_result_value(self, value: int | None, dialect: Dialect) -> Code | None:
+        return None if value is None else self.codes(value)
+
+
+class Base(DeclarativeBase):
+    """Constraints have predictable names, so that a later revision can alter them."""
+
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ck": "ck_%(table_name)s_%(constraint_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map = {str: Text, float: Double, date: Day}  # noqa: RUF012
+
+    @property
+    def session(self) -> Session:
+        session = object_session(self)
+        if session is None:
+            kind = type(self).__name__.lower()
+            raise SportsrankError(
+                f"This {kind} is in no open store. Use it inside its `with Store(...)` block."
+            )
+        return session
+
+
+def part_of(table: str, **options: Any) -> MappedColumn[Any]:
+    """The key of the row that this one belongs to, and is deleted with."""
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+
+
+def clean_name(name: str, kind: str) -> str:
+    """A name as it is stored: on one line, with single spaces."""
+    cleaned = " ".join(unicodedata.normalize("NFC", str(name)).split())
+    if not name_key(cleaned):
+        raise SportsrankError(f"A {kind} needs a name.")
+    if len(cleaned) > LONGEST_NAME:
+        raise SportsrankError(
+            f"The {kind} name {cleaned[:30]!r}… is past the limit of {LONGEST_NAME} characters."
+        )
+    return storable(cleaned)
+
+
+def storable(text: str) -> str:
+    """The text itself, unless it holds what no database can: a NUL, or bytes that are not text."""
+    if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in text):
+        raise SportsrankError(f"{text!r} holds a character that is not text. Type it again.")
+    return text
+
+
+def to_code(codes: type[AnyCode], value: AnyCode | str, kind: str) -> AnyCode:
+    """A code, from itself or its word."""
+    if not isinstance(value, str):
+        return codes(value)
+    return list(codes)[find_name(value, [code.word for code in codes], kind)]

@@ -1,0 +1,212 @@
+"""Team, the other names that files know it by, and the groups that it is in."""
+
+from collections import defaultdict
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, or_, select, true, update
+from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
+
+from sportsrank.domain.base import Base, clean_name, part_of
+from sportsrank.domain.match import Match, Original
+from sportsrank.domain.season import PointsAdjustment
+from sportsrank.errors import SportsrankError
+from sportsrank.names import list_names, name_key
+
+if TYPE_CHECKING:
+    from sportsrank.domain.league import League
+
+
+class Team(Base):
+    """A club, a nation or a player. Names that differ only in case or spacing are one team."""
+
+    __tablename__ = "teams"
+    __table_args__ = (
+        UniqueConstraint("league_id", "key"),
+        UniqueConstraint("league_id", "source_id"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    league_id: Mapped[int] = part_of("leagues")
+    name: Mapped[str]
+    key: Mapped[str]
+    source_id: Mapped[str | None]
+    """The id that files give the team, if they give one."""
+
+    league: Mapped["League"] = relationship(back_populates="teams")
+    aliases: Mapped[list["Alias"]] = relationship(
+        back_populates="team", cascade="all, delete-orphan", passive_deletes=True
+    )
+
+    def __repr__(self) -> str:
+        return f"<Team {self.name}>"
+
+    @validates("name")
+    def _keep_key_in_step(self, _: str, name: str) -> str:
+        name = clean_name(name, "team")
+        self.key = name_key(name)
+        return name
+
+    @property
+    def matches(self) -> list[Match]:
+        """Its results and fixtures, earliest first."""
+        in_order = select(Match).order_by(Match.date.nulls_first(), Match.id)
+        return list(self.session.scalars(in_order.where(self._plays_in(Match))))
+
+    def rename(self, name: str) -> None:
+        """Files that use the old name still load as this team."""
+        name = clean_name(name, "team")
+        other = self.league.team_called(name)
+        if other not in (None, self):
+            assert other is not None
+            known_as = "" if other.key == name_key(name) else f", now {other.name!r}"
+            raise SportsrankError(
+                f"There is already a team {name!r}{known_as}. "
+                "If the two are one, use `team merge`. Otherwise choose another name."
+            )
+        old, self.name = self.name, name
+        self.aliases = [a for a in self.aliases if a.key != self.key or a.source_id]
+        if name_key(old) != self.key:
+            self.aliases.append(Alias(name=old))
+        self.session.flush()
+
+    def repeats(
+        self, other: "Team", since: date | None = None, until: date | None = None
+    ) -> list[Match]:
+        """The matches that would be there twice if the other team's were this one's.
+
+        They have the same day and opponent, and the same result unless one has none yet.
+        """
+        own = defaultdict(list)
+        for match in self.matches:
+            own[match.date, self._opponent_id(match)].append(match)
+        repeated = []
+        for match in other.matches:
+            if match.date is None or not (since or date.min) <= match.date <= (until or date.max):
+                continue
+            twins = own[match.date, other._opponent_id(match)]
+            same = [twin for twin in twins if self._ending(twin) == other._ending(match)]
+            unplayed = [twin for twin in twins if not (twin.has_result and match.has_result)]
+            if twin := next(iter(same + unplayed), None):
+                twins.remove(twin)
+                repeated.append(twin if match.has_result and not twin.has_result else match)
+        return repeated
+
+    def merge_into(self, team: "Team") -> None:
+        """Become that team. This one's matches move, and its names and id load as that one."""
+        if team is self:
+            raise SportsrankError(f"Both names already mean {team.name}.")
+        session = self.session
+        team._take_matches(self)
+        shared = select(Membership.group).filter_by(team_id=team.id)
+        session.execute(
+            delete(Membership).where(Membership.team_id == self.id, Membership.group.in_(shared))
+        )
+        for table in (Alias, Membership, PointsAdjustment):
+            session.execute(update(table).filter_by(team_id=self.id).values(team_id=team.id))
+        session.add(Alias(team_id=team.id, name=self.name, source_id=self.source_id))
+        session.execute(delete(Team).filter_by(id=self.id))
+        session.expire_all()
+
+    def add_former_name(
+        self, name: str, since: date | None = None, until: date | None = None
+    ) -> bool:
+        """Load that name as this team between those days, and take the matches stored under it.
+
+        Returns False if this was already known.
+        """
+        alias = Alias(name=name, since=since, until=until)
+        known = [(each.key, each.since, each.until) for each in self.aliases]
+        if alias.key == self.key or (alias.key, since, until) in known:
+            return False
+        for other in self.league.aliases(name):
+            if other.team is not self and other.overlaps(alias):
+                raise SportsrankError(
+                    f"{name!r} is already a former name of {other.team.name} on those days. "
+                    "Give the two different dates."
+                )
+        namesake = self.league.team_called(name)
+        if namesake is not None and namesake is not self:
+            if since is None and until is None:
+                namesake.merge_into(self)
+                return True
+            self._take_matches(namesake, since, until)
+        self.aliases.append(alias)
+        self.session.flush()
+        return True
+
+    def _take_matches(
+        self, other: "Team", since: date | None = None, until: date | None = None
+    ) -> None:
+        def within(table: type[Match | Original]) -> ColumnElement[bool]:
+            return and_(
+                table.date >= since if since else true(), table.date <= until if until else true()
+            )
+
+        def between_them(table: type[Match | Original]) -> ColumnElement[bool]:
+            return and_(self._plays_in(table), other._plays_in(table), within(table))
+
+        session = self.session
+        if met := session.scalars(select(Match.id).where(between_them(Match))).all():
+            raise SportsrankError(
+                f"{other.name} and {self.name} meet in match {list_names(list(map(str, met)))}, "
+                "so they cannot be one team. If that is a mistake, correct or remove it first."
+            )
+        for match in self.repeats(other, since, until):
+            match.erase()
+        session.execute(delete(Original).where(between_them(Original)))
+        for table in (Match, Original):
+            for side in (table.home_id, table.away_id):
+                moved = update(table).where(side == other.id, within(table))
+                session.execute(moved.values({side: self.id}))
+        session.expire_all()
+
+    def _plays_in(self, table: type[Match | Original]) -> ColumnElement[bool]:
+        return or_(table.home_id == self.id, table.away_id == self.id)
+
+    def _opponent_id(self, match: Match) -> int:
+        return match.away_id if match.home_id == self.id else match.home_id
+
+    def _ending(self, match: Match) -> tuple[Any, ...]:
+        result = match.result if match.home_id == self.id else match.result.from_other_side()
+        return result.outcome, result.home_score, result.away_score
+
+
+class Alias(Base):
+    """Another name, and perhaps another id, under which files list a team."""
+
+    __tablename__ = "aliases"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    team_id: Mapped[int] = part_of("teams", index=True)
+    name: Mapped[str]
+    key: Mapped[str] = mapped_column(index=True)
+    source_id: Mapped[str | None]
+    since: Mapped[date | None]
+    until: Mapped[date | None]
+    """With either date, the name means this team only in matches between them."""
+
+    team: Mapped[Team] = relationship(back_populates="aliases")
+
+    @validates("name")
+    def _keep_key_in_step(self, _: str, name: str) -> str:
+        name = clean_name(name, "team")
+        self.key = name_key(name)
+        return name
+
+    @property
+    def is_dated(self) -> bool:
+        return self.since is not None or self.until is not None
+
+    def overlaps(self, other: "Alias") -> bool:
+        first = max(self.since or date.min, other.since or date.min)
+        return first <= min(self.until or date.max, other.until or date.max)
+
+
+class Membership(Base):
+    """A team's place in a conference, a division or any other group."""
+
+    __tablename__ = "memberships"
+
+    team_id: Mapped[int] = part_of("teams", primary_key=True)
+    group: Mapped[str] = mapped_column("group_name", primary_key=True)

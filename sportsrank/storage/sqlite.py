@@ -1,0 +1,159 @@
+"""A database in one SQLite file."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, NullPool, create_engine
+
+from sportsrank.errors import SportsrankError
+from sportsrank.storage.backend import WAIT_SECONDS, Backend
+
+# In the file's header, so that another program's database is known without reading its tables.
+_APPLICATION_ID = int.from_bytes(b"SpRk")
+# Most is never used. With less, a large load writes the same index pages again and again.
+_CACHE_KIB = 400_000
+_ROWS_IN_A_STATEMENT = 64
+_MEMORY = ":memory:"
+
+
+class SQLite(Backend):
+    """Once it holds something the file is in write-ahead mode, so readers never wait."""
+
+    def __init__(self, path: str) -> None:
+        self.name = path
+        self._in_memory = path == _MEMORY
+        self._path = Path(path).expanduser().resolve()
+        self._made_here = False
+        self._frozen_at: int | None = None
+
+    def connect(self, *, create: bool) -> Connection:
+        if not self._in_memory:
+            self._look(create)
+        return create_engine("sqlite://", creator=self._open, poolclass=NullPool).connect()
+
+    def begin(self, connection: Connection, *, writing: bool) -> None:
+        if writing and not self._is_writable():
+            raise self._read_only()
+        driver = _driver(connection)
+        driver.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+        if writing and not self.tables(connection):
+            if not (self._in_memory or self._path.exists()):
+                # Whoever made the file failed, and removed it while this writer waited.
+                raise self.busy()
+            driver.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+
+    def tables(self, connection: Connection) -> list[str]:
+        return [name for (name,) in _driver(connection).execute("SELECT name FROM sqlite_master")]
+
+    def insert(
+        self, connection: Connection, table: str, names: Sequence[str], rows: Iterable[Any]
+    ) -> None:
+        marks = f"({', '.join('?' * len(names))})"
+        start = f"INSERT INTO {table} ({', '.join(names)}) VALUES "
+        driver, rest = _driver(connection), iter(rows)
+        while batch := list(islice(rest, _ROWS_IN_A_STATEMENT)):
+            driver.execute(start + ", ".join([marks] * len(batch)), [*chain.from_iterable(batch)])
+
+    def enforce_keys(self, connection: Connection, enforced: bool) -> None:
+        # SQLite alters a table by copying and dropping it, which would delete its dependants.
+        _driver(connection).execute(f"PRAGMA foreign_keys = {int(enforced)}")
+
+    def check_keys(self, connection: Connection) -> None:
+        if broken := _driver(connection).execute("PRAGMA foreign_key_check").fetchone():
+            raise SportsrankError(f"A row of {broken[0]} refers to nothing in {broken[2]}")
+
+    def close(self, connection: Connection) -> None:
+        # Both are courtesies, skipped if another command has the file just now.
+        with suppress(sqlite3.Error, OSError):
+            if not connection.invalidated and self._made_here:
+                self._keep_or_remove(connection)
+        connection.close()
+        if self._frozen_at not in (None, self._changed_at()):
+            raise SportsrankError(f"{self.name} changed while it was being read. Try again.")
+
+    def explain(self, error: BaseException) -> SportsrankError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            return self.busy()
+        if code == sqlite3.SQLITE_NOTADB:
+            return self.foreign()
+        if code == sqlite3.SQLITE_READONLY:
+            return self._read_only() if self._path.exists() else self.busy()
+        cause = {
+            sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again.",
+            sqlite3.SQLITE_IOERR: "The disk refused, perhaps because it is full.",
+            sqlite3.SQLITE_CORRUPT: "The file is damaged. Restore a copy, or load into a new one.",
+            sqlite3.SQLITE_CANTOPEN: "Check that you may read the file and write in its folder.",
+        }.get(code, f"SQLite said: {error}.")
+        return SportsrankError(f"Could not use {self.name}, and nothing was changed. {cause}")
+
+    def _look(self, create: bool) -> None:
+        """Refuse what is not ours before SQLite has any chance to write to it."""
+        path = self._path
+        if not path.exists():
+            if not create:
+                raise self.missing()
+            if not path.parent.is_dir():
+                raise SportsrankError(f"There is no folder {path.parent}. Make it first.")
+        elif not path.is_file():
+            raise SportsrankError(f"{self.name} is not a file. Give --db a name such as league.db.")
+        elif path.stat().st_size and not self._beside("-journal").exists():
+            with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as peek:
+                peek.execute("PRAGMA writable_schema = ON")
+                if peek.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+                    raise self.foreign()
+            return
+        self._made_here = create
+        if create and not self._is_writable():
+            raise self._read_only()
+
+    def _open(self) -> sqlite3.Connection:
+        address = f"{self._path.as_uri()}?mode={'rwc' if self._made_here else 'rw'}"
+        if self._in_memory:
+            address = _MEMORY
+        elif not self._is_writable() and not self._beside("-wal").exists():
+            # Write-ahead mode needs to make files beside the database, even to read it.
+            address, self._frozen_at = f"{self._path.as_uri()}?immutable=1", self._changed_at()
+        driver = sqlite3.connect(address, uri=True, timeout=WAIT_SECONDS, isolation_level=None)
+        driver.execute("PRAGMA foreign_keys = ON")
+        driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        return driver
+
+    def _keep_or_remove(self, connection: Connection) -> None:
+        driver = _driver(connection)
+        driver.execute("PRAGMA busy_timeout = 0")
+        if self.tables(connection):
+            driver.execute("PRAGMA journal_mode = WAL")
+            return
+        driver.execute("PRAGMA journal_mode = MEMORY")
+        driver.execute("BEGIN IMMEDIATE")
+        if not self.tables(connection):
+            if os.name == "nt":
+                driver.close()
+            self._path.unlink()
+
+    def _is_writable(self) -> bool:
+        places = (self._path, self._path.parent)
+        return self._in_memory or all(os.access(p, os.W_OK) for p in places if p.exists())
+
+    def _changed_at(self) -> int | None:
+        return self._path.stat().st_mtime_ns if self._path.exists() else None
+
+    def _beside(self, ending: str) -> Path:
+        return self._path.with_name(self._path.name + ending)
+
+    def _read_only(self) -> SportsrankError:
+        return SportsrankError(
+            f"Cannot write to {self.name}: it or its folder is read-only. Work on a copy elsewhere."
+        )
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    driver = connection.connection.driver_connection
+    assert isinstance(driver, sqlite3.Connection)
+    return driver
