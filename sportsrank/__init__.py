@@ -18,6 +18,7 @@ _HOMES = {
     "Team": "domain.team",
     "TournamentScheduler": "tournament.scheduler",
     "backtest": "forecasting.backtest",
+    "experiments": "tournament.experiments",
     "forecast": "forecasting.forecast",
     "load": "importing.load",
     "odds": "forecasting.odds",
@@ -25,6 +26,7 @@ _HOMES = {
     "report_season": "reports.season",
     "report_tournament": "reports.tournament",
     "report_weekly": "reports.weekly",
+    "simulate": "tournament.simulation",
     "standings": "results.standings",
     "tune": "forecasting.tune",
 }

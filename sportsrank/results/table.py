@@ -1,7 +1,7 @@
 """Table: the answer to a question, as named columns that print, export and become a DataFrame."""
 
 import html
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Column: TypeAlias = Sequence[Any] | NDArray[Any]
+Format: TypeAlias = str | Callable[[float], str]
 
 _PREVIEW_ROWS = 60
 # Control characters in a name must not reach a terminal as commands.
@@ -30,8 +31,8 @@ class Table:
     """What a reader should also know, such as that two groups never met."""
     conclusion: str = field(default="", kw_only=True)
     """What the numbers say, in a sentence. Printed under the table."""
-    formats: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-    """Format specs such as ``+.2f`` or ``.1%``, for display only: exports keep every digit."""
+    formats: Mapping[str, Format] = field(default_factory=dict, kw_only=True)
+    """Specs such as ``+.2f``, or functions. For display only: exports keep every digit."""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -117,11 +118,13 @@ def _plain(column: Column) -> list[Any]:
     return [None if value != value else value for value in values]
 
 
-def _cell(value: Any, spec: str | None) -> str:
+def _cell(value: Any, spec: Format | None) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
+        if callable(spec):
+            return spec(value)
         return format(value, spec or (".3f" if isinstance(value, float) else "d"))
     return str(value).translate(_VISIBLE)

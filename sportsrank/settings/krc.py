@@ -1,8 +1,8 @@
 """Settings of Kernel Rank Centrality."""
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
-from pydantic import PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from sportsrank.settings.section import Section
 
@@ -13,7 +13,20 @@ class KrcSettings(Section):
     """The league form, ``krc``."""
 
     kernel: KernelName
-    bandwidth: PositiveFloat
+    bandwidth: PositiveFloat | Literal["auto"]
+    """Days over which a match's weight halves. ``auto`` follows the league's pace."""
+    longest_break: PositiveFloat
+    """The most days that a break in play counts as."""
+    softness: PositiveFloat
+    """The margin, in standard deviations, that earns a share of 73%."""
+    win_weight: Annotated[float, Field(ge=0, le=1)]
+    """How much of a share is for the result rather than the margin."""
+    prior_matches: PositiveFloat
+    """Draws against an average opponent that every team is credited with."""
+    newcomer_matches: NonNegativeFloat
+    """Further draws, against a typical newcomer, for a team with no recent matches."""
+    settling_matches: PositiveFloat
+    """The matches over which those fade, by a factor of e."""
 
 
 class KrcPaperSettings(Section):

@@ -8,10 +8,14 @@ from sportsrank.settings.section import Section
 class LinkSettings(Section):
     """What the sport is expected to be like, until the league's own results say otherwise."""
 
+    half_life: PositiveFloat
+    """Days over which the evidence about the link halves."""
     home: float
     """Home advantage in log-odds."""
     home_half_life: PositiveFloat
-    """Days over which the evidence about home advantage halves."""
+    """The same for the recent evidence that lets home advantage drift."""
+    home_swing: PositiveFloat
+    """How far, in log-odds, home advantage is expected to stray from its long-run value."""
     draw: NonNegativeFloat
     """Half the width, in log-odds, of the range of performances that end level."""
     rest: float

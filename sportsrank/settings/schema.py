@@ -17,6 +17,8 @@ class Settings(Rules):
     """A key such as ``krc.bandwidth`` names a field of a section."""
 
     model: ModelName
+    entrant: Literal["team", "player"]
+    """What reports call those who are ranked."""
     calendar: Literal["seasons", "year-round"]
     active_days: PositiveInt
     """In a year-round sport, how recently an entrant must have played to be ranked."""

@@ -9,13 +9,13 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError
-from sportsrank.ranking.models.link import Link, fit_links
+from sportsrank.ranking.models.link import Link, Links, fit_links
 from sportsrank.ranking.models.pairings import Gaps, Pairings
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.history import History
 
-# The link is learned from at most about this many earlier matches, so that its cost is bounded.
-_LINK_MATCHES = 15_000
+# The link is learned from the latest one to two times this many matches, which bounds its cost.
+_LINK_MATCHES = 8_000
 
 
 class Model(ABC):
@@ -66,21 +66,25 @@ class Model(ABC):
     def link(self, day: int) -> Link:
         """Scale, home advantage, rest and draws, as the results up to that day show them."""
         if day not in self._links:
-            self._links[day] = self.links(np.array([day])).pick(0)
+            self._links[day] = self.links(np.array([day]))[0]
         return self._links[day]
 
-    def links(self, known: Ints) -> Link:
-        """:meth:`link` for each of several days, as arrays."""
-        days = self.matches.day
-        start, stop = np.searchsorted(days, (known.min(), known.max()), "right")
-        start = np.searchsorted(days, days[max(int(start) - _LINK_MATCHES, 0)])
-        rows = np.arange(start, stop)
-        past = Pairings.weekly(self.matches, rows)
-        return fit_links(
-            past,
-            self.gaps(past),
-            self.matches.outcome[rows],
-            known,
-            self.settings.link,
-            self.expected_scale,
+    def links(self, known: Ints) -> Links:
+        """:meth:`link` for each of several ascending days."""
+        seen = np.searchsorted(self.matches.day, known, "right")
+        first_rows = np.maximum(seen // _LINK_MATCHES - 1, 0) * _LINK_MATCHES
+        parts = [self._fit_links(row, known[first_rows == row]) for row in np.unique(first_rows)]
+        return Links(
+            np.concatenate([part.coefficients for part in parts]),
+            np.concatenate([part.draw for part in parts]),
         )
+
+    def _fit_links(self, first_row: int, known: Ints) -> Links:
+        days = self.matches.day
+        rows = np.arange(
+            np.searchsorted(days, days[first_row]), np.searchsorted(days, known[-1], "right")
+        )
+        past = Pairings.weekly(self.matches, rows)
+        gaps = self.gaps(past) if len(rows) else Gaps(np.zeros(0), np.zeros(0))
+        outcome = self.matches.outcome[rows]
+        return fit_links(past, gaps, outcome, known, self.settings.link, self.expected_scale)

@@ -68,7 +68,9 @@ def _rest_edge(history: History, rows: Ints) -> Floats:
 
     sides = (history.home[nearby][on], history.away[nearby][on])
     before_any = [np.iinfo(np.int64).min // 2]
-    outings = np.sort(np.concatenate([before_any, *(outing(s, history.day[nearby][on]) for s in sides)]))
+    outings = np.sort(
+        np.concatenate([before_any, *(outing(s, history.day[nearby][on]) for s in sides)])
+    )
 
     def tiredness(team: Ints) -> Floats:
         now = outing(team, day)

@@ -14,6 +14,8 @@ MODELS = {
 
 
 def model_class(name: str) -> type[Model]:
-    module, _, attribute = list(MODELS.values())[find_name(name, list(MODELS), "model")].partition(":")
+    module, _, attribute = list(MODELS.values())[find_name(name, list(MODELS), "model")].partition(
+        ":"
+    )
     found: type[Model] = getattr(import_module(f"{__package__}.{module}"), attribute)
     return found

@@ -1,0 +1,1 @@
+"""Kernel Rank Centrality for leagues: a kernel-weighted random walk from losers to winners."""

@@ -1,0 +1,137 @@
+"""What the walk is made of: each match's two rates and its weight, and each team's prior."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.ranking.models.kernels import KERNELS
+from sportsrank.ranking.models.krc.shares import Shares
+from sportsrank.ranking.models.running import running_odds
+from sportsrank.ranking.models.schedule import Careers, Clock
+from sportsrank.results.history import History
+
+# An automatic bandwidth is the time in which a team plays this many matches, within these days.
+_AUTO_MATCHES = 30
+_AUTO_DAYS = (60, 1500)
+
+_HOME_PRIOR_MATCHES = 100
+_NEWCOMER_PRIOR_MATCHES = 30
+_NEWCOMER_FIRST_MATCHES = 10
+_ABSENCE_THAT_MAKES_A_NEWCOMER = 400
+
+
+class Prior(NamedTuple):
+    """Each team's imagined draws, and the summed scores of its opponents in them."""
+
+    matches: Floats
+    scores: Floats
+
+
+class Appearances(NamedTuple):
+    """Each side of each match, team by team in order of day."""
+
+    bounds: Ints
+    match: Ints
+    match_day: Ints
+    """The position of its day among the days with matches."""
+    opponent: Ints
+    inflow: Floats
+    outflow: Floats
+
+
+class Evidence:
+    """Every figure for a match comes from its own day and earlier, so none is ever revised."""
+
+    def __init__(self, matches: History, *, static: bool) -> None:
+        settings = matches.configuration.settings()
+        self.matches = matches
+        self.settings = settings.krc
+        self.kernel = KERNELS[settings.krc.kernel]
+        self.careers = Careers(matches)
+        self.shares = Shares.of(matches, settings.krc)
+
+        rate = 0.0 if static else 1 / self._bandwidth()
+        self.clock = Clock.of(matches, settings.krc.longest_break, rate)
+        """In bandwidths."""
+        self.time = self.clock(matches.day)
+
+        share = self.shares.home
+        home_odds = running_odds(
+            share,
+            (~matches.neutral).astype(float),
+            matches.day,
+            half_life=settings.link.half_life,
+            prior=settings.link.home / self.shares.scale,
+            prior_matches=_HOME_PRIOR_MATCHES,
+        )
+        edge = np.where(matches.neutral, 1, np.sqrt(home_odds))
+        self.to_home: Floats = share / edge
+        self.to_away: Floats = (1 - share) * edge
+        self._newcomer_score = self._newcomer_odds(settings.link.half_life)
+
+    def weight(self, distance: Floats) -> Floats:
+        """Of a match that is this many bandwidths away."""
+        return self.kernel.weight(distance * self.kernel.half_width)
+
+    def visible(self, days: Floats, *, hindsight: bool) -> Ints:
+        """How many of the matches each day's ratings may use."""
+        return np.searchsorted(self.matches.day, days + (np.inf if hindsight else 0), "right")
+
+    def windows(self, days: Floats, least_weight: float, *, hindsight: bool) -> list[slice]:
+        """For each day, the matches that weigh at least that much."""
+        reach = self.kernel.distance(least_weight) / self.kernel.half_width
+        now = self.clock(days)
+        starts, stops = np.searchsorted(self.time, (now - reach, now + reach))
+        stops = np.maximum(starts, np.minimum(stops, self.visible(days, hindsight=hindsight)))
+        return list(map(slice, starts.tolist(), stops.tolist()))
+
+    def newcomer_score(self, days: Floats, *, hindsight: bool) -> Floats:
+        """What newcomers have been worth against the established teams, as of each day."""
+        return self._newcomer_score[self.visible(days, hindsight=hindsight)]
+
+    def prior(self, weights: Floats, newcomer_score: Floats | float) -> Prior:
+        """For teams whose own matches have these total weights."""
+        settings = self.settings
+        as_newcomer = settings.newcomer_matches * np.exp(-weights / settings.settling_matches)
+        return Prior(
+            settings.prior_matches + as_newcomer,
+            settings.prior_matches + as_newcomer * newcomer_score,
+        )
+
+    @cached_property
+    def appearances(self) -> Appearances:
+        matches, order = self.matches, self.careers.order
+        match = order >> 1
+        match_day = np.cumsum(np.diff(matches.day, prepend=matches.day[0]) > 0, dtype=np.uint32)
+        rates = np.column_stack((self.to_home, self.to_away)).ravel()
+        teams = np.column_stack((matches.home, matches.away)).ravel().astype(np.uint32)
+        other_side = order ^ 1
+        return Appearances(
+            self.careers.bounds,
+            match.astype(np.int32),
+            match_day[match],
+            teams[other_side],
+            rates[order],
+            rates[other_side],
+        )
+
+    def _bandwidth(self) -> Floats | float:
+        if self.settings.bandwidth == "auto":
+            return np.clip(_AUTO_MATCHES * self.careers.pace(), *_AUTO_DAYS)
+        return self.settings.bandwidth
+
+    def _newcomer_odds(self, half_life: float) -> Floats:
+        """Before the first match, and after each."""
+        new = self.careers.experience(_ABSENCE_THAT_MAKES_A_NEWCOMER) < _NEWCOMER_FIRST_MATCHES
+        total = self.to_home + self.to_away
+        odds = running_odds(
+            np.where(new[:, 0], self.to_home, self.to_away) / total,
+            (new[:, 0] != new[:, 1]) * total,
+            self.matches.day,
+            half_life=half_life,
+            prior=0,
+            prior_matches=_NEWCOMER_PRIOR_MATCHES,
+        )
+        return np.concatenate(([1.0], odds))

@@ -1,0 +1,76 @@
+"""Running estimates: for each match, a figure from that day and earlier, never from later."""
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.results.codes import DecidedBy
+from sportsrank.results.history import History
+
+# 2 to this power is far from overflowing, even when multiplied by a sum of scores.
+_LONGEST_SPAN = 512
+_SPREAD_HALF_LIFE = 3650
+
+
+def fading_cumsum(values: Floats, time: Floats) -> Floats:
+    """``cumsum`` down the rows, in which each term halves with every unit of ascending ``time``."""
+    totals = np.empty(values.shape)
+    start = 0
+    while start < len(time):
+        stop = int(np.searchsorted(time, time[start] + _LONGEST_SPAN, "right"))
+        growth = np.exp2(time[start:stop] - time[start]).reshape(-1, *[1] * (values.ndim - 1))
+        part = totals[start:stop]
+        np.multiply(values[start:stop], growth, out=part)
+        if start:
+            part[0] += totals[start - 1] * np.exp2(time[start - 1] - time[start])
+        np.cumsum(part, axis=0, out=part)
+        part /= growth
+        start = stop
+    return totals
+
+
+def run_starts(ascending: Ints) -> Ints:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.diff(ascending, prepend=ascending[:1] - 1))
+
+
+def running_total(values: Floats, day: Ints, half_life: float) -> Floats:
+    """For each row, the fading sum to the end of its day, so that a day's order cannot matter."""
+    starts = run_starts(day)
+    daily = np.add.reduceat(np.asarray(values, dtype=float), starts)
+    totals = fading_cumsum(daily, day[starts] / half_life)
+    return np.repeat(totals, np.diff(starts, append=len(day)), axis=0)
+
+
+def margins(matches: History) -> Floats:
+    """The home side's margins. NaN where scores are missing, cut short, or of no use."""
+    if matches.configuration.settings().scores == "none":
+        return np.full(len(matches), np.nan)
+    margin = matches.home_score - matches.away_score
+    # A tennis player can win with fewer games. That is a close match, not a defeat.
+    margin[margin * (matches.outcome - 0.5) < 0] = 0
+    margin[matches.decided_by == DecidedBy.RETIREMENT] = np.nan
+    return margin
+
+
+def margin_spread(margin: Floats, day: Ints) -> Floats:
+    """The root mean square of the margins so far. NaN until one of them is not 0."""
+    scored = ~np.isnan(margin)
+    squares = running_total(np.where(scored, margin * margin, 0), day, _SPREAD_HALF_LIFE)
+    count = running_total(scored.astype(float), day, _SPREAD_HALF_LIFE)
+    return np.sqrt(np.divide(squares, count, out=np.full(len(day), np.nan), where=squares > 0))
+
+
+def running_odds(
+    share: Floats,
+    weight: Floats,
+    day: Ints,
+    *,
+    half_life: float,
+    prior: float,
+    prior_matches: float,
+) -> Floats:
+    """The odds of the weighted shares so far, after ``prior_matches`` at log-odds ``prior``."""
+    expected = 1 / (1 + np.exp(-prior))
+    won = running_total(weight * share, day, half_life) + prior_matches * expected
+    lost = running_total(weight * (1 - share), day, half_life) + prior_matches * (1 - expected)
+    return won / lost
