@@ -1,0 +1,91 @@
+"""The rows under a header, gathered into a Sheet."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import chain, count, islice
+from operator import itemgetter
+
+import numpy as np
+
+from sportsrank.arrays import Ints
+from sportsrank.errors import SportsrankError
+from sportsrank.importing import limits
+from sportsrank.importing.grids import Grid, Row
+from sportsrank.importing.layouts import HEADER_SEARCH_ROWS, HOME_AWAY, Header, find_header
+from sportsrank.importing.sheet import Column, Sheet
+from sportsrank.importing.vocabulary import Mark, says, words
+
+# Few enough to stay in the processor's cache, and to be freed before the garbage collector looks.
+_BATCH_ROWS = 500
+
+
+def read_sheet(grid: Grid, chosen: Mapping[str, str]) -> tuple[Header, Sheet]:
+    top = list(islice(grid.rows, HEADER_SEARCH_ROWS))
+    header = find_header(grid, top, chosen)
+    first_row = grid.first_row + header.index + 1
+    unnamed = [at for at, cell in enumerate(header.cells) if not cell]
+    positions = sorted({*header.positions.values(), *unnamed})
+    numbers: dict[int, dict[str, int]] = {at: defaultdict(count().__next__) for at in positions}
+    codes: dict[int, list[Ints]] = {at: [np.empty(0, np.int32)] for at in positions}
+
+    size = 0
+    for batch in _batches(grid, chain(top[header.index + 1 :], grid.rows), header, first_row):
+        size += len(batch)
+        for at in positions:
+            cells = map(itemgetter(at), batch)
+            codes[at].append(np.fromiter(map(numbers[at].__getitem__, cells), np.int32, len(batch)))
+
+    columns = {
+        at: Column(header.cells[at], [*map(grid.clean, numbers[at])], np.concatenate(codes[at]))
+        for at in positions
+    }
+    roles = {role: columns[at] for role, at in header.positions.items()}
+    for at in unnamed:
+        role = _role_by_content(columns[at], header)
+        if role and not (role in roles and role == "decided_by") and role not in chosen:
+            roles[role] = columns[at]
+    return header, Sheet(grid.name, np.arange(first_row, first_row + size), roles)
+
+
+def _batches(
+    grid: Grid, rows: Iterator[Row], header: Header, first_row: int
+) -> Iterator[list[Row]]:
+    """The rows, each at least as wide as the header."""
+    width, done = len(header.cells), 0
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        limits.check_limit(grid.name, done + len(batch), limits.ROWS, "rows")
+        if set(map(len, batch)) != {width}:
+            for at, row in enumerate(batch):
+                if len(row) < width:
+                    _refuse_open_quote(grid, row, first_row + done + at)
+                    batch[at] = [*row, *[""] * (width - len(row))]
+                elif _overflows(grid, row, header):
+                    raise SportsrankError(
+                        f"{grid.name}, row {first_row + done + at}: there are {len(row)} cells "
+                        f"under {width} headers. Put quotation marks round a cell that holds the "
+                        "separator, or give the last column a header."
+                    )
+        done += len(batch)
+        yield batch
+
+
+def _overflows(grid: Grid, row: Row, header: Header) -> bool:
+    """Whether a separator inside a cell may have pushed the later cells out of their columns."""
+    extra = row[len(header.cells) :]
+    return grid.format == "text" and not header.layout.ragged and any(map(grid.clean, extra))
+
+
+def _refuse_open_quote(grid: Grid, row: Row, number: int) -> None:
+    if grid.format == "text" and row and "\n" in row[-1].strip():
+        raise SportsrankError(f"{grid.name}, row {number}: a quotation mark is never closed.")
+
+
+def _role_by_content(column: Column, header: Header) -> str | None:
+    """Sports Reference leaves the headers off its columns of ``OT`` and of ``@``."""
+    values = set(column.values) - {""}
+    if values and all(words().mark(text) in (Mark.OVERTIME, Mark.SHOOTOUT) for text in values):
+        return "decided_by"
+    is_venue = "@" in values and all(
+        text == "@" or says(words().venue.neutral, text) for text in values
+    )
+    return "venue" if is_venue and header.shape is not HOME_AWAY else None

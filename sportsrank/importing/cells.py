@@ -1,0 +1,37 @@
+"""A small table file as text cells, for inputs other than results."""
+
+from dataclasses import dataclass
+
+from sportsrank.importing import limits
+from sportsrank.importing.grids import read_grids
+from sportsrank.importing.sources import Source
+
+
+@dataclass(frozen=True)
+class Cells:
+    name: str
+    rows: list[list[str]]
+    """Trimmed, of one width, and without the rows and the last columns that are blank."""
+    numbers: list[int]
+    """Each row's number in the file."""
+
+    def place(self, index: int) -> str:
+        """Where ``rows[index]`` is, as a message says it."""
+        return f"{self.name}, row {self.numbers[index]}"
+
+
+def read_cells(source: Source) -> Cells:
+    """Read any source that results can come from. Of a workbook, read the first sheet."""
+    grid = read_grids(source)[0]
+    rows, numbers = [], []
+    for number, row in enumerate(grid.rows, grid.first_row):
+        cells = [grid.clean(cell) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        limits.check_limit(grid.name, len(cells), limits.COLUMNS, "columns")
+        limits.check_limit(grid.name, number - 1, limits.ROWS, "rows")
+        if cells:
+            rows.append(cells)
+            numbers.append(number)
+    width = max(map(len, rows), default=0)
+    return Cells(grid.name, [row + [""] * (width - len(row)) for row in rows], numbers)

@@ -1,0 +1,176 @@
+"""Dates as people write them. Whether the day comes first is decided once for a whole column."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from sportsrank.arrays import Dates
+from sportsrank.errors import UsageError
+from sportsrank.importing.sheet import CellError, quoted
+from sportsrank.importing.vocabulary import is_missing
+
+Order: TypeAlias = Literal["dmy", "mdy", "ymd"]
+
+_FIRST_YEAR, _LAST_YEAR = 1700, 2200
+_LONGEST = 80
+_YEARS_AHEAD = 10
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {
+    name[:letters]: number
+    for number, name in enumerate(_MONTHS.split(), 1)
+    for letters in range(3, len(name) + 1)
+}
+_NOT_THE_DAY = re.compile(
+    r"""
+      \(.*?\) | \[.*?\]
+    | (?: (?<=\d)t | \bat\s | \b ) \d{1,2} : \d\d (?!\d) (?: :\d\d (?:[.,]\d+)? )?
+      \s? (?: [ap]\.?m?\b\.? )? \s? (?: z | utc | gmt | [a-z]{1,3}t\b )? (?: \s?[+-]\d\d:?(?:\d\d)?$ )?
+    | \b \d{1,2} (?:\.\d\d)? \s? [ap]m \b
+    | \b (?: mon | tues? | wed(?:nes)? | thu(?:rs?)? | fri | sat(?:ur)? | sun ) (?:day)? \b \.?
+    | (?<=\d) (?: st | nd | rd | th ) \b | \b of \b | [年月日]
+    """,
+    re.VERBOSE,
+)
+_THREE_NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2}) ?[-/. ] ?(\d{1,4})\.?")
+_ORDERS: dict[str, Order] = {
+    "dayfirst": "dmy",
+    "monthfirst": "mdy",
+    "dmy": "dmy",
+    "mdy": "mdy",
+    "ymd": "ymd",
+}
+
+
+def parse_dates(
+    texts: Sequence[str], date_format: str | None = None, *, day_first: bool = False
+) -> Dates:
+    """The dates of one column, with NaT for blanks.
+
+    ``date_format`` is a ``strptime`` format, or an order such as ``day-first`` or ``MM/DD/YYYY``.
+    ``day_first`` settles only what the dates themselves leave open.
+    """
+    order = _stated_order(date_format) if date_format else None
+    dates: dict[str, date | None] = {}
+    numeric: dict[str, re.Match[str]] = {}
+    for text in texts:
+        bare = " ".join(_NOT_THE_DAY.sub(" ", text[:_LONGEST].lower()).split()).strip(" ,")
+        bare = re.sub("[‐-―−]", "-", bare)
+        if is_missing(text):
+            dates[text] = None
+        elif date_format and (formatted := _by_format(date_format, text, bare)):
+            dates[text] = _checked(text, formatted.year, formatted.month, formatted.day)
+        elif (numbers := _THREE_NUMBERS.fullmatch(bare)) and len(numbers[1]) <= 2:
+            numeric[text] = numbers
+        else:
+            dates[text] = _plain_date(text, bare)
+    if numeric:
+        if date_format and not order:
+            raise CellError(next(iter(numeric)), f"does not fit the date format {date_format}.")
+        order = order or _order_of(numeric, day_first)
+        dates |= {text: _in_order(text, numbers, order) for text, numbers in numeric.items()}
+    return np.array([dates[text] for text in texts], dtype="datetime64[D]")
+
+
+def _stated_order(date_format: str) -> Order | None:
+    letters = re.sub(r"(.)\1+", r"\1", re.sub("[^a-z]", "", date_format.lower()))
+    if "%" in date_format:
+        return _ORDERS.get(re.sub("[^dmy]", "", re.sub("%[^dmYy]", "", date_format).lower()))
+    if letters not in _ORDERS:
+        raise UsageError(
+            f"{quoted(date_format)} is not a date format. "
+            "Use day-first, month-first, or a format such as %d/%m/%Y."
+        )
+    return _ORDERS[letters]
+
+
+def _by_format(date_format: str, *spellings: str) -> date | None:
+    for text in spellings if "%" in date_format else ():
+        try:
+            found = datetime.strptime(text, date_format).date()
+            return found.replace(_full_year(found.year % 100)) if "%y" in date_format else found
+        except (ValueError, re.error):
+            continue
+    return None
+
+
+def _plain_date(text: str, bare: str) -> date:
+    """A date that can be read in only one way."""
+    if re.fullmatch(r"\d{5}([.,]\d+)?", bare):
+        found = _SPREADSHEET_EPOCH + timedelta(days=int(bare[:5]))
+        return _checked(text, found.year, found.month, found.day)
+    if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(\.0|t\d{4,6}z?)?", bare):
+        return _checked(text, *map(int, compact.groups()[:3]))
+    parts = re.findall(r"\d+|[^\W\d]+", bare)
+    numbers = [part for part in parts if part.isdecimal()]
+    months = [_MONTH_NUMBERS[part] for part in parts if part in _MONTH_NUMBERS]
+    if len(parts) == len(numbers) == 3 and len(numbers[0]) == 4:
+        return _checked(text, *map(int, numbers))
+    if len(parts) == 3 and len(numbers) == 2 and months:
+        day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
+        return _checked(text, _year(year), months[0], int(day))
+    raise CellError(text, "is not a date. Write it like 2024-03-31, or pass --date-format.")
+
+
+def _order_of(numeric: dict[str, re.Match[str]], day_first: bool) -> Order:
+    day_leads = [text for text, n in numeric.items() if int(n[1]) > 12 >= int(n[3])]
+    month_leads = [text for text, n in numeric.items() if int(n[3]) > 12 >= int(n[1])]
+    if day_leads and month_leads:
+        fewer, more = sorted([month_leads, day_leads], key=len)
+        raise CellError(
+            fewer[0],
+            f"has its day and month the other way round from {quoted(more[0])}. "
+            "Write all the dates in one way.",
+        )
+    if not day_first and _may_be_year_first(numeric):
+        raise CellError(
+            next(iter(numeric)),
+            "may begin with the year or end with it. Pass --date-format ymd, dmy or mdy.",
+        )
+    if month_leads:
+        return "mdy"
+    unsettled = [t for t, n in numeric.items() if int(n[1]) != int(n[3]) and n[2] != "."]
+    # No country writes the month first with dots.
+    if day_leads or day_first or not unsettled:
+        return "dmy"
+    _in_order(unsettled[0], numeric[unsettled[0]], "dmy")
+    raise CellError(
+        unsettled[0],
+        "may have the day or the month first, and no date in the column settles it. "
+        "Pass --date-format %d/%m/%Y for day first, or --date-format %m/%d/%Y for month first.",
+    )
+
+
+def _may_be_year_first(numeric: dict[str, re.Match[str]]) -> bool:
+    """Whether dates such as 24-03-09 keep to fewer years when the year is taken to come first."""
+    try:
+        years = {_in_order(text, numbers, "ymd").year for text, numbers in numeric.items()}
+    except CellError:
+        return False
+    return len(years) < len({numbers[4] for numbers in numeric.values()}) > 2
+
+
+def _in_order(text: str, numbers: re.Match[str], order: Order) -> date:
+    parts = dict(zip(order, numbers.group(1, 3, 4), strict=True))
+    return _checked(text, _year(parts["y"]), int(parts["m"]), int(parts["d"]))
+
+
+def _year(digits: str) -> int:
+    return _full_year(int(digits)) if len(digits) == 2 else int(digits)
+
+
+def _full_year(last_two: int) -> int:
+    latest = date.today().year + _YEARS_AHEAD
+    return latest - (latest - last_two) % 100
+
+
+def _checked(text: str, year: int, month: int, day: int) -> date:
+    if not _FIRST_YEAR <= year <= _LAST_YEAR:
+        raise CellError(text, f"is not a date between {_FIRST_YEAR} and {_LAST_YEAR}.")
+    try:
+        return date(year, month, day)
+    except (ValueError, OverflowError):
+        raise CellError(text, "is not a day in the calendar.") from None

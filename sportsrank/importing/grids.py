@@ -1,0 +1,210 @@
+"""Any source as rows of text: delimited text, a workbook, JSON or a DataFrame."""
+
+import csv
+import io
+import json
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from itertools import chain, islice
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from sportsrank.errors import SportsrankError
+from sportsrank.importing import limits
+from sportsrank.importing.sources import Source, is_frame, read_bytes, source_name
+from sportsrank.results.export import unguard_formula
+
+Format: TypeAlias = Literal["text", "workbook", "json", "frame"]
+Row: TypeAlias = Sequence[str]
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_DELIMITERS = ",;\t|"
+_SAMPLE_CHARACTERS = 1 << 16
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
+_JSON_DEPTH = 4
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One table, to be read once from top to bottom."""
+
+    name: str
+    format: Format
+    rows: Iterator[Row]
+
+    @property
+    def first_row(self) -> int:
+        """Rows count as a spreadsheet shows them. Records have no header row to count."""
+        return 0 if self.format in ("json", "frame") else 1
+
+    def clean(self, cell: str) -> str:
+        text = (cell if cell.isprintable() else cell.translate(_INVISIBLE)).strip()
+        return unguard_formula(text) if self.format == "text" else text
+
+
+def read_grids(source: Source) -> list[Grid]:
+    """The source's table, or one for each visible sheet of a workbook."""
+    name = source_name(source)
+    if is_frame(source):
+        return [Grid(name, "frame", _frame_rows(source, name))]
+    data = read_bytes(source)
+    if data.startswith(b"PK\x03\x04"):
+        return _workbook_grids(data, name)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise SportsrankError(f"{name} is an old or encrypted workbook. Save it as .xlsx or .csv.")
+    text = _decode(data, name)
+    start = text[:_SAMPLE_CHARACTERS].lstrip()
+    if not start:
+        raise SportsrankError(f"{name} is empty.")
+    if re.match(r"<(!doctype|html|\?xml|head|table)", start, re.IGNORECASE):
+        raise SportsrankError(f"{name} is a web page. Use the site's CSV or JSON download.")
+    if re.match(r'\{\s*["}]|\[\s*[\[{\]]', start):
+        return [Grid(name, "json", _json_rows(text, name))]
+    return [Grid(name, "text", _delimited_rows(text, name))]
+
+
+def _decode(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if best is None:
+        raise SportsrankError(f"{name} is not text in a usual encoding. Save it as CSV UTF-8.")
+    return str(best).removeprefix("\ufeff")
+
+
+def _delimited_rows(text: str, name: str) -> Iterator[Row]:
+    limits.check_limit(name, max(text.count("\n"), text.count("\r")) - 1, limits.ROWS, "rows")
+    sample = text[:_SAMPLE_CHARACTERS]
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter)
+        widths = [len(row) for row in islice(rows, 100) if len(row) > 1]
+        return len(widths), sum(widths)
+
+    # StringIO would hold four bytes for each character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
+    del text
+    reader = csv.reader(lines, delimiter=max(_DELIMITERS, key=fit), skipinitialspace=True)
+    try:
+        yield from reader
+    except csv.Error:
+        raise SportsrankError(
+            f"{name}, line {reader.line_num}: a cell runs on for too long. "
+            "Look above it for a quotation mark that is never closed."
+        ) from None
+
+
+def _workbook_grids(data: bytes, name: str) -> list[Grid]:
+    from openpyxl import load_workbook
+
+    # openpyxl passes on whatever its zip and XML readers raise, so nothing narrower will do.
+    damaged = SportsrankError(f"{name} is not a readable .xlsx workbook. Save it as .xlsx or .csv.")
+
+    def rows(sheet: Any) -> Iterator[Row]:
+        try:
+            sheet.reset_dimensions()
+            for row in sheet.iter_rows(values_only=True):
+                yield [_text(value) for value in row]
+        except Exception as error:
+            raise damaged from error
+
+    try:
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        limits.check_limit(name, unpacked, limits.UNPACKED_BYTES, "bytes when unpacked")
+        with warnings.catch_warnings(action="ignore"):
+            workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except SportsrankError:
+        raise
+    except Exception as error:
+        raise damaged from error
+    sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+    if not sheets:
+        raise damaged
+    return [
+        Grid(f"{name}, sheet {sheet.title!r}" if len(sheets) > 1 else name, "workbook", rows(sheet))
+        for sheet in sheets
+    ]
+
+
+def _frame_rows(frame: Any, name: str) -> Iterator[Row]:
+    limits.check_limit(name, len(frame), limits.ROWS, "rows")
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    columns = []
+    for _, series in frame.items():
+        try:
+            codes, values = series.factorize()
+        except TypeError:
+            codes, values = series.map(_text).factorize()
+        # A missing value has the code -1.
+        columns.append(np.array([*map(_text, values), ""], dtype=object)[codes])
+    return chain([[_text(header) for header in frame.columns]], zip(*columns, strict=True))
+
+
+def _json_rows(text: str, name: str) -> Iterator[Row]:
+    documents, decoder, end = [], json.JSONDecoder(), 0
+    try:
+        # One document, or one on each line.
+        while start := re.compile(r"\S").search(text, end):
+            document, end = decoder.raw_decode(text, start.start())
+            documents.append(document)
+    except (ValueError, RecursionError) as error:
+        raise SportsrankError(f"{name} is not valid JSON: {error}.") from None
+    items = _records(documents[0], _JSON_DEPTH) if len(documents) == 1 else documents
+    limits.check_limit(name, len(items), limits.ROWS, "rows")
+    if items and all(isinstance(item, list) for item in items):
+        return ([_text(value) for value in item] for item in items)
+    if not items or not all(isinstance(item, dict) for item in items):
+        raise SportsrankError(f"{name} holds no list of matches. Each should be a JSON object.")
+    records = [_flat(item, "", _JSON_DEPTH) for item in items]
+    headers = list(dict.fromkeys(chain.from_iterable(records)))
+    limits.check_limit(name, len(headers), limits.COLUMNS, "columns")
+    return chain([headers], ([record.get(key, "") for key in headers] for record in records))
+
+
+def _records(document: Any, depth: int) -> list[Any]:
+    """The list of matches in a document, which may wrap it, or split it into rounds."""
+    if isinstance(document, dict):
+        lists = [key for key, value in document.items() if _holds_objects(value)]
+        named = [key for key in lists if key.lower() in ("matches", "games", "results", "fixtures")]
+        if not (lists and depth):
+            return [document]
+        longest = max(lists, key=lambda key: len(document[key]))
+        return [item for key in named or [longest] for item in _records(document[key], depth - 1)]
+    if all(isinstance(item, dict) and isinstance(item.get("matches"), list) for item in document):
+        return [match for item in document for match in item["matches"]]
+    return list(document)
+
+
+def _holds_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _flat(record: dict[str, Any], prefix: str, depth: int) -> dict[str, str]:
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update(_flat(value, f"{prefix}{key}.", depth - 1) if depth else {})
+        else:
+            flat[prefix + key] = _text(value)
+    return flat
+
+
+def _text(value: Any) -> str:
+    """A typed cell as someone would have written it."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else str(value).removesuffix(".0")
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if isinstance(value, list | tuple):
+        return "-".join(str(part) for part in value if isinstance(part, int | float | str))
+    return str(value)

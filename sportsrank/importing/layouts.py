@@ -1,0 +1,199 @@
+"""Finding a table's header row, and which column plays which role."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sportsrank.errors import SportsrankError, UnknownNameError, UsageError
+from sportsrank.importing import limits
+from sportsrank.importing.grids import Grid, Row
+from sportsrank.importing.sheet import quoted
+from sportsrank.importing.vocabulary import Layout, header_key, headers
+from sportsrank.names import find_name, list_names
+
+HEADER_SEARCH_ROWS = 100
+
+
+class UnknownLayoutError(SportsrankError):
+    """No row of a table names the two sides of a match."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """One way to write the two sides of a match: the roles of their names, ids and scores."""
+
+    sides: tuple[str, str]
+    ids: tuple[str, str]
+    scores: tuple[str, str]
+
+
+HOME_AWAY = Shape(("home", "away"), ("home_id", "away_id"), ("home_score", "away_score"))
+TWO_SIDES = Shape(("first", "second"), HOME_AWAY.ids, HOME_AWAY.scores)
+WINNER_LOSER = Shape(
+    ("winner", "loser"), ("winner_id", "loser_id"), ("winner_score", "loser_score")
+)
+TEAM_ROWS = Shape(
+    ("team", "opponent"), ("team_id", "opponent_id"), ("team_score", "opponent_score")
+)
+_SHAPES = (HOME_AWAY, TWO_SIDES, WINNER_LOSER, TEAM_ROWS)
+_PAIRED_ROLES = {role for shape in _SHAPES for role in (*shape.sides, *shape.ids, *shape.scores)}
+
+
+@dataclass(frozen=True)
+class Header:
+    index: int
+    """How many rows stand above it."""
+    cells: Sequence[str]
+    layout: Layout
+    shape: Shape
+    positions: Mapping[str, int]
+    """By role. Whatever the shape, its sides, ids and scores have the roles of HOME_AWAY."""
+
+
+def checked_roles(columns: Mapping[str, str] | None) -> dict[str, str]:
+    """The caller's choice of columns, with each role spelled as ``config/`` spells it."""
+    roles = [*headers().roles, "id"]
+    try:
+        return {
+            roles[find_name(role.replace("-", "_"), roles, "column role")]: str(header)
+            for role, header in (columns or {}).items()
+        }
+    except UnknownNameError as error:
+        raise UsageError(str(error)) from None
+
+
+def find_header(grid: Grid, top: Sequence[Row], chosen: Mapping[str, str]) -> Header:
+    """The first of the ``top`` rows that names two sides, and all the ``chosen`` headers."""
+    rows = []
+    for index, row in enumerate(top):
+        limits.check_limit(grid.name, len(row), limits.COLUMNS, "columns")
+        rows.append(cells := _as_in_file([grid.clean(cell) for cell in row]))
+        if header := _as_header(grid, index, cells, chosen):
+            return header
+    raise _unknown_layout(grid.name, rows, chosen)
+
+
+def _as_in_file(cells: list[str]) -> list[str]:
+    """Undo the names that pandas gives to blank and repeated headers."""
+    restored = []
+    for cell in cells:
+        stem = re.sub(r"\.\d$", "", cell)
+        restored.append("" if cell.startswith("Unnamed: ") else stem if stem in cells else cell)
+    return restored
+
+
+def _position(typed: str, cells: Sequence[str], keys: Sequence[str]) -> int | None:
+    """The column that the user means: by its header, or by its number as in ``#3``."""
+    if typed in cells:
+        return cells.index(typed)
+    if re.fullmatch(r"#[1-9]\d{0,3}", typed):
+        return int(typed[1:]) - 1 if int(typed[1:]) <= len(cells) else None
+    if repeat := re.fullmatch(r"(.+)\.(\d)", typed):
+        same = [at for at, key in enumerate(keys) if key == header_key(repeat[1])]
+        if int(repeat[2]) < len(same):
+            return same[int(repeat[2])]
+    key = header_key(typed)
+    return keys.index(key) if key and key in keys else None
+
+
+def _as_header(
+    grid: Grid, index: int, cells: list[str], chosen: Mapping[str, str]
+) -> Header | None:
+    keys = [header_key(cell) for cell in cells]
+    known = headers()
+    layout = next(
+        (
+            layout
+            for layout in known.layouts.values()
+            if layout.headers <= set(keys) and layout.format in (None, grid.format)
+        ),
+        Layout(),
+    )
+    found: dict[str, int] = {}
+    for role, typed in chosen.items():
+        if typed:
+            if (position := _position(typed, cells, keys)) is None:
+                return None
+            found[role] = position
+    candidates = {role: (name,) for role, name in layout.roles.items()}
+    candidates |= {role: names for role, names in known.roles.items() if role not in candidates}
+    for role, names in candidates.items():
+        free = (keys.index(name) for name in names if name and name in keys)
+        position = next((at for at in free if at not in found.values()), None)
+        if role not in chosen and position is not None:
+            found[role] = position
+
+    shape = _shape(found, chosen)
+    if shape is None or sum(map(bool, cells)) < 2:
+        return None
+    positions = _positions(shape, found, keys, chosen)
+    for role, position in positions.items():
+        if role in HOME_AWAY.sides + HOME_AWAY.scores + ("date",) and not chosen:
+            twins = {at for at, key in enumerate(keys) if key == keys[position]}
+            if twins - set(positions.values()):
+                raise SportsrankError(
+                    f"{grid.name} has more than one column {quoted(cells[position])}. "
+                    f"Choose by number, as in --column '{role}=#{position + 1}'."
+                )
+    return Header(index, cells, layout, shape, positions)
+
+
+def _shape(found: Mapping[str, int], chosen: Mapping[str, str]) -> Shape | None:
+    shapes = sorted(_SHAPES, key=lambda shape: not all(map(chosen.get, shape.sides)))
+    for roles in ("sides", "ids"):
+        for shape in shapes:
+            if all(role in found for role in getattr(shape, roles)):
+                return shape
+    return TEAM_ROWS if "team" in found and "match" in found else None
+
+
+def _positions(
+    shape: Shape, found: Mapping[str, int], keys: Sequence[str], chosen: Mapping[str, str]
+) -> dict[str, int]:
+    positions = {role: at for role, at in found.items() if role not in _PAIRED_ROLES}
+    positions.pop("id", None)
+    if shape is not TEAM_ROWS:
+        positions.pop("match", None)
+    if shape is not WINNER_LOSER and "winner" in found:
+        positions["winner"] = found["winner"]
+    for pair in ("ids", "sides", "scores"):
+        for ours, theirs in zip(getattr(HOME_AWAY, pair), getattr(shape, pair), strict=True):
+            role = ours if chosen.get(ours) and pair != "sides" else theirs
+            if role in found:
+                positions[ours] = found[role]
+    for side, side_id in zip(HOME_AWAY.sides, HOME_AWAY.ids, strict=True):
+        if side not in positions and side_id in positions:
+            positions[side] = positions[side_id]
+
+    if "away" in positions and "away_score" not in positions:
+        for key in sorted(headers().paired_scores):
+            twins = [at for at, other in enumerate(keys) if other == key]
+            if len(twins) == 2:
+                positions = {role: at for role, at in positions.items() if at not in twins}
+                in_order = twins if positions["home"] < positions["away"] else twins[::-1]
+                return positions | dict(zip(HOME_AWAY.scores, in_order, strict=True))
+    return positions
+
+
+def _unknown_layout(
+    name: str, rows: Sequence[list[str]], chosen: Mapping[str, str]
+) -> SportsrankError:
+    fullest = max((sum(map(bool, row)) for row in rows), default=0)
+    if not fullest:
+        return UnknownLayoutError(f"{name} is empty.")
+    cells = next(row for row in rows if 2 * sum(map(bool, row)) > fullest)
+    named = [cell for cell in cells if cell]
+    listed = f"Its headers are {list_names([quoted(cell) for cell in named], most=40)}."
+    keys = [header_key(cell) for cell in cells]
+    for role, typed in chosen.items():
+        if typed and _position(typed, cells, keys) is None:
+            return UnknownLayoutError(f"{name} has no column {quoted(typed)} for {role}. {listed}")
+    dates = headers().roles["date"]
+    guesses = [cell[:40] for cell in named if header_key(cell) not in dates and cell.isprintable()]
+    home, away = [*guesses, "HEADER", "HEADER"][:2]
+    return UnknownLayoutError(
+        f"{name}: cannot tell which columns name the two sides. {listed} Say which is which, as "
+        f"in --column {shlex.quote(f'home={home}')} --column {shlex.quote(f'away={away}')}. "
+        "Other roles are date, home_score, away_score, score, winner and loser."
+    )

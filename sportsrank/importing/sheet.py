@@ -1,0 +1,109 @@
+"""Columns of text in which each distinct value is held, and so parsed, only once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn, Self
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from sportsrank.arrays import Bools, Ints
+from sportsrank.errors import SportsrankError
+
+_MOST_QUOTED = 60
+
+
+class CellError(SportsrankError):
+    """A value that cannot be read. The message is the rest of a sentence that begins with it."""
+
+    def __init__(self, text: str, problem: str) -> None:
+        super().__init__(f"{quoted(text)} {problem}")
+        self.text = text
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "…")
+
+
+@dataclass(frozen=True)
+class Column:
+    header: str
+    values: Sequence[str]
+    codes: Ints
+    """Each row's position in ``values``."""
+
+    def __getitem__(self, row: int) -> str:
+        return self.values[int(self.codes[row])]
+
+    def map(self, function: Callable[[str], Any], dtype: DTypeLike = bool) -> NDArray[Any]:
+        """``function`` of each row's text."""
+        return np.array([function(value) for value in self.values], dtype=dtype)[self.codes]
+
+    def take(self, rows: Bools | Ints) -> Self:
+        """Those rows, and only the values that they use."""
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self.values)) > 0
+        values = [self.values[code] for code in np.flatnonzero(used).tolist()]
+        return replace(self, values=values, codes=(np.cumsum(used, dtype=np.int32) - 1)[codes])
+
+    def keyed(self, key: Callable[[str], str], numbers: dict[str, int]) -> Ints:
+        """A number for each row's key. Columns that share ``numbers`` can be compared."""
+        return self.map(lambda text: numbers.setdefault(key(text), len(numbers)), np.int64)
+
+    @classmethod
+    def blank(cls, size: int) -> Self:
+        return cls("", [""], np.zeros(size, np.int32))
+
+    @classmethod
+    def joined(cls, columns: Sequence[Self]) -> Self:
+        """One column after another."""
+        numbers: dict[str, int] = {}
+        codes = np.concatenate([column.keyed(str, numbers) for column in columns])
+        return cls(columns[0].header, list(numbers), codes)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The columns of one table that matter, by their roles."""
+
+    name: str
+    rows: Ints
+    """Each row's number in the file."""
+    columns: Mapping[str, Column]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.columns
+
+    def __getitem__(self, role: str) -> Column:
+        """The column with that role, or a blank one."""
+        return self.columns.get(role) or Column.blank(len(self))
+
+    def take(self, rows: Bools | Ints) -> Self:
+        columns = {role: column.take(rows) for role, column in self.columns.items()}
+        return replace(self, rows=self.rows[rows], columns=columns)
+
+    def parse(self, role: str, parser: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
+        """Like :meth:`Column.map`, but a value that ``parser`` refuses is given its place."""
+        return self.parse_all(role, lambda texts: np.array([*map(parser, texts)], dtype=dtype))
+
+    def parse_all(self, role: str, parser: Callable[[Sequence[str]], NDArray[Any]]) -> NDArray[Any]:
+        """For a parser that must see all the column's values to read any of them."""
+        column = self[role]
+        try:
+            return parser(column.values)[column.codes]
+        except CellError as error:
+            self.fail(int(column.map(error.text.__eq__).argmax()), role, str(error))
+
+    def refuse(self, wrong: Bools, role: str, problem: str) -> None:
+        """Stop at the first row that is wrong, if any is. ``{}`` stands for its cell."""
+        if wrong.any():
+            row = int(wrong.argmax())
+            self.fail(row, role, problem.replace("{}", quoted(self[role][row])))
+
+    def fail(self, row: int, role: str, problem: str) -> NoReturn:
+        header = self[role].header
+        column = f", column {quoted(header)}" if header else ""
+        raise SportsrankError(f"{self.name}, row {self.rows[row]}{column}: {problem}") from None

@@ -1,0 +1,54 @@
+"""Which of a row's two sides was at home."""
+
+import numpy as np
+
+from sportsrank.arrays import Bools, Ints
+from sportsrank.importing.layouts import HOME_AWAY, WINNER_LOSER, Shape
+from sportsrank.importing.sheet import CellError, Sheet
+from sportsrank.importing.vocabulary import header_key, is_missing, says, words
+from sportsrank.names import name_key
+
+FIRST, NEITHER, SECOND = 1, 0, -1
+
+
+def read_hosts(sheet: Sheet, shape: Shape) -> Ints:
+    """FIRST, SECOND or NEITHER for each row."""
+    said = words().venue
+    if shape is HOME_AWAY:
+        hosts = np.full(len(sheet), FIRST)
+    elif (from_venue := _from_venue(sheet)) is not None:
+        hosts = from_venue
+    elif "neutral" in sheet and shape is not WINNER_LOSER:
+        hosts = np.full(len(sheet), FIRST)
+    else:
+        hosts = np.full(len(sheet), NEITHER)
+    neutral: Bools = sheet.parse("neutral", _is_neutral, bool)
+    neutral |= sheet["venue"].map(lambda text: says(said.neutral, text))
+    return np.where(neutral, NEITHER, hosts)
+
+
+def _is_neutral(text: str) -> bool:
+    if says(words().no, text) or is_missing(text) or says(words().venue.home, text):
+        return False
+    if says(words().yes, text) or says(words().venue.neutral, text):
+        return True
+    raise CellError(text, "does not say whether the venue was neutral. Write true or false.")
+
+
+def _from_venue(sheet: Sheet) -> Ints | None:
+    """The hosts, unless the venue column holds only the names of places."""
+    venue, said = sheet["venue"], words().venue
+    is_flag = header_key(venue.header) == "ishome"
+    home, away = (words().yes, words().no) if is_flag else (said.home, said.away)
+    hosts = venue.map(lambda text: says(home, text) - says(away, text), np.int64)
+    unsaid = venue.map(lambda text: is_missing(text) or says(said.neutral, text))
+    if ((hosts == NEITHER) & ~unsaid).any():
+        # Among other places, "A" is a pitch or a table.
+        hosts[venue.map(lambda text: len(text) == 1)] = NEITHER
+    elif "@" in venue.values and not (hosts == FIRST).any():
+        hosts[venue.map("".__eq__)] = FIRST
+    numbers: dict[str, int] = {}
+    place = venue.keyed(name_key, numbers)
+    for side, host in (("home", FIRST), ("away", SECOND)):
+        hosts[sheet[side].keyed(name_key, numbers) == place] = host
+    return hosts if hosts.any() else None
