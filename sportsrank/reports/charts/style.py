@@ -73,6 +73,7 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
     "xtick.color": MUTED,
+    "ytick.alignment": "center",
     "ytick.color": MUTED,
     "ytick.major.size": 0,
 }

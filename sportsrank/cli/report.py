@@ -1,0 +1,116 @@
+"""``report``: weekly, season and tournament pages."""
+
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sportsrank.cli import options
+from sportsrank.cli.database import open_store, read_history
+from sportsrank.cli.output import note, say
+
+if TYPE_CHECKING:
+    from sportsrank.reports.report import Report
+
+_out = click.option(
+    "--out",
+    required=True,
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write. Only a report's own files there are ever replaced.",
+)
+_top = click.option(
+    "--top",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Show this many teams. Default: all, or the leading 50 of more than 64.",
+)
+
+
+@click.group()
+def report() -> None:
+    """Write pages to publish: weekly, season or tournament.
+
+    \b
+    Example:
+      sportsrank report weekly --out week/
+    """
+
+
+@report.command()
+@options.league
+@options.as_of
+@_out
+@_top
+@options.model
+@options.seed
+def weekly(
+    league: str | None, as_of: date | None, out: Path, top: int | None, model: str | None, seed: int
+) -> None:
+    """The power ranking, table, results and forecasts of one week.
+
+    Beside index.html it writes the ranking as Markdown, as a picture to share and as CSV.
+
+    \b
+    Example:
+      sportsrank report weekly --as-of 2016-01-18 --out week/
+    """
+    from sportsrank.ranking.ranker import Ranker
+    from sportsrank.reports.weekly import report_weekly
+
+    ranker = Ranker(read_history(league), model=model)
+    _announce(report_weekly(ranker, out, as_of=as_of, top=top, seed=seed))
+
+
+@report.command()
+@options.league
+@options.season
+@options.as_of
+@_out
+@_top
+@options.model
+@options.seed
+def season(
+    league: str | None,
+    season: str | None,
+    as_of: date | None,
+    out: Path,
+    top: int | None,
+    model: str | None,
+    seed: int,
+) -> None:
+    """A season's site, with a page for each team and each week.
+
+    \b
+    Example:
+      sportsrank report season --season 2015-16 --out site/
+    """
+    from sportsrank.ranking.ranker import Ranker
+    from sportsrank.reports.season import report_season
+
+    ranker = Ranker(read_history(league), model=model)
+    _announce(report_season(ranker, out, season=season, as_of=as_of, top=top, seed=seed))
+
+
+@report.command()
+@click.argument("name")
+@_out
+def tournament(name: str, out: Path) -> None:
+    """Who is selected, the results, and the open pairings to print.
+
+    \b
+    Example:
+      sportsrank report tournament "Darts Open" --out darts/
+    """
+    from sportsrank.reports.tournament import report_tournament
+    from sportsrank.tournament.live import load_tournament
+
+    with open_store() as store:
+        scheduler = load_tournament(store, name)
+    _announce(report_tournament(scheduler, out, name=name))
+
+
+def _announce(written: "Report") -> None:
+    note(f"{written.headlines[0]}.")
+    say(str(written.path))

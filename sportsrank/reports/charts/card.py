@@ -1,0 +1,102 @@
+"""The top of the power ranking as one picture, in the shape that link previews take."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from sportsrank.reports.charts.lettering import lettering, shortened, text_width
+from sportsrank.reports.charts.style import (
+    BAND,
+    BLUE,
+    GREEN,
+    INK,
+    MUTED,
+    PAPER,
+    RED,
+    RULE,
+    Chart,
+    new_chart,
+    styled,
+)
+from sportsrank.reports.power import Line, PowerRanking
+from sportsrank.reports.words import ordinal, signed, span
+
+# In points, with y downwards. At this resolution the picture is 1200 by 630 pixels.
+CARD_DPI = 144
+_WIDTH, _HEIGHT = 600, 315
+_LEFT, _RIGHT = 24, 576
+_RANK, _MOVE, _NAME, _RECORD, _RATING, _BAR, _BAR_END = 38, 50, 78, 302, 350, 372, 536
+_FIRST_ROW, _LAST_ROW, _TALLEST_ROW = 88, 291, 30
+_ROWS = 10
+_SIZE = 11
+
+
+@styled
+def ranking_card(title: str, headline: str, power: PowerRanking) -> Chart:
+    chart, axes = new_chart(title, (_WIDTH, _HEIGHT), left=0, right=0, top=0, bottom=0)
+    axes.set(xlim=(0, _WIDTH), ylim=(_HEIGHT, 0), xticks=[], yticks=[])
+    axes.set_axis_off()
+    _fitted(axes, _LEFT, 26, title, 10.5, _RIGHT - _LEFT, color=RED)
+    _fitted(axes, _LEFT, 53, headline, 23, _RIGHT - _LEFT)
+
+    small: dict[str, Any] = {"size": 8.5, "color": MUTED}
+    axes.text(_RECORD, 81, "Record", ha="right", **small)
+    axes.text(_RATING, 81, "Rating", ha="right", **small)
+    axes.text(_BAR, 81, "1st", **small)
+    axes.text(_BAR_END, 81, ordinal(power.last_rank), ha="right", **small)
+    axes.text((_BAR + _BAR_END) / 2, 81, "Likely rank", ha="center", **small)
+    key = "Dark bar: the likely rank. Pale band: at least 95% sure to hold the true rank."
+    axes.text(_LEFT, 305, key, **small)
+    axes.text(_RIGHT, 305, "sportsrank", ha="right", weight="bold", **small)
+
+    lines = power.lines[:_ROWS]
+    height = min((_LAST_ROW - _FIRST_ROW) / len(lines), _TALLEST_ROW)
+    rules = [_FIRST_ROW + height * row for row in range(len(lines) + 1)]
+    axes.hlines(rules, _LEFT, _RIGHT, colors=[INK, *[RULE] * len(lines)], linewidth=0.8)
+    middles = [rule + height / 2 for rule in rules[:-1]]
+    for line, middle in zip(lines, middles, strict=True):
+        _row(axes, line, power, middle)
+    _bars(axes, lines, middles, power.last_rank)
+    return chart
+
+
+def _row(axes: Axes, line: Line, power: PowerRanking, middle: float) -> None:
+    base = middle + 0.36 * _SIZE
+    axes.text(_RANK, base, str(line.rank), ha="right", weight="bold")
+    if line.move:
+        colour, marker = (GREEN, "^") if line.move > 0 else (RED, "v")
+        axes.plot(_MOVE, middle, marker=marker, markersize=4.5, color=colour)
+        axes.text(_MOVE + 5, base - 0.7, str(abs(line.move)), size=9, color=colour)
+    left = _NAME if power.has_moves else _MOVE
+    _fitted(axes, left, base, line.team, _SIZE, _RECORD - 56 - left)
+    axes.text(_RECORD, base, power.record(line), ha="right", color=MUTED)
+    axes.text(_RATING, base, signed(line.rating), ha="right")
+    axes.text(_RIGHT, base, span(line.likely_best, line.likely_worst), ha="right", size=10)
+
+
+def _bars(axes: Axes, lines: list[Line], middles: list[float], last_rank: int) -> None:
+    def across(ranks: list[int], shift: float) -> list[float]:
+        return [
+            _BAR + (_BAR_END - _BAR) * min(rank + shift, last_rank) / last_rank for rank in ranks
+        ]
+
+    def stroke(best: list[int], worst: list[int], colour: str, width: float) -> None:
+        axes.hlines(middles, across(best, -1), across(worst, 0), colors=colour, linewidth=width)
+
+    stroke([1] * len(lines), [last_rank] * len(lines), RULE, 0.8)
+    stroke([line.band_best for line in lines], [line.band_worst for line in lines], BAND, 10)
+    stroke([line.likely_best for line in lines], [line.likely_worst for line in lines], BLUE, 4)
+    dots = across([line.rank for line in lines], -0.5)
+    axes.plot(
+        dots, middles, "o", markersize=6, color=INK, markerfacecolor=PAPER, markeredgewidth=1.4
+    )
+
+
+def _fitted(
+    axes: Axes, x: float, y: float, text: str, size: float, width: float, color: str = INK
+) -> None:
+    """In bold, and smaller if need be. It is cut short only when it would be too small to read."""
+    size = max(min(size, 0.99 * width / (text_width(text, 1) or 1)), 0.6 * size)
+    axes.text(x, y, "", size=size, weight="bold", color=color).set(
+        **lettering(shortened(text, size, width))
+    )

@@ -1,0 +1,37 @@
+"""The week's ranking as Markdown."""
+
+import html
+import re
+
+from sportsrank.reports.week import Week
+from sportsrank.reports.words import capitalised, printable, signed, span
+
+_MARKUP = re.compile(r"[\\`*_\[\]|$~#{}^]")
+
+
+def newsletter(week: Week) -> str:
+    power = week.power
+    columns = {
+        ("Rank", "--:"): [str(line.rank) for line in power.lines],
+        ("Move", ":--"): [line.move_text for line in power.lines] if power.has_moves else [],
+        (capitalised(week.coverage.noun), ":--"): [_text(line.team) for line in power.lines],
+        ("Record", "--:"): [power.record(line) for line in power.lines],
+        ("Rating", "--:"): [signed(line.rating) for line in power.lines],
+        ("Likely rank", "--:"): [span(line.likely_best, line.likely_worst) for line in power.lines],
+    }
+    rows = zip(*([*heading, *cells] for heading, cells in columns.items() if cells), strict=True)
+    blocks = [
+        f"# {_text(week.headline)}",
+        f"*{_text(week.title).strip()}*",
+        "\n".join(f"- **{story.label}.** {_text(story.text)}" for story in week.stories),
+        "\n".join(f"| {' | '.join(row)} |" for row in rows),
+        *(f"Note: {_text(note)}" for note in power.ranking.notes),
+        "The likely rank is the range that holds the true rank about 95% of the time. "
+        f"{week.method.summary['Data']} Made with sportsrank.",
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _text(typed: str) -> str:
+    """So that it reads as typed. Not every Markdown reader takes a backslash before < or &."""
+    return html.escape(_MARKUP.sub(r"\\\g<0>", printable(typed)), quote=False)

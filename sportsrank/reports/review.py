@@ -1,0 +1,214 @@
+"""Review: what a season's front page says, looking back from its last day."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sportsrank.arrays import Floats
+from sportsrank.forecasting.backtest import Backtest, backtest
+from sportsrank.forecasting.luck import luck
+from sportsrank.names import list_names
+from sportsrank.reports.charts.lines import TeamLines
+from sportsrank.reports.coverage import Coverage, if_known
+from sportsrank.reports.headlines import Claim, sure_claims, surely_within
+from sportsrank.reports.method import league_method
+from sportsrank.reports.pages import Method, Story
+from sportsrank.reports.trends import Trends
+from sportsrank.reports.week import Week
+from sportsrank.reports.words import ordinal, signed
+from sportsrank.results.table import Table
+
+# Less luck than this, in points or wins, is not news.
+_NOTABLE_LUCK = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """Each part is None, or empty, where the results cannot give it."""
+
+    last: Week
+
+    @property
+    def coverage(self) -> Coverage:
+        return self.last.coverage
+
+    @cached_property
+    def teams(self) -> list[str]:
+        """Those shown, best first."""
+        return [line.team for line in self.last.power.lines]
+
+    @cached_property
+    def is_over(self) -> bool:
+        coverage = self.coverage
+        known, season = coverage.known, coverage.known.find_season(coverage.season)
+        if (
+            season < len(known.seasons) - 1
+            and not (known.is_fixture & (known.season == season)).any()
+        ):
+            return True
+        if coverage.is_year_round and not self.last.table:
+            return False
+        return self.last.odds is None and not (known.is_fixture & (known.season == season)).any()
+
+    @cached_property
+    def luck(self) -> dict[str, dict[str, Any]]:
+        table = if_known(lambda: luck(self.coverage.ranker, **self._period))
+        return {row["team"]: row for row in table or ()}
+
+    @cached_property
+    def lines(self) -> dict[str, TeamLines]:
+        """Each shown team through the season."""
+        trends = self._hindsight(joint=False)
+        if trends is None:
+            return {}
+        columns = [trends.lines(column) for column in TeamLines._fields[2:]]
+        return {
+            team: TeamLines(team, trends.days, *(column[team] for column in columns))
+            for team in self.teams
+            if team in trends.teams
+        }
+
+    @cached_property
+    def rating_limits(self) -> tuple[float, float]:
+        """One scale for every team's chart."""
+        ratings: Floats = np.array([each.rating for each in self.lines.values()])
+        reach = np.nanmedian([each.rating_se for each in self.lines.values()]) * 2
+        return float(np.nanmin(ratings) - reach), float(np.nanmax(ratings) + reach)
+
+    @cached_property
+    def worst_ranks(self) -> dict[str, int]:
+        """The worst rank that each team can have held, by a band for all teams and all weeks."""
+        trends = self._hindsight(joint=True)
+        lines = trends.lines("band_worst") if trends else {}
+        worst = {team: int(line.max()) for team, line in lines.items() if not np.isnan(line).any()}
+        return dict(sorted(worst.items(), key=lambda item: item[1]))
+
+    @cached_property
+    def surely_top(self) -> Claim | None:
+        return surely_within(self.worst_ranks, len(self.last.power.everyone))
+
+    @cached_property
+    def variation(self) -> list[dict[str, Any]] | None:
+        """The variation test's rows for the shown teams, most telling first."""
+        coverage = self.coverage
+        if not self.lines:
+            return None
+        table = if_known(lambda: coverage.ranker.test_variation(**self._period, seed=coverage.seed))
+        if table is None:
+            return None
+        rows = (row for row in table if row["team"] in self.lines and row["p_value"] is not None)
+        return sorted(rows, key=lambda row: (row["p_value"], -row["statistic"]))
+
+    @cached_property
+    def forecasts(self) -> Backtest | None:
+        ranker = self.coverage.ranker
+        if self.coverage.date is None:
+            return None
+        return if_known(lambda: backtest(ranker, **self._period))
+
+    @property
+    def headline(self) -> str:
+        coverage, table = self.coverage, self.last.table
+        strongest, verb = self.teams[0], coverage.verb
+        if table is None:
+            return f"{strongest} {verb('top')} the power ranking for {coverage.season}"
+        first = [row["team"] for row in table.whole if row["position"] == 1]
+        if len(first) > 1:
+            return f"{list_names(first, 3)} share first place"
+        stands = f"{first[0]} {verb('top' if self.is_over else 'lead')} the table"
+        if strongest == first[0]:
+            return f"{stands} and the power ranking"
+        return f"{stands}, but {strongest} {verb('rate')} higher"
+
+    @property
+    def stories(self) -> list[Story]:
+        told = {
+            "The strongest": self._strongest(),
+            "Luck": self._luck(),
+            "Real change": self.change_in_words,
+            "What is sure": self.top_in_words or sure_claims(self.coverage, self.last.power),
+        }
+        return [Story(label, text) for label, text in told.items() if text]
+
+    @property
+    def change_in_words(self) -> str:
+        if self.variation is None:
+            return ""
+        varied = [row for row in self.variation if row["varies"]]
+        if not varied:
+            return f"No {self.coverage.noun}'s ups and downs went clearly beyond chance."
+        rose = [row["team"] for row in varied if row["change"] > 0]
+        fell = [row["team"] for row in varied if row["change"] <= 0]
+        told = ((rose, "grew stronger"), (fell, "grew weaker"))
+        clauses = [f"{list_names(teams, 4)} {verb}" for teams, verb in told if teams]
+        return f"{', while '.join(clauses)}, by more than chance can explain."
+
+    @property
+    def top_in_words(self) -> str:
+        if self.surely_top is None:
+            return ""
+        place = self.surely_top.place("top", "the strongest")
+        return f"At least 95% sure to have been {place} throughout: {self.surely_top.named}."
+
+    @property
+    def method(self) -> Method:
+        return league_method(
+            self.coverage,
+            hindsight=(
+                "Lines through the season use results from both before and after each week, so "
+                "they are smoother than the rankings of the time. Their bands hold for all weeks."
+            ),
+            luck=(
+                "Points less those expected from both sides' ratings in each match. Schedule is "
+                "the mean rating of the opponents faced."
+            ),
+            change=(
+                "A test of constant strength for each entrant, against simulated seasons on the "
+                "same schedule, with false discoveries held to 5% (Benjamini-Yekutieli)."
+            ),
+        )
+
+    @property
+    def _period(self) -> dict[str, Any]:
+        return {"season": self.coverage.season, "as_of": self.coverage.as_of}
+
+    def _hindsight(self, *, joint: bool) -> Trends | None:
+        coverage = self.coverage
+        if coverage.date is None:
+            return None
+
+        def history() -> Table:
+            return coverage.ranker.history(
+                teams=self.teams, bands=True, joint=joint, seed=coverage.seed, **self._period
+            )
+
+        table = if_known(history)
+        trends = Trends.of(table) if table else None
+        return trends if trends and len(trends.days) > 1 else None
+
+    def _strongest(self) -> str:
+        first, *others = self.last.power.everyone
+        rated = f"{first.team}, rated {signed(first.rating)}"
+        if not others:
+            return ""
+        if first.likely_worst == 1:
+            return f"{rated}, well clear of {others[0].team}."
+        return (
+            f"{rated} to {signed(others[0].rating)} for {others[0].team}. "
+            f"The true rank could be as low as {ordinal(first.likely_worst)}."
+        )
+
+    def _luck(self) -> str:
+        if not self.luck or self.last.table is None:
+            return ""
+        unit = self.last.table.unit
+        by_luck = sorted(self.luck.values(), key=lambda row: row["luck"])
+        most, least = by_luck[-1], by_luck[0]
+        if min(most["luck"], -least["luck"]) < _NOTABLE_LUCK:
+            return ""
+        return (
+            f"{most['team']} had {most['luck']:.1f} more {unit} than expected, "
+            f"and {least['team']} {-least['luck']:.1f} fewer."
+        )

@@ -1,0 +1,154 @@
+"""The season report: a front page, a page for each team, and an archive of every week."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from sportsrank.arrays import DEFAULT_SEED, Seed
+from sportsrank.errors import NotEnoughDataError
+from sportsrank.progress import track
+from sportsrank.ranking.ranker import Ranker
+from sportsrank.reports.charts.calibration import calibration_chart
+from sportsrank.reports.charts.lines import lines_chart, small_chart
+from sportsrank.reports.charts.style import Chart
+from sportsrank.reports.charts.svg import inline_svg
+from sportsrank.reports.coverage import WEEK, Coverage, if_known
+from sportsrank.reports.folder import check_free, file_names
+from sportsrank.reports.matches import results_with_forecasts, upsets
+from sportsrank.reports.pages import render
+from sportsrank.reports.report import INDEX, Report
+from sportsrank.reports.review import Review
+from sportsrank.reports.team_page import team_page
+from sportsrank.reports.week import LEADERS, Week
+from sportsrank.reports.words import capitalised
+from sportsrank.results.days import DateLike, sunday_before, to_date
+
+
+class _Neighbours(NamedTuple):
+    """Where an archived week links to."""
+
+    home: str
+    previous: str | None
+    next: str | None
+
+
+def report_season(
+    ranker: Ranker,
+    out: str | Path,
+    *,
+    season: str | None = None,
+    as_of: DateLike | None = None,
+    top: int | None = None,
+    seed: Seed = DEFAULT_SEED,
+) -> Report:
+    """Write a season's site into the folder ``out``. No result after the season is used.
+
+    ``top`` is how many teams have a row and a page: by default all, or the leading 50 of a large
+    field.
+    """
+    check_free(out, [INDEX])
+    coverage = _season_coverage(Coverage.of(ranker, as_of, top, seed), season)
+    review = Review(Week.of(coverage))
+    links = {team: f"teams/{name}.html" for team, name in file_names(review.teams).items()}
+    inner_links = {team: f"../{path}" for team, path in links.items()}
+    files: dict[str, str | bytes] = {}
+
+    weeks = list(_weeks(review.last))
+    addresses = [None, *(f"{week.coverage.date}.html" for week in weeks), None]
+    for order, week in enumerate(track(weeks, "Writing each week")):
+        site = _Neighbours(f"../{INDEX}", addresses[order], addresses[order + 2])
+        page, _ = week.page(site=site, links=inner_links, downloads={})
+        files[f"weeks/{addresses[order + 1]}"] = page
+
+    results = results_with_forecasts(
+        coverage, coverage.known.season == coverage.known.find_season(coverage.season)
+    )
+    figures = _season_charts(review, weeks)
+    charts = {name: inline_svg(chart, name) for name, chart in figures.items()}
+    small = {}
+    for order, team in enumerate(track(review.teams, f"Writing each {coverage.noun}'s page")):
+        files[links[team]], own = team_page(review, team, weeks, results, inner_links)
+        if team in review.lines:
+            limits, last_rank = review.rating_limits, review.last.power.last_rank
+            own["summary"] = small_chart(review.lines[team], limits, last_rank)
+            small[team] = inline_svg(own["summary"], f"team{order}")
+        figures |= {f"{name}: {team}": chart for name, chart in own.items()}
+
+    files[INDEX] = render(
+        "season.html",
+        title=f"{coverage.league} {coverage.season} in review",
+        headline=review.headline,
+        stories=review.stories,
+        notices=review.last.power.ranking.notes,
+        method=review.method,
+        coverage=coverage,
+        review=review,
+        power=review.last.power,
+        table=review.last.table,
+        charts=charts,
+        small_charts=small,
+        upsets=upsets(results, set(review.teams)),
+        weeks=weeks,
+        links=links,
+    )
+    return Report.write(out, "season", files, review.headline, review.stories, figures)
+
+
+def _season_coverage(coverage: Coverage, season: str | None) -> Coverage:
+    """As of the season's last result, if there are later ones, so that its report never changes."""
+    if season is not None:
+        known = coverage.known
+        coverage = replace(coverage, season=known.seasons[known.find_season(season)])
+    days = coverage.season_results.day
+    if not len(days):
+        raise NotEnoughDataError(
+            f"Season {coverage.season} has no results yet. Choose an earlier --season."
+        )
+    if coverage.date and days[-1] < coverage.day:
+        return replace(coverage, as_of=to_date(days[-1]))
+    return coverage
+
+
+def _weeks(last: Week) -> Iterator[Week]:
+    """Each week that had results, as it stood on its Sunday. The last ends with the season."""
+    coverage = last.coverage
+    if coverage.date is None:
+        return
+    sundays = np.unique(sunday_before(coverage.season_results.day) + WEEK)[:-1].tolist()
+    earlier = None
+    for sunday in track(sundays, "Ranking each week"):
+        then = replace(coverage, as_of=to_date(sunday))
+        if earlier := if_known(partial(Week.of, then, earlier)):
+            yield earlier
+    yield last
+
+
+def _season_charts(review: Review, weeks: Sequence[Week]) -> dict[str, Chart]:
+    charts = {}
+    if review.lines:
+        field = {team: lines.rating for team, lines in review.lines.items()}
+        days = next(iter(review.lines.values())).days
+        charts["race"] = lines_chart("Rating", days, field, list(field)[:LEADERS])
+    if review.last.table and len(weeks) > 1:
+        charts["table"] = _table_race(weeks)
+    if review.forecasts and len(review.forecasts.calibration):
+        charts["calibration"] = calibration_chart(review.forecasts.calibration)
+    return charts
+
+
+def _table_race(weeks: Sequence[Week]) -> Chart:
+    """Each team's points less those of an average team after as many matches."""
+    tables = {week.coverage.day: week.table for week in weeks if week.table}
+    final = list(tables.values())[-1]
+    field = {team: np.full(len(tables), np.nan) for team in final.whole["team"]}
+    for order, table in enumerate(tables.values()):
+        points, played = np.array(table.whole["points"]), np.array(table.whole["played"])
+        above = points - played * points.sum() / max(played.sum(), 1)
+        for team, value in zip(table.whole["team"], above, strict=True):
+            field[team][order] = value
+    scale = f"{capitalised(final.unit)} above an average pace"
+    return lines_chart(scale, np.array(list(tables)), field, list(field)[:LEADERS])

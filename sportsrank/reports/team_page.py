@@ -1,0 +1,55 @@
+"""One team's page in a season's site."""
+
+from collections.abc import Mapping, Sequence
+
+from sportsrank.reports.charts.lines import rank_chart, rating_chart
+from sportsrank.reports.charts.style import Chart
+from sportsrank.reports.charts.svg import inline_svg
+from sportsrank.reports.matches import Result
+from sportsrank.reports.pages import render
+from sportsrank.reports.power import LETTERS
+from sportsrank.reports.review import Review
+from sportsrank.reports.week import Week
+
+
+def team_page(
+    review: Review,
+    team: str,
+    weeks: Sequence[Week],
+    results: Sequence[Result],
+    links: Mapping[str, str],
+) -> tuple[str, dict[str, Chart]]:
+    """The page and its charts. ``results`` are all of the season's."""
+    coverage, power, table = review.coverage, review.last.power, review.last.table
+    charts = {}
+    if lines := review.lines.get(team):
+        charts["rating"] = rating_chart(lines, review.rating_limits)
+        charts["rank"] = rank_chart(lines, power.last_rank)
+    own = [
+        (each.seen_by(team), "neutral" if each.neutral else "home" if each.home == team else "away")
+        for each in results
+        if team in (each.home, each.away)
+    ]
+    standings = (row for rows in table.parts.values() for row in rows) if table else ()
+    page = render(
+        "team.html",
+        title=f"{team}: {coverage.league} {coverage.season}",
+        headline=team,
+        stories=(),
+        notices=(),
+        method=review.method,
+        coverage=coverage,
+        review=review,
+        power=power,
+        table=table,
+        line=power.by_team[team],
+        standing=next((row for row in standings if row["team"] == team), None),
+        luck=review.luck.get(team),
+        charts={name: inline_svg(chart, name) for name, chart in charts.items()},
+        results=own,
+        has_venues=any(venue != "neutral" for _, venue in own),
+        letters=LETTERS,
+        weeks=[(week, week.power.by_team[team]) for week in weeks if team in week.power.by_team],
+        links=links,
+    )
+    return page, charts
