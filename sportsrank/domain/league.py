@@ -9,19 +9,20 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from sportsrank.domain.base import Base, clean_name, storable
-from sportsrank.domain.match import Details, Match
+from sportsrank.domain.match import Match
+from sportsrank.domain.result import Details
 from sportsrank.domain.season import Season
 from sportsrank.domain.setting import Setting
 from sportsrank.domain.snapshot import snapshot
 from sportsrank.domain.team import Alias, Membership, Team
 from sportsrank.errors import NotEnoughDataError, SportsrankError, UnknownNameError
 from sportsrank.names import find_name, name_key
+from sportsrank.results import listings
 from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.results.history import History
+from sportsrank.results.table import Table
 from sportsrank.settings.configuration import Configuration
 from sportsrank.settings.presets import find_sport, preset
-
-_LARGEST_ID = 2**31 - 1
 
 
 class League(Base):
@@ -58,6 +59,17 @@ class League(Base):
         """Every match as columns, with the league's settings, groups and adjustments."""
         return snapshot(self)
 
+    @property
+    def match_count(self) -> int:
+        return sum(season.match_count for season in self.seasons)
+
+    def rename(self, name: str) -> None:
+        named = select(League).filter_by(key=name_key(clean_name(name, "league")))
+        if self.session.scalar(named) not in (None, self):
+            raise SportsrankError(f"There is already a league {name!r}. Choose another name.")
+        self.name = name
+        self.session.flush()
+
     def remove(self) -> None:
         """Delete the league and everything in it."""
         session = self.session
@@ -86,14 +98,14 @@ class League(Base):
             )
         }
 
-    def season(self, label: str | None = None) -> Season:
-        """The season with that label. By default, the one with the last result."""
+    def season(self, label: str | None = None, *, as_of: DateLike | None = None) -> Season:
+        """The season with that label. By default, the one in progress or the last before it."""
         seasons = self.seasons
         if label is None:
             history = self.history()
             if not len(history):
                 raise NotEnoughDataError(f"{self.name} has no matches yet. Load some.")
-            day = history.last_result_day if history.has_result.any() else history.day[0]
+            day = history.as_of_day(as_of) if as_of or history.has_result.any() else history.day[0]
             label = history.seasons[history.season_at(day)]
         return seasons[find_name(str(label), [season.label for season in seasons], "season")]
 
@@ -166,8 +178,8 @@ class League(Base):
 
     def match(self, id: int) -> Match:
         """The match with that id, as ``matches`` lists it."""
-        match = self.session.get(Match, id) if 0 < id <= _LARGEST_ID else None
-        if match is None or match.season.league_id != self.id:
+        match = Match.find(self.session, id)
+        if match.season.league_id != self.id:
             raise UnknownNameError(f"{self.name} has no match {id}. `matches` lists their ids.")
         return match
 
@@ -197,6 +209,11 @@ class League(Base):
     @property
     def configuration(self) -> Configuration:
         return Configuration(self.sport, tuple(setting.override for setting in self.settings))
+
+    def show_settings(self, *keys: str, season: str | None = None) -> Table:
+        """Those settings, or all of them, and where each value comes from."""
+        label = None if season is None else self.season(season).label
+        return listings.settings(self.configuration, keys, season=label)
 
     def configure(
         self, key: str, value: object, season: str | None = None, since: DateLike | None = None

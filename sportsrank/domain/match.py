@@ -1,46 +1,23 @@
 """Match, and the Original that lets a correction by hand outlive the next load."""
 
 import datetime
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from sqlalchemy import CheckConstraint, Index, inspect, select
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from sportsrank.domain.base import Base, CodeColumn, part_of, to_code
-from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.results.codes import Code, DecidedBy, Stage, Status
-from sportsrank.results.days import DateLike, to_date, to_day
+from sportsrank.domain.result import WITH_RESULT, Details, Outcome, Result, describe
+from sportsrank.errors import SportsrankError, UnknownNameError, UsageError
+from sportsrank.results.codes import DecidedBy, Stage, Status
+from sportsrank.results.days import to_date, to_day
 
 if TYPE_CHECKING:
     from sportsrank.domain.season import Season
     from sportsrank.domain.team import Team
 
-LARGEST_SCORE = 1e15
-WITH_RESULT = (Status.PLAYED, Status.AWARDED)
 
-
-class Outcome(Code):
-    """Twice the home side's share of the match."""
-
-    AWAY = 0
-    DRAW = 1
-    HOME = 2
-
-
-class Details(TypedDict, total=False):
-    """What can be said of a match besides who played. The rest follows from what is given."""
-
-    date: DateLike | None
-    season: str | None
-    home_score: float | None
-    away_score: float | None
-    winner: str | None
-    draw: bool
-    decided_by: DecidedBy | str
-    status: Status | str
-    stage: Stage | str
-    neutral: bool
+_LARGEST_ID = 2**31 - 1
 
 
 class Facts:
@@ -82,6 +59,13 @@ class Match(Facts, Base):
     home: Mapped["Team"] = relationship(foreign_keys="Match.home_id")
     away: Mapped["Team"] = relationship(foreign_keys="Match.away_id")
 
+    @classmethod
+    def find(cls, session: Session, id: int) -> Self:
+        match = session.get(cls, id) if 0 < id <= _LARGEST_ID else None
+        if match is None:
+            raise UnknownNameError(f"There is no match {id}. `matches` lists their ids.")
+        return match
+
     def __str__(self) -> str:
         return describe(self.home.name, self.away.name, self.date, self.result)
 
@@ -89,7 +73,7 @@ class Match(Facts, Base):
         return f"<Match {self.id}: {self}>"
 
     @property
-    def result(self) -> "Result":
+    def result(self) -> Result:
         return Result(self.status, self.outcome, self.home_score, self.away_score, self.decided_by)
 
     @property
@@ -102,6 +86,12 @@ class Match(Facts, Base):
         if self.outcome in (None, Outcome.DRAW):
             return None
         return self.home if self.outcome == Outcome.HOME else self.away
+
+    def same_day(self) -> list["Match"]:
+        """The other matches of these two teams on this day."""
+        pair = {self.home_id, self.away_id}
+        others = (each for each in self.home.matches if self.date and each is not self)
+        return [m for m in others if m.date == self.date and {m.home_id, m.away_id} == pair]
 
     def correct(
         self, *, home: str | None = None, away: str | None = None, **details: Unpack[Details]
@@ -172,87 +162,6 @@ class Original(Facts, Base):
     id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
     match_id: Mapped[int | None] = part_of("matches", unique=True, sort_order=1)
     """None where the match was removed."""
-
-
-@dataclass(frozen=True)
-class Result:
-    """How a match ended, or that it has not been played."""
-
-    status: Status = Status.SCHEDULED
-    outcome: Outcome | None = None
-    home_score: float | None = None
-    away_score: float | None = None
-    decided_by: DecidedBy = DecidedBy.REGULATION
-
-    def from_other_side(self) -> "Result":
-        outcome = None if self.outcome is None else Outcome(Outcome.HOME - self.outcome)
-        return Result(self.status, outcome, self.away_score, self.home_score, self.decided_by)
-
-    def changed(self, details: Details, named: Outcome | None) -> "Result":
-        """The result once these details are taken. ``named`` is the outcome that they name."""
-        home = details.get("home_score", self.home_score)
-        away = details.get("away_score", self.away_score)
-        by_score = _outcome_of(home, away)
-        rescored = by_score is not None and (home, away) != (self.home_score, self.away_score)
-        status = to_code(Status, details["status"], "status") if "status" in details else None
-        if status is not None and status not in WITH_RESULT:
-            if rescored or named is not None:
-                raise UsageError(f"A {status.word} match has no result. Give one or the other.")
-            return Result(status)
-
-        outcome = named if named is not None else by_score if rescored else self.outcome
-        how = self._how(details, outcome, by_score)
-        if outcome is None:
-            if status is not None or how != DecidedBy.REGULATION:
-                raise UsageError("Say how the match ended: give its score, its winner or a draw.")
-            return self
-        if status is None:
-            stays_awarded = self.status == Status.AWARDED and how == self.decided_by
-            status = Status.AWARDED if stays_awarded or how == DecidedBy.WALKOVER else Status.PLAYED
-        off_the_field = status == Status.AWARDED or how == DecidedBy.RETIREMENT
-        if by_score not in (None, outcome, Outcome.DRAW) and not off_the_field:
-            raise SportsrankError(
-                f"The score {home:g}-{away:g} says otherwise. Give the right score too, "
-                "or the status awarded if the result was overturned."
-            )
-        return Result(status, outcome, home, away, how)
-
-    def _how(self, details: Details, outcome: Outcome | None, score: Outcome | None) -> DecidedBy:
-        if "decided_by" in details:
-            return to_code(DecidedBy, details["decided_by"], "way to decide a match")
-        if outcome == Outcome.DRAW and self.decided_by != DecidedBy.OVERTIME:
-            return DecidedBy.REGULATION
-        was_level = self.home_score is not None and self.home_score == self.away_score
-        was_walkover = self.decided_by == DecidedBy.WALKOVER and self.home_score is None
-        if score not in (None, Outcome.DRAW) and (was_level or was_walkover):
-            return DecidedBy.REGULATION
-        return self.decided_by
-
-
-def describe(home: str, away: str, date: datetime.date | None, result: Result) -> str:
-    """A match on one line, such as "2024-05-04 Ayr 1-1 Bude (Bude won, shootout)"."""
-    scored = result.home_score is not None and result.away_score is not None
-    middle = f"{result.home_score:g}-{result.away_score:g}" if scored else "v"
-    remarks = []
-    if result.outcome not in (None, _outcome_of(result.home_score, result.away_score)):
-        winner = home if result.outcome == Outcome.HOME else away
-        remarks.append("drawn" if result.outcome == Outcome.DRAW else f"{winner} won")
-    if result.decided_by != DecidedBy.REGULATION:
-        remarks.append(result.decided_by.word)
-    if result.status not in (Status.SCHEDULED, Status.PLAYED):
-        remarks.append(result.status.word)
-    line = f"{date or ''} {home} {middle} {away}".lstrip()
-    return f"{line} ({', '.join(remarks)})" if remarks else line
-
-
-def _outcome_of(home: float | None, away: float | None) -> Outcome | None:
-    if home is None and away is None:
-        return None
-    if home is None or away is None:
-        raise UsageError("Give both scores, or neither.")
-    if not (abs(home) < LARGEST_SCORE and abs(away) < LARGEST_SCORE):
-        raise SportsrankError(f"{home:g}-{away:g} cannot be a score.")
-    return Outcome.HOME if home > away else Outcome.AWAY if home < away else Outcome.DRAW
 
 
 def _outcome_named(home: "Team", away: "Team", details: Details) -> Outcome | None:

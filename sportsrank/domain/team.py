@@ -115,6 +115,8 @@ class Team(Base):
 
         Returns False if this was already known.
         """
+        if since and until and until < since:
+            raise SportsrankError(f"{name!r} ends on {until}, before it starts on {since}.")
         alias = Alias(name=name, since=since, until=until)
         known = [(each.key, each.since, each.until) for each in self.aliases]
         if alias.key == self.key or (alias.key, since, until) in known:

@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import ORMExecuteState, Session
 
 from sportsrank.domain.league import League
+from sportsrank.domain.match import Match
 from sportsrank.errors import SportsrankError, UnknownNameError, UsageError
 from sportsrank.names import find_name, list_names, name_key
 from sportsrank.results.history import History
@@ -101,6 +102,10 @@ class Store:
         self.session.add(league)
         self.session.flush()
         return league
+
+    def match(self, id: int) -> Match:
+        """The match with that id, in whichever league."""
+        return Match.find(self.session, id)
 
     def history(self, league: str | None = None) -> History:
         """A league's matches as columns, with its settings, groups and adjustments."""

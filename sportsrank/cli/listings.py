@@ -1,0 +1,102 @@
+"""``leagues``, ``seasons``, ``teams``, ``matches`` and ``standings``."""
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+import click
+
+from sportsrank.cli import options
+from sportsrank.cli.database import open_store, read_history
+from sportsrank.cli.output import prints_table
+
+if TYPE_CHECKING:
+    from sportsrank.results.table import Table
+
+_one_season = click.option("--season", metavar="LABEL", help="Default: every season.")
+
+
+@click.command()
+@prints_table
+def leagues() -> "Table":
+    """List the leagues in the database.
+
+    \b
+    Example:
+      sportsrank leagues
+    """
+    from sportsrank.storage import listings
+
+    with open_store() as store:
+        return listings.leagues(store)
+
+
+@click.command()
+@options.league
+@prints_table
+def seasons(league: str | None) -> "Table":
+    """List a league's seasons, with their sizes and dates.
+
+    \b
+    Example:
+      sportsrank seasons --league NBA
+    """
+    from sportsrank.results import listings
+
+    return listings.seasons(read_history(league))
+
+
+@click.command()
+@options.league
+@_one_season
+@prints_table
+def teams(league: str | None, season: str | None) -> "Table":
+    """List a league's teams, with their matches, dates and groups.
+
+    \b
+    Example:
+      sportsrank teams --season 2018-19
+    """
+    from sportsrank.results import listings
+
+    return listings.teams(read_history(league), season=season)
+
+
+@click.command()
+@options.league
+@_one_season
+@click.option("--team", metavar="NAME", help="Only this team's matches.")
+@prints_table
+def matches(league: str | None, season: str | None, team: str | None) -> "Table":
+    """List results and fixtures, in a form that load reads back.
+
+    \b
+    Example:
+      sportsrank matches --season 2015-16 --team GSW
+      sportsrank matches --output backup.csv
+    """
+    from sportsrank.results import listings
+
+    with open_store() as store:
+        found = store.league(league)
+        history, name = found.history(), team and found.team(team).name
+    return listings.matches(history, season=season, team=name)
+
+
+@click.command()
+@options.league
+@options.season
+@options.as_of
+@click.option("--group", metavar="NAME", help="Only this conference or division.")
+@prints_table
+def standings(
+    league: str | None, season: str | None, as_of: date | None, group: str | None
+) -> "Table":
+    """Show the table of points under the league's rules.
+
+    \b
+    Example:
+      sportsrank standings --season 2015-16 --as-of 2016-01-18
+    """
+    from sportsrank.results.standings import standings
+
+    return standings(read_history(league), season=season, as_of=as_of, group=group)

@@ -1,0 +1,216 @@
+"""Which stored match each row of a file is, if any.
+
+A wrong pairing loses a result and a missed one doubles it. So the rules go from the surest to the
+least sure, and those that cross days need evidence that the file would have listed the match.
+"""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from sportsrank.arrays import Bools, Ints
+from sportsrank.errors import SportsrankError
+from sportsrank.importing.changes_pairs import Pairs
+from sportsrank.importing.changes_rows import SCORES, SIDES, Stored, has_result
+from sportsrank.results.codes import Status
+
+Intent: TypeAlias = Literal["append", "update"] | None
+"""What the user said of a file: that it holds only new results, or that it is a newer copy."""
+
+_SAME_DAY = ["date", *SIDES]
+_SAME_SEASON = ["season_id", "stage", *SIDES]
+# How far a date is wrong, or a match is moved, for it to be the same match with little else known.
+_A_FEW_DAYS = 3
+# This many results that agree in teams and scores are no coincidence, if the scores vary.
+_CONVINCING_RESULTS, _CONVINCING_SCORES = 5, 3
+
+
+class Matching:
+    """``partner`` holds each row's place in ``stored``, or UNPAIRED for a new match."""
+
+    def __init__(self, rows: pd.DataFrame, stored: Stored, intent: Intent) -> None:
+        self._pairs = pairs = Pairs(rows, stored)
+        self._stored, self._intent = stored, intent
+        self._played, self._was_played = has_result(rows), has_result(stored.filed)
+        self._dated = rows["date"].notna().to_numpy()
+        self._day = stored.filed["date"].to_numpy()
+        self._first, self._last = rows["date"].min(), rows["date"].max()
+        self._in_span = (self._day >= self._first) & (self._day <= self._last)
+        self._in_its_seasons = stored.filed["season_id"].isin(rows["season_id"]).to_numpy()
+        # A file of bare wins and losses can only be compared by its winners.
+        self._scored = all(frame["home_score"].notna().any() for frame in (rows, stored.now))
+        self._result = [*SCORES, "outcome"] if self._scored else ["outcome"]
+        self.may_be_new = False
+        """True if undated results were taken for stored ones that they may only resemble."""
+
+        self._pair_on_the_same_day()
+        self._pair_undated()
+        # Whether the file lists most of a match's season: over the file's days, or over all.
+        self._covered = self._in_span & self._mostly_listed(self._in_span)
+        self._copied = self._mostly_listed(~np.isnan(self._day))
+        if pairs.unpaired.any() and not pairs.taken.all():
+            if intent != "append":
+                self._pair_return_matches()
+                self._pair_corrected_dates()
+                self._pair_corrected_teams()
+            self._pair_moved_fixtures()
+
+    @property
+    def partner(self) -> Ints:
+        return self._pairs.partner
+
+    @property
+    def dropped(self) -> Bools:
+        """The stored results that the file would be expected to list, and does not."""
+        return self._covered & self._was_played & self._from_files & ~self._pairs.taken
+
+    @property
+    def _from_files(self) -> Bools:
+        return ~self._stored.removed & ~self._stored.in_no_file
+
+    def _mostly_listed(self, among: Bools) -> Bools:
+        if self._intent == "update":
+            return self._in_its_seasons
+        season = self._stored.filed["season_id"].to_numpy()
+        stored = np.bincount(season, among & self._from_files)
+        listed = np.bincount(season, among & self._from_files & self._pairs.taken)
+        mostly: Bools = ((listed > 0) & (2 * listed >= stored))[season]
+        return mostly
+
+    def _pair_on_the_same_day(self) -> None:
+        pairs, dated, live = self._pairs, self._dated, ~self._stored.removed
+        exactly = [*_SAME_DAY, *self._result]
+        # A pair can meet twice in a day, so rows that are unchanged claim their matches first.
+        pairs.pair([*exactly, "host", "status", "stage", "decided_by"], dated)
+        pairs.pair([*exactly, "host"], dated)
+        pairs.pair(exactly, dated & self._played)
+        if self._intent == "append":
+            pairs.pair_hosted(_SAME_DAY, dated, lambda stored: ~has_result(stored))
+            return
+        pairs.pair_hosted(_SAME_DAY, dated, live, how="if as many")
+        pairs.pair_hosted(_SAME_DAY, dated & self._played, live & ~self._was_played)
+        pairs.pair_hosted(_SAME_DAY, dated, live)
+        pairs.pair_hosted(_SAME_DAY, dated, True)
+
+    def _pair_return_matches(self) -> None:
+        """On one day, B v A after A v B is a second match, unless the file has dropped the first."""
+        unplayed = ~has_result(self._stored.now)
+        self._pairs.pair(_SAME_DAY, self._dated, self._covered | unplayed)
+
+    def _pair_corrected_dates(self) -> None:
+        pairs, stored = self._pairs, self._stored
+        alike, results = [*SIDES, *self._result], self._played & self._dated
+        left = results & pairs.unpaired
+        right = self._was_played & self._from_files & ~pairs.taken & ~np.isnan(self._day)
+        if right.any() and pairs.count(alike, left, right) == right.sum():
+            scores = len(stored.filed.loc[right, SCORES].drop_duplicates())
+            convincing = right.sum() >= _CONVINCING_RESULTS and scores >= _CONVINCING_SCORES
+            nothing_else_new = self._scored and self._copied.any() and left.sum() == right.sum()
+            if convincing or nothing_else_new or self._intent == "update":
+                pairs.pair_hosted(alike, results, right, how="nearest")
+
+        # A result later than every stored one is more likely new than moved.
+        latest = np.nanmax(self._day[self._was_played], initial=-np.inf)
+        not_new = results & (pairs.rows["date"].to_numpy() <= latest)
+        expected = (self._covered | self._copied & (self._day > self._last)) & ~stored.in_no_file
+        pairs.pair_hosted(alike, not_new, expected, how="nearest")
+        pairs.pair_hosted(alike, results, expected, how="nearest", within_days=_A_FEW_DAYS)
+        nearly_sure = self._copied & (self._scored | ~stored.in_no_file)
+        pairs.pair_hosted(alike, results, nearly_sure, how="nearest", within_days=1)
+
+    def _pair_corrected_teams(self) -> None:
+        """One side differs, and either has left the file or was the other's only match that day."""
+        pairs = self._pairs
+        free = self._covered & ~pairs.taken & ~self._stored.by_hand & ~self._stored.removed
+        if not free.any():
+            return
+        rows, filed = pairs.rows, pairs.filed
+        outings = pd.DataFrame(
+            {"date": np.tile(rows["date"], 2), "team": np.ravel(rows[SIDES], "F")}
+        )
+        only_outing = ~outings.duplicated(keep=False).to_numpy().reshape(2, -1)
+        only_match = {
+            side: np.where(rows[side] == rows["home_id"], *only_outing)
+            for side in ("host", "guest")
+        }
+        for kept, changed in (("host", "guest"), ("guest", "host")):
+            gone = ~filed[changed].isin(outings["team"]).to_numpy()
+            for chosen, stored in ((self._dated, free & gone), (only_match[kept], free)):
+                pairs.pair(
+                    ["date", kept, "host_score", "guest_score", "host_outcome"], chosen, stored
+                )
+                pairs.pair(["date", kept], chosen, stored & ~self._was_played)
+
+    def _pair_moved_fixtures(self) -> None:
+        pairs, stored = self._pairs, self._stored
+        unplayed = ~has_result(stored.now)
+        fixture = ~self._was_played & (unplayed | self._covered)
+        off = stored.now["status"].isin([Status.POSTPONED]).to_numpy()
+        cancelled = stored.now["status"].isin([Status.CANCELLED]).to_numpy()
+        results = (self._day[self._was_played], pairs.rows["date"].to_numpy()[self._played])
+        overdue = self._day < np.nanmax(np.concatenate(results), initial=-np.inf)
+        # A schedule that runs over the file's days would have had its matches, so they have moved.
+        days = pd.Series(np.where(unplayed, self._day, np.nan)).groupby(pairs.filed["season_id"])
+        first, last = (days.transform(end).to_numpy() for end in ("min", "max"))
+        scheduled = (first - _A_FEW_DAYS <= self._first) & (self._first <= last + _A_FEW_DAYS)
+
+        surely = fixture & (self._covered | self._copied)
+        likely = fixture & ~cancelled & (off | overdue | self._in_span | scheduled)
+        pairs.pair_hosted(_SAME_SEASON, self._dated, surely, how="nearest")
+        if self._intent != "append":
+            pairs.pair_hosted(_SAME_SEASON, self._dated, likely, how="nearest")
+            # An older file's fixture, played since on another day.
+            since = ~unplayed & (self._day >= self._first) & ~stored.removed
+            pairs.pair_hosted(_SAME_SEASON, self._dated & ~self._played, since, how="nearest")
+        pairs.pair(_SAME_SEASON, self._dated, surely & self._covered, how="nearest")
+
+    def _pair_undated(self) -> None:
+        pairs, undated, no_day = self._pairs, ~self._dated, np.isnan(self._day)
+        if not (undated.any() or no_day.any()):
+            return
+        in_season = ["season_id", *SIDES]
+        copy = self._pair_undated_results(undated, self._in_its_seasons, in_season)
+        self._pair_undated_results(self._dated, no_day, SIDES)
+
+        def unplayed(stored: pd.DataFrame) -> Bools:
+            return ~has_result(stored)
+
+        pairs.pair_hosted(in_season, undated & ~self._played, no_day & ~self._was_played)
+        pairs.pair_hosted(in_season, undated, unplayed)
+        pairs.pair_hosted(in_season, self._dated, no_day & unplayed(self._stored.now))
+        fixtures = undated & ~self._played & pairs.unpaired
+        if copy or pairs.count([*in_season, "host"], fixtures, ~pairs.taken) == fixtures.sum():
+            pairs.pair_hosted(in_season, fixtures, self._intent != "append")
+
+    def _pair_undated_results(self, rows: Bools, stored: Bools, on: list[str]) -> bool:
+        """With no day to go by, a result is a stored one only if the file as a whole is a copy."""
+        pairs = self._pairs
+        rows = rows & self._played & pairs.unpaired
+        among = stored & ~pairs.taken
+        expected = among & self._was_played & ~self._stored.in_no_file
+        if self._intent == "append" or not rows.any():
+            return False
+        alike = [*on, *self._result]
+        found = pairs.count(alike, rows, expected)
+        missing = int(expected.sum()) - found
+        if self._scored and found and pairs.count(on, rows, expected) == expected.sum():
+            is_copy = missing <= found
+        else:
+            is_copy = missing < found and missing <= max(1, found // 10)
+        is_copy = is_copy or self._intent == "update"
+        is_part = pairs.count(alike, rows, among) == rows.sum()
+        has_dates = self._dated[rows].all()
+        if is_copy or (is_part and not has_dates):
+            pairs.pair([*alike, "host"], rows, among)
+            pairs.pair(alike, rows, among)
+            self.may_be_new |= not is_copy
+        elif found and not has_dates:
+            raise SportsrankError(
+                f"{found:,} of its {rows.sum():,} results with no date are like stored ones, and "
+                "may be the same matches or new ones. Give --append if every row is a new match, "
+                "or --update if the file is a newer copy."
+            )
+        if is_copy:
+            pairs.pair_hosted(on, rows, expected & np.isnan(self._day))
+        return is_copy

@@ -1,0 +1,169 @@
+"""Which stored team each name in a file means. Those that are new are added."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from sqlalchemy import select, update
+
+from sportsrank.arrays import Ints
+from sportsrank.domain.base import clean_name
+from sportsrank.domain.league import League
+from sportsrank.domain.team import Alias, Team
+from sportsrank.importing.changes_notes import listing
+from sportsrank.importing.load_close_names import close_names
+from sportsrank.importing.reading import Reading
+from sportsrank.names import name_key
+from sportsrank.results.history import History
+from sportsrank.storage.store import Store
+
+
+@dataclass(eq=False)
+class _Entrant:
+    """Stands for a Team, of which a file can bring too many to add one by one."""
+
+    name: str
+    source_id: str | None
+    id: int = 0
+    resembles: list["_Entrant"] = field(default_factory=list)
+
+
+class Roster:
+    """A league's teams under every name and id that they have, kept up to date through a load."""
+
+    def __init__(self, store: Store, league: League) -> None:
+        self._store, self._league = store, league
+        stored = select(Team.name, Team.source_id, Team.id).filter_by(league_id=league.id)
+        self._by_id = {row.id: _Entrant(*row) for row in store.session.execute(stored)}
+        self._by_key = {name_key(team.name): team for team in self._by_id.values()}
+        self._by_source = {team.source_id: team for team in self._by_id.values() if team.source_id}
+        self._former: defaultdict[str, list[Alias]] = defaultdict(list)
+        for alias in league.aliases():
+            if alias.is_dated:
+                self._former[alias.key].append(alias)
+            else:
+                self._by_key.setdefault(alias.key, self._by_id[alias.team_id])
+            if alias.source_id:
+                self._by_source.setdefault(alias.source_id, self._by_id[alias.team_id])
+        self._new: list[_Entrant] = []
+        self._notes: list[str] = []
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {team.id: team.name for team in self._by_id.values()}
+
+    def identify(self, reading: Reading) -> tuple[Ints, list[str]]:
+        """The ids of the home teams and of the away teams, and what the user should be told."""
+        history = reading.history
+        sides = np.stack((history.home, history.away))
+        ids = self._by_former_names(history, sides)
+        self._new, self._notes = [], []
+        needed = np.flatnonzero(np.bincount(sides[ids == 0], minlength=len(history.teams)))
+        names = [history.teams[team] for team in needed]
+        # Those with ids go first, so that a namesake with none cannot take their place.
+        entrants = {
+            name: self._entrant(name, history.source_ids.get(name) or None)
+            for name in sorted(names, key=lambda name: not history.source_ids.get(name))
+        }
+        old = list(self._by_id.values())
+        self._insert_new()
+        for former, name in (*reading.former_names.items(), *zip(names, names, strict=True)):
+            if name in entrants and name not in reading.written_names:
+                self._also_called(entrants[name], former)
+
+        id_of = np.zeros(len(history.teams), np.int32)
+        id_of[needed] = [entrants[name].id for name in names]
+        ids = np.where(ids == 0, id_of[sides], ids)
+        heading = "New names that are close to others. If two are one team, type:"
+        return ids, [*self._notes, *listing(heading, list(self._merges(old, ids)))]
+
+    def _by_former_names(self, history: History, sides: Ints) -> Ints:
+        """Ids where a name belonged to another team on the day of the match, and 0 elsewhere."""
+        ids = np.zeros_like(sides)
+        for team, name in enumerate(history.teams if self._former else ()):
+            if history.source_ids.get(name) in self._by_source:
+                continue
+            for alias in self._former.get(name_key(name), ()):
+                since = np.datetime64(alias.since or "0001-01-01")
+                until = np.datetime64(alias.until or "9999-12-31")
+                then = (history.date >= since) & (history.date <= until)
+                ids[(sides == team) & then] = alias.team_id
+        return ids
+
+    def _entrant(self, name: str, source_id: str | None) -> _Entrant:
+        if source_id and source_id in self._by_source:
+            team = self._by_source[source_id]
+            if self._by_key.get(name_key(name)) is not team and f"({source_id})" not in (
+                name + team.name
+            ):
+                self._notes.append(f"{name!r} has the id of {team.name!r}, so they are one team.")
+            return team
+        namesake = self._by_key.get(name_key(name))
+        if namesake and not source_id:
+            return namesake
+        if namesake and source_id and not namesake.source_id:
+            namesake.source_id, self._by_source[source_id] = source_id, namesake
+            self._store.session.execute(
+                update(Team).filter_by(id=namesake.id).values(source_id=source_id)
+            )
+            return namesake
+        resembles = [self._by_id[alias.team_id] for alias in self._former.get(name_key(name), ())]
+        while name_key(name) in self._by_key:
+            name = f"{name} ({source_id})"
+        team = _Entrant(clean_name(name, "team"), source_id)
+        team.resembles = [namesake] if namesake else resembles
+        self._by_key[name_key(name)] = team
+        if source_id:
+            self._by_source[source_id] = team
+        self._new.append(team)
+        return team
+
+    def _insert_new(self) -> None:
+        if not self._new:
+            return
+        league_id, new = self._league.id, {name_key(team.name): team for team in self._new}
+        self._store.insert(
+            Team.__tablename__,
+            ("league_id", "key", "name", "source_id"),
+            ((league_id, key, team.name, team.source_id) for key, team in new.items()),
+        )
+        stored = select(Team.id, Team.key).where(Team.id > max(self._by_id, default=0))
+        for team_id, key in self._store.session.execute(stored.filter_by(league_id=league_id)):
+            new[key].id, self._by_id[team_id] = team_id, new[key]
+
+    def _also_called(self, team: _Entrant, name: str) -> None:
+        if name_key(name) not in self._by_key:
+            self._by_key[name_key(name)] = team
+            self._store.session.add(Alias(team_id=team.id, name=name))
+
+    def _merges(self, old: list[_Entrant], ids: Ints) -> Iterator[str]:
+        """A command for each new team that may be another: not if they met, or have two ids."""
+        suspects = [(team, other) for team in self._new for other in team.resembles]
+        everyone = {team.name: team for team in (*old, *self._new)}
+        if not all(team.source_id for team in everyone.values()):
+            names = close_names([team.name for team in self._new], [team.name for team in old])
+            close = ((everyone[name], everyone[other]) for name, other in names)
+            suspects += [(a, b) for a, b in close if not (a.source_id and b.source_id)]
+        if not suspects:
+            return
+        size = max(self._by_id) + 1
+        meetings = ids.min(axis=0).astype(np.int64) * size + ids.max(axis=0)
+        met = np.isin([min(a.id, b.id) * size + max(a.id, b.id) for a, b in suspects], meetings)
+        played = np.bincount(ids.ravel(), minlength=size)
+        new = set(self._new)
+        for team, other in dict.fromkeys(p for p, no in zip(suspects, met, strict=True) if not no):
+            if other in new and played[other.id] < played[team.id]:
+                team, other = other, team
+            yield shlex.join(
+                [
+                    "sportsrank",
+                    "team",
+                    "merge",
+                    team.name,
+                    other.name,
+                    "--league",
+                    self._league.name,
+                ]
+            )
