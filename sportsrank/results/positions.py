@@ -11,7 +11,9 @@ from sportsrank.results.tally import MiniLeagues, Statistic, Tally
 from sportsrank.settings.rules import Criterion, Points, Rules
 
 # Sums of fractions that differ only by rounding error are level.
-_DECIMALS = 9
+DECIMALS = 9
+# The criteria that add up opponents' points, and what each weighs them by.
+BY_OPPONENTS: dict[Criterion, Statistic] = {"buchholz": "played", "sonneborn-berger": "share"}
 
 
 def positions(
@@ -65,7 +67,7 @@ class _Ordering:
         self.ahead = np.empty((len(members), tally.shape[1]), np.intp)
 
     def by_points(self) -> _Ties:
-        key = merit("points", self.tally.total, self.points)[self.members].T.round(_DECIMALS)
+        key = merit("points", self.tally.total, self.points)[self.members].T.round(DECIMALS)
         order = np.argsort(-key, axis=1)
         runs, size = key.shape
         starts = _starts(np.take_along_axis(key, order, 1).ravel())
@@ -101,15 +103,15 @@ class _Ordering:
         """Order each set by ``key``, and return the entries that are still level."""
         old_first = _first_of_set(self._set_starts(ties))
         # Complex numbers sort by real part and then imaginary, several times faster than lexsort.
-        both = old_first - 1j * key.round(_DECIMALS)
+        both = old_first - 1j * key.round(DECIMALS)
         order = np.argsort(both, kind="stable")
         starts = _starts(both[order])
         self.ahead[ties.take(order)] += _first_of_set(starts) - old_first
         return order[_shared(starts)]
 
     def _merit(self, criterion: Criterion) -> Floats:
-        if criterion in ("buchholz", "sonneborn-berger"):
-            return self.tally.opponents_points("played" if criterion == "buchholz" else "share")
+        if criterion in BY_OPPONENTS:
+            return self.tally.opponents_points(BY_OPPONENTS[criterion])
         return merit(criterion, self.tally.total, self.points)
 
     def _set_starts(self, ties: _Ties) -> Bools:

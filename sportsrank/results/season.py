@@ -93,12 +93,30 @@ class SeasonSoFar:
             raise SportsrankError(f"No team of group {group!r} plays in season {self.label}.")
         return np.array(members)
 
+    def zones(self) -> tuple[dict[str, list[Places]], list[str]]:
+        """Where each zone lies in each table that has it, and a note on any that lies nowhere."""
+        zones, problems = {}, []
+        for zone in self.rules.zones:
+            try:
+                zones[zone.name] = self.places(zone)
+            except SportsrankError as error:
+                problems.append(f"Zone {zone.name!r} is left out. {error}")
+        return zones, problems
+
     def places(self, zone: Zone) -> list[Places]:
-        """Where a zone lies in each table that has it. Empty if it names no group that exists."""
+        """Where a zone lies in each table that has it."""
         if zone.groups is None:
             tables = [tuple(range(len(self.teams)))]
         else:
             tables = [self._members(group) for group in zone.groups or self.history.groups]
+        teams = [team for members in tables for team in members]
+        if not teams:
+            raise SportsrankError("It counts within groups: make them with `team group`.")
+        if len(set(teams)) < len(teams):
+            raise SportsrankError(
+                f"{self.names[np.bincount(teams).argmax()]} is in two of its groups. "
+                f"Name the groups that it counts in, like {zone.name}=1-8 in East+West."
+            )
         spans = (Places(members, *zone.span(len(members))) for members in tables)
         return [places for places in spans if places.best <= places.worst]
 

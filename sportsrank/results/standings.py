@@ -1,14 +1,11 @@
 """The league table."""
 
-from functools import cache
-
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.errors import UnknownNameError
 from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.results.history import History
-from sportsrank.results.positions import positions
+from sportsrank.results.positions import DECIMALS, positions
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.table import Column, Table, whole_where_possible
 from sportsrank.results.tally import Statistic, Tally
@@ -38,7 +35,7 @@ def standings(
         "team": [state.names[team] for team in rows],
     }
     for name, totals in _totals(state, tally).items():
-        column = totals[rows].round(9)
+        column = totals[rows].round(DECIMALS)
         columns[name] = column if name == "win_percentage" else whole_where_possible(column)
     notes = _adjustment_notes(state, rows)
     if state.rules.zones:
@@ -79,25 +76,16 @@ def _totals(state: SeasonSoFar, tally: Tally) -> dict[str, Floats]:
     return totals
 
 
-def _zones(state: SeasonSoFar, tally: Tally) -> tuple[list[dict[str, None]], list[str]]:
+def _zones(state: SeasonSoFar, tally: Tally) -> tuple[list[list[str]], list[str]]:
     """The zones that each team is in, and a note for any zone that cannot be placed."""
-
-    @cache
-    def table(members: tuple[int, ...]) -> Ints:
-        return positions(tally, state.rules, np.array(members))[:, 0]
-
-    zones: list[dict[str, None]] = [{} for _ in state.teams]
-    problems = []
-    for zone in state.rules.zones:
-        try:
-            places = state.places(zone)
-        except UnknownNameError as error:
-            problems.append(f"Zone {zone.name!r} is left out. {error}")
-            continue
+    zones, problems = state.zones()
+    found: list[list[str]] = [[] for _ in state.teams]
+    for name, places in zones.items():
         for members, best, worst in places:
-            for team in np.array(members)[(best <= table(members)) & (table(members) <= worst)]:
-                zones[team][zone.name] = None
-    return zones, problems
+            position = positions(tally, state.rules, np.array(members))[:, 0]
+            for team in np.array(members)[(best <= position) & (position <= worst)]:
+                found[team].append(name)
+    return found, problems
 
 
 def _adjustment_notes(state: SeasonSoFar, rows: Ints) -> list[str]:

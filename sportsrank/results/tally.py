@@ -1,7 +1,6 @@
 """Adding up a season's results, for one run (the real one) or for thousands at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Self, TypeAlias
 
@@ -46,6 +45,21 @@ class Scorelines(NamedTuple):
             np.isin(results.decided_by, (DecidedBy.OVERTIME, DecidedBy.SHOOTOUT)),
         )
 
+    @classmethod
+    def joined(cls, parts: Sequence["Scorelines"]) -> Self:
+        return cls._make(map(np.concatenate, zip(*parts, strict=True)))
+
+    def take(self, rows: Ints | Bools) -> Self:
+        return self._make(column[rows] for column in self)
+
+    def swapped(self, where: Bools | bool) -> Self:
+        """With the sides' fortunes exchanged in those rows."""
+        return self._replace(
+            outcome=np.where(where, 1 - self.outcome, self.outcome),
+            home_score=np.where(where, self.away_score, self.home_score),
+            away_score=np.where(where, self.home_score, self.away_score),
+        )
+
     def worth(self, statistic: Statistic, points: Points) -> Floats:
         """What each adds to that statistic: a row for the home side, and one for the visitors."""
         share = np.array([self.outcome, 1 - self.outcome])
@@ -70,23 +84,32 @@ class Scorelines(NamedTuple):
         return np.asarray(worth[statistic](), float)
 
 
-@dataclass(frozen=True, eq=False)
 class Matches:
-    """Some matches of a season, and the ways in which they can end."""
+    """Some matches of a season, and the ways in which they can end.
 
-    sides: Ints
-    """A row of home teams and a row of visitors, numbered within the season."""
-    scorelines: Scorelines
-    points: Points
+    ``sides`` is a row of home teams and a row of visitors, numbered within the season.
+    """
+
+    def __init__(self, sides: Ints, scorelines: Scorelines, points: Points) -> None:
+        self.sides, self.scorelines, self.points = sides, scorelines, points
+        self._worth: dict[Statistic, Floats] = {}
 
     def worth(self, statistic: Statistic) -> Floats:
+        """:meth:`Scorelines.worth`, in single precision wherever that adds up exactly."""
         if statistic not in self._worth:
-            self._worth[statistic] = self.scorelines.worth(statistic, self.points)
+            worth = self.scorelines.worth(statistic, self.points)
+            largest_total = np.abs(worth).max(initial=0) * self.sides.size
+            exact = largest_total < 2**22 and not (worth % 0.25).any()
+            self._worth[statistic] = worth.astype(np.float32) if exact else worth
         return self._worth[statistic]
 
     @cached_property
-    def _worth(self) -> dict[Statistic, Floats]:
-        return {}
+    def of_each_team(self) -> list[list[tuple[int, Ints]]]:
+        """For the home side and then the visitors: each team, with its matches on that side."""
+        return [
+            [(team, np.flatnonzero(side == team)) for team in np.unique(side)]
+            for side in self.sides
+        ]
 
 
 class Runs(NamedTuple):
@@ -103,6 +126,23 @@ class Runs(NamedTuple):
         matches = Matches(sides, Scorelines.of(results), points)
         return cls(matches, np.arange(len(results))[:, None])
 
+    def add_to(self, total: Floats, statistic: Statistic, times: Floats | None = None) -> None:
+        """Add to ``total``, which is teams by runs, each match ``times`` its opponent's value."""
+        matches, endings = self
+        for side, worth in enumerate(matches.worth(statistic)):
+            if endings.shape[1] == 1 and (times is None or times.shape[1] == 1):
+                values = worth[endings[:, 0]]
+                if times is not None:
+                    values = values * times[matches.sides[1 - side], 0]
+                total += np.bincount(matches.sides[side], values, len(total))[:, None]
+                continue
+            # A team at a time, since its matches in all runs fit the processor's cache.
+            for team, rows in matches.of_each_team[side]:
+                values = worth.take(endings[rows], mode="wrap")
+                if times is not None:
+                    values = values * times[matches.sides[1 - side, rows]]
+                total[team] += values.sum(axis=0)
+
 
 class Tally:
     """The totals of each team in each run."""
@@ -117,9 +157,8 @@ class Tally:
         """Teams by runs."""
         if statistic not in self._totals:
             total = np.zeros(self.shape)
-            for matches, endings in self.parts:
-                for side, worth in zip(matches.sides, matches.worth(statistic), strict=True):
-                    total += self._by_team(side, worth[endings])
+            for part in self.parts:
+                part.add_to(total, statistic)
             if statistic == "points":
                 total += self.adjustments[:, None]
             self._totals[statistic] = total
@@ -127,17 +166,10 @@ class Tally:
 
     def opponents_points(self, weight: Statistic) -> Floats:
         """Teams by runs: each opponent's points, times what the match added to ``weight``."""
-        total, points = np.zeros(self.shape), self.total("points")
-        for matches, endings in self.parts:
-            sides = zip(matches.sides, matches.sides[::-1], matches.worth(weight), strict=True)
-            for side, opponent, worth in sides:
-                total += self._by_team(side, worth[endings] * points[opponent])
+        total = np.zeros(self.shape)
+        for part in self.parts:
+            part.add_to(total, weight, times=self.total("points"))
         return total
-
-    def _by_team(self, side: Ints, values: Floats) -> Floats:
-        teams, runs = self.shape[0], values.shape[1]
-        cells = side[:, None] * runs + np.arange(runs)
-        return np.bincount(cells.ravel(), values.ravel(), teams * runs).reshape(teams, runs)
 
 
 class MiniLeagues:

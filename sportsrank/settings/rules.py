@@ -115,7 +115,7 @@ def parse_points(typed: object) -> Points:
 
 
 def _named_points(text: str) -> dict[str, float]:
-    entry = rf"([a-z][-_ a-z]*?) ?[=:] ?(-?{_NUMBER})[,; ]*"
+    entry = rf"([a-z][-_ a-z]*+)[=:] ?(-?{_NUMBER})[,; ]*"
     if not re.fullmatch(f"(?:{entry})+", text):
         return {}
     named = ((_slug(word), float(number)) for word, number in re.findall(entry, text))
@@ -174,8 +174,8 @@ def parse_format(typed: object) -> Format:
 def parse_zones(typed: object) -> tuple[Zone, ...]:
     zones = tuple(map(_zone, _entries(typed)))
     names = [name_key(zone.name) for zone in zones]
-    if "first" in names:
-        raise ValueError("Odds always have p_first, so give that zone another name")
+    if any(name == "first" or name.isdigit() for name in names):
+        raise ValueError("Odds already have p_first, p_1, p_2 and so on. Choose another name")
     if len(set(names)) < len(names):
         raise ValueError("Give each zone a name of its own")
     return zones

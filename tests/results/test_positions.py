@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sportsrank.results.positions import positions
 from sportsrank.results.tally import Matches, Runs, Scorelines, Tally
 from sportsrank.settings.rules import Rules
-from tests.results.oracle import naive_positions
+from tests.results.oracle import NaiveTable
 
 POINTS = ["3-1-0", "win-percentage", "3-2-1-0", "1-0.5-0", "0.3-0.1-0", "2-1"]
 OVERALL = ["difference", "scored", "conceded", "ratio", "wins", "regulation-wins", "away-wins"]
@@ -55,7 +55,7 @@ def test_every_run_agrees_with_a_naive_table(points, head_to_head_first, tiebrea
                 *matches.sides, endings[:, run % endings.shape[1]], strict=True
             )
         ]
-        expected = naive_positions(members, games, rules, dict(enumerate(adjustments)))
+        expected = NaiveTable(games, rules, dict(enumerate(adjustments))).positions(members)
         assert found[:, run].tolist() == [expected[team] for team in members]
 
 

@@ -1,0 +1,167 @@
+"""The commands that look ahead: forecast, odds, backtest and tune."""
+
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sportsrank.cli import options
+from sportsrank.cli.database import open_store, read_history
+from sportsrank.cli.output import note, prints_table
+
+if TYPE_CHECKING:
+    from sportsrank.ranking.ranker import Ranker
+    from sportsrank.results.table import Table
+
+
+def _ranker(league: str | None, model: str | None = None) -> "Ranker":
+    from sportsrank.ranking.ranker import Ranker
+
+    return Ranker(read_history(league), model=model)
+
+
+@click.command()
+@click.argument("home", required=False)
+@click.argument("away", required=False)
+@click.option("--neutral", is_flag=True, help="The two teams meet on neutral ground.")
+@click.option(
+    "--days", type=click.IntRange(min=1), metavar="N", help="Only the next N days' fixtures."
+)
+@options.league
+@options.as_of
+@options.model
+@prints_table
+def forecast(league: str | None, model: str | None, **asked: Any) -> "Table":
+    """Give the chances in a match, or in the coming fixtures.
+
+    \b
+    Example:
+      sportsrank forecast Arsenal Chelsea
+      sportsrank forecast --days 7
+    """
+    from sportsrank.forecasting.forecast import forecast
+
+    return forecast(_ranker(league, model), **asked)
+
+
+@click.command()
+@options.league
+@options.season
+@options.as_of
+@click.option("--group", metavar="NAME", help="Only this group's teams, in a table of their own.")
+@click.option(
+    "--assume",
+    multiple=True,
+    metavar="RESULT",
+    help="Fix a coming result: 'A beats B', 'A draws B' or 'A 2-1 B'. Can be repeated.",
+)
+@click.option("--positions", is_flag=True, help="Add the chance of each position: p_1, p_2, …")
+@click.option(
+    "--runs",
+    type=click.IntRange(min=1),
+    default=10_000,
+    show_default=True,
+    metavar="N",
+    help="How often to play out the season.",
+)
+@options.model
+@options.seed
+@prints_table
+def odds(league: str | None, model: str | None, positions: bool, **asked: Any) -> "Table":
+    """Give the chances of the title, and of each zone.
+
+    Plays out the rest of the season many times under the league's rules. 0% and 100% mean that
+    it is mathematically certain.
+
+    \b
+    Example:
+      sportsrank config set zones europe=1-4,relegation=18-20
+      sportsrank odds
+      sportsrank odds --assume "Arsenal beats Chelsea" --assume "Leeds 1-1 Fulham"
+    """
+    from sportsrank.forecasting.odds import odds
+
+    found = odds(_ranker(league, model), **asked)
+    return found.with_positions() if positions else found
+
+
+@click.command()
+@click.option(
+    "--from", "start", type=options.IsoDate(), help="First day tested. Default: the second week."
+)
+@click.option("--to", "end", type=options.IsoDate(), help="Last day tested. Default: the last.")
+@click.option("--season", metavar="LABEL", help="Test only this season's matches.")
+@click.option(
+    "--model",
+    "models",
+    type=options.MODEL_NAMES,
+    multiple=True,
+    help="Repeat it to compare models. Default: the league's setting.",
+)
+@click.option(
+    "--show",
+    type=click.Choice(["scores", "calibration", "differences"], case_sensitive=False),
+    default="scores",
+    help="Each model's scores, its calibration by tenths, or an interval for every pair.",
+)
+@click.option(
+    "--predictions",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Also save every forecast in this CSV file.",
+)
+@options.league
+@prints_table
+def backtest(league: str | None, show: str, predictions: Path | None, **asked: Any) -> "Table":
+    """Measure how well past matches would have been forecast.
+
+    Each match is forecast from the results before the Monday of its week. Lower log loss and
+    rps (ranked probability score) are better.
+
+    \b
+    Example:
+      sportsrank backtest --from 2015-08-01 --model krc --model elo
+    """
+    from sportsrank.forecasting.backtest import backtest
+    from sportsrank.forecasting.chances import OUTCOMES
+    from sportsrank.results.export import write_csv
+    from sportsrank.results.table import Table
+
+    found = backtest(_ranker(league), **asked)
+    if predictions is not None:
+        kept = ("model", "date", "home", "away", *OUTCOMES)
+        forecasts = Table({name: found.predictions.columns[name] for name in kept})
+        with predictions.open("w", encoding="utf-8", newline="") as stream:
+            write_csv(forecasts, stream)
+        note(f"Wrote {len(forecasts):,} forecasts to {predictions}.")
+    return {"calibration": found.calibration, "differences": found.differences}.get(show, found)
+
+
+@click.command()
+@options.league
+@options.as_of
+@options.model
+@click.option("--dry-run", is_flag=True, help="Show the best settings without storing them.")
+@prints_table
+def tune(league: str | None, as_of: date | None, model: str | None, dry_run: bool) -> "Table":
+    """Find and store the settings that forecast a league best.
+
+    They are stored with their date, so earlier rankings and backtests never see them.
+
+    \b
+    Example:
+      sportsrank tune --as-of 2015-07-31
+    """
+    from sportsrank.forecasting.tune import tune
+
+    # The search can take a minute, so the database is not held while it runs.
+    ranker = _ranker(league, model)
+    found = tune(ranker, as_of=as_of)
+    if found.changes and not dry_run:
+        with open_store("write") as store:
+            stored = store.league(ranker.results.league)
+            for key, value in found.changes.items():
+                stored.configure(key, value, since=found.since)
+        note(f"Stored. The new settings apply from {found.since}.")
+    return found

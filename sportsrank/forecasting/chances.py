@@ -1,0 +1,30 @@
+"""How chances are laid out and written."""
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.results.history import History
+from sportsrank.results.table import Column
+
+OUTCOMES = ("p_home", "p_draw", "p_away")
+
+
+def percent(chance: float, decimals: int = 1) -> str:
+    """A chance as text that says 0% or 100% only where it is exactly so."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    least = 10.0 ** -(decimals + 2)
+    if chance < least:
+        return f"<{least:.{decimals}%}"
+    return f">{1 - least:.{decimals}%}" if chance > 1 - least else f"{chance:.{decimals}%}"
+
+
+def match_columns(history: History, rows: Ints, chances: Floats) -> dict[str, Column]:
+    """The columns of a forecast of those rows."""
+    names = np.array(history.teams, dtype=object)
+    return {
+        "date": history.date[rows],
+        "home": names[history.home[rows]],
+        "away": names[history.away[rows]],
+        **dict(zip(OUTCOMES, chances.T, strict=True)),
+    }
