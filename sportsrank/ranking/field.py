@@ -1,0 +1,114 @@
+"""The field: who is ranked on a day, and which of them no chain of matches links."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.errors import NotEnoughDataError, SportsrankError, UsageError
+from sportsrank.names import list_names
+from sportsrank.results.active import Active, active_teams
+from sportsrank.results.history import History
+
+_MOST_GROUPS_LISTED = 4
+
+
+class Field:
+    """The active teams, less those outside ``among`` or ``group`` and those who seldom played.
+
+    Teams that are named one by one are not held to the preset's ``min_played``.
+    """
+
+    def __init__(
+        self,
+        results: History,
+        among: Iterable[str] | None = None,
+        group: str | None = None,
+        min_played: int | None = None,
+    ) -> None:
+        if among is not None and group is not None:
+            raise UsageError("Give either --among or --group, not both.")
+        if min_played is None:
+            min_played = results.configuration.settings().min_played if among is None else 0
+        self._results, self._min_played = results, min_played
+        self.named = None if among is None else find_teams(results, among)
+        self._members = self.named
+        self.description = ""
+        """Words that follow "rank", where the field is not the whole league."""
+        if self.named is not None:
+            if len(self.named) < 2:
+                raise UsageError("Name at least two teams to rank among.")
+            self.description = f" among {list_names(names_of(results, self.named), 5)}"
+        if group is not None:
+            self._members = find_teams(results, results.find_group(group))
+            self.description = f" in {group}"
+
+    def on(self, days: Floats) -> list[Active]:
+        fields = list(active_teams(self._results, days.tolist()))
+        if self._members is None and not self._min_played:
+            return fields
+        allowed = np.full(len(self._results.teams), self._members is None)
+        if self._members is not None:
+            allowed[self._members] = True
+        kept = (allowed[teams] & (played >= self._min_played) for teams, played in fields)
+        return [Active(f.teams[k], f.played[k]) for f, k in zip(fields, kept, strict=True)]
+
+    def absence(self, team: int, day: float, when: str) -> SportsrankError:
+        """Why a team is not in the field on a day, which ``when`` puts in words."""
+        name = self._results.teams[team]
+        teams, played = next(active_teams(self._results, [day]))
+        if self._members is not None and team not in self._members:
+            return UsageError(f"{name} is not{self.description}.")
+        if team not in teams:
+            return NotEnoughDataError(
+                f"{name} was not playing {when}, so it has no rank then. Choose another time."
+            )
+        return NotEnoughDataError(
+            f"{name} had played {played[teams == team][0]} of the {self._min_played} matches "
+            f"needed to be ranked {when}. Lower --min-played."
+        )
+
+
+def find_teams(results: History, names: Iterable[str]) -> Ints:
+    """Their numbers, ascending."""
+    listed = [names] if isinstance(names, str) else names
+    return np.unique(np.array([results.find_team(name) for name in listed], int))
+
+
+def names_of(results: History, teams: Iterable[int]) -> list[str]:
+    return [results.teams[team] for team in teams]
+
+
+def islands(matches: History) -> Ints:
+    """For each team, the lowest-numbered team that a chain of these matches links it to.
+
+    This is Shiloach and Vishkin's method. Importing SciPy's takes far longer than running this.
+    """
+    root = np.arange(len(matches.teams))
+    home, away = matches.home, matches.away
+    while len(home):
+        np.minimum.at(root, np.maximum(home, away), np.minimum(home, away).astype(root.dtype))
+        while (root != root[root]).any():
+            root = root[root]
+        home, away = root[home], root[away]
+        home, away = home[home != away], away[home != away]
+    return root
+
+
+def strangers(results: History, teams: Ints, island: Ints) -> tuple[tuple[str, ...], ...]:
+    """The groups among these teams that never met, smallest first. None if all are linked."""
+    groups: dict[int, list[str]] = {}
+    for team in teams.tolist():
+        groups.setdefault(island[team], []).append(results.teams[team])
+    return tuple(sorted(map(tuple, groups.values()), key=len)) if len(groups) > 1 else ()
+
+
+def strangers_notes(groups: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
+    """Name the groups that never met. A team that has not played is a group by itself."""
+    if not groups:
+        return ()
+    listed = [f"({list_names(group, 6)})" for group in groups]
+    return (
+        f"{len(groups)} groups have never met, even through common opponents, so the order between "
+        f"them is a guess: {list_names(listed, _MOST_GROUPS_LISTED)}.",
+    )

@@ -1,0 +1,1 @@
+"""Inference: what Ratings say about ranks and about change, and how surely."""

@@ -1,0 +1,83 @@
+"""Confidence bands for ranks (DRI and DRIS), and the tiers that they imply."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sportsrank.arrays import Bools, Floats, Ints
+from sportsrank.progress import track
+from sportsrank.ranking.inference.comparisons import Comparisons
+from sportsrank.ranking.inference.family import bonferroni
+from sportsrank.ranking.inference.procedure import Side
+
+
+class RankRange(NamedTuple):
+    """Both ends are included."""
+
+    best: Ints
+    worst: Ints
+
+
+def critical_values(comparisons: Comparisons, level: float, *, joint: bool, side: Side) -> Floats:
+    """By team number, the lead that proves a subject to be above or below a rival.
+
+    All that is proved of one subject, over all days and rivals, is true with probability ``level``.
+    With ``joint``, that is so of all the subjects at once.
+    """
+    teams = [
+        t[rows] for t, rows in zip(comparisons.ratings.teams, comparisons.subjects, strict=True)
+    ]
+    rival_counts = np.repeat(comparisons.sizes - 1, [len(subjects) for subjects in teams])
+    counts = np.bincount(np.concatenate(teams), rival_counts).astype(int)
+    if joint:
+        return np.full(len(counts), _joint_critical_value(comparisons, level, side))
+    values = np.full(len(counts), np.inf)
+    for team in track(np.flatnonzero(counts).tolist(), "Bounding ranks"):
+        if comparisons.simulated:
+            claims = comparisons.claims_of(team)
+            claims = claims.reversed() if side == "best" else claims
+            values[team] = comparisons.family(claims, two_sided=side == "both").critical_value(
+                level
+            )
+        else:
+            values[team] = bonferroni(level, counts[team] * (2 if side == "both" else 1))
+    return values
+
+
+def bands(comparisons: Comparisons, critical: Floats, side: Side) -> RankRange:
+    """The subjects' ranks, day after day: below all who are proved better, and above the worse."""
+    best, worst = [], []
+    for time, rows in enumerate(track(comparisons.subjects, "Counting rivals")):
+        lead = comparisons.leads(time).lead
+        needed = critical[comparisons.ratings.teams[time][rows], None]
+        best.append(1 + (lead < -needed).sum(axis=1) * (side != "worst"))
+        worst.append(lead.shape[1] - (lead > needed).sum(axis=1) * (side != "best"))
+    return RankRange(np.concatenate(best), np.concatenate(worst))
+
+
+def tiers(is_above: Bools) -> Ints:
+    """Number the tiers of teams in rank order, given who is proved to be above whom.
+
+    A tier ends just before the first team that is provably below one of its members.
+    """
+    tier, first = np.ones(len(is_above), int), 0
+    for team in range(1, len(is_above)):
+        if is_above[first:team, team].any():
+            tier[team:] += 1
+            first = team
+    return tier
+
+
+def _joint_critical_value(comparisons: Comparisons, level: float, side: Side) -> float:
+    subjects = np.array([len(rows) for rows in comparisons.subjects])
+    if not comparisons.simulated:
+        others = (comparisons.sizes - subjects) * (2 if side == "both" else 1)
+        return bonferroni(level, int(subjects @ (subjects - 1 + others)))
+    claims = comparisons.claims
+    if side != "both" and (subjects < comparisons.sizes).any():
+        claims = claims.reversed() if side == "best" else claims
+        return comparisons.family(claims, two_sided=False).critical_value(level)
+    # Two subjects are compared twice, once from each side.
+    is_subject = np.bincount(claims.team, minlength=comparisons.sizes.sum()) > 0
+    once = claims.pick((claims.team < claims.rival) | ~is_subject[claims.rival])
+    return comparisons.family(once, two_sided=True).critical_value(level)

@@ -1,0 +1,50 @@
+"""Procedure: the choices that decide how a band or a test of rank is worked out."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Literal, TypeAlias, get_args
+
+from sportsrank.errors import UsageError
+
+Method: TypeAlias = Literal["dris", "dri"]
+PValues: TypeAlias = Literal["bootstrap", "normal"]
+Side: TypeAlias = Literal["both", "best", "worst"]
+"""Which ends of a rank are bounded."""
+
+DEFAULT_DRAWS = 1000
+DEFAULT_LEVEL = 0.95
+_FEWEST_DRAWS, _MOST_DRAWS = 100, 1_000_000
+
+
+@dataclass(frozen=True)
+class Procedure:
+    """Without ``step_down`` and ``studentise`` it is that of Lu, Shi, Tian and Song (2024)."""
+
+    method: Method = "dris"
+    """``dri`` guards against errors in both directions for every pair. ``dris`` uses signs: alone
+    it trusts every estimated sign, and with a step-down only those that are proved."""
+    step_down: bool = True
+    """Stop paying for comparisons once they are settled."""
+    studentise: bool = True
+    """Measure each difference in its own standard errors."""
+    draws: int = DEFAULT_DRAWS
+
+    def __post_init__(self) -> None:
+        check_choice("method", self.method, Method)
+        if not isinstance(self.draws, Integral) or not _FEWEST_DRAWS <= self.draws <= _MOST_DRAWS:
+            raise UsageError(
+                f"draws must be from {_FEWEST_DRAWS} to {_MOST_DRAWS:,}, not {self.draws}."
+            )
+
+    def check_level(self, level: float) -> None:
+        if not 0.5 <= level < 1:
+            raise UsageError(f"level must be from 0.5 to below 1, such as 0.95, not {level}.")
+        needed = round(5 / (1 - level))
+        if self.draws < needed:
+            raise UsageError(f"A level of {level} needs at least {needed:,} draws: raise draws.")
+
+
+def check_choice(option: str, value: str, choices: object) -> None:
+    """Refuse a value that is not in the ``Literal`` type ``choices``."""
+    if value not in get_args(choices):
+        raise UsageError(f"{option} must be {' or '.join(get_args(choices))}, not {value!r}.")

@@ -1,0 +1,141 @@
+"""Tests that a team's rank has some property at every time: top K, between two ranks, and so on.
+
+The null hypothesis is that the property fails at some time, so a small p-value proves it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.progress import track
+from sportsrank.ranking.inference.comparisons import Comparisons, ranks_of
+from sportsrank.ranking.inference.given import one_day
+from sportsrank.ranking.inference.procedure import Procedure, Side
+from sportsrank.ranking.ratings import Ratings
+
+
+class RankProperty(Protocol):
+    @property
+    def side(self) -> Side:
+        """Which end of the band has to show it."""
+
+    def margin(self, lead: Floats, values: Floats, teams: Ints, position: int) -> float:
+        """The largest critical value at which the band still shows it, on one day.
+
+        The team is at ``position`` among the day's ``teams``, and has a ``lead`` over each.
+        """
+
+
+@dataclass(frozen=True)
+class AtWorst:
+    """The rank is this or better."""
+
+    rank: int
+    side: Side = "worst"
+
+    def margin(self, lead: Floats, values: Floats, teams: Ints, position: int) -> float:
+        return _nth_largest(np.delete(lead, position), len(lead) - self.rank)
+
+
+@dataclass(frozen=True)
+class AtBest:
+    """The rank is this or worse."""
+
+    rank: int
+    side: Side = "best"
+
+    def margin(self, lead: Floats, values: Floats, teams: Ints, position: int) -> float:
+        return _nth_largest(-np.delete(lead, position), self.rank - 1)
+
+
+@dataclass(frozen=True)
+class Supplied:
+    """Any property of one team's place: ``holds`` is given the day's teams and their ranks.
+
+    As in the paper's section 4.2, the team moves and the others keep their estimated order. It
+    changes places with its rivals one by one, from the least certain, upwards and then downwards.
+    """
+
+    holds: Callable[[Ints, Ints], bool]
+    side: Side = "both"
+
+    def margin(self, lead: Floats, values: Floats, teams: Ints, position: int) -> float:
+        margin = np.inf
+        rivals = np.delete(np.arange(len(lead)), position)
+        for sign in (1, -1):
+            # Rivals go above or below the team, and stay in order among themselves.
+            side = np.where(lead == 0, -sign, -np.sign(lead))
+            side[position] = 0
+            spread = 2 * np.ptp(values) + 1
+            passed = rivals[sign * lead[rivals] >= 0]
+            if not self.holds(teams, ranks_of(values + spread * side)):
+                return 0.0
+            for rival in passed[np.argsort(sign * lead[passed])]:
+                side[rival] = sign
+                if not self.holds(teams, ranks_of(values + spread * side)):
+                    margin = min(margin, abs(lead[rival]))
+                    break
+        return float(margin)
+
+
+def p_values(
+    ratings: Ratings,
+    subjects: Ints,
+    properties: Iterable[RankProperty],
+    procedure: Procedure,
+    rng: np.random.Generator,
+    islands: Ints | None = None,
+) -> Floats:
+    """For each subject, which is rated on every day, that it has all the properties throughout.
+
+    A claim that several things are all true is proved by proving each at the same level, with no
+    correction (Berger, 1982). The step-down uses that between days too. Without it, one band holds
+    over all the days, as published.
+    """
+    p, tested = np.zeros(len(subjects)), list(properties)
+    for part in _parts(ratings, procedure):
+        comparisons = Comparisons(
+            part, procedure, rng, lag=True, subjects=subjects, islands=islands
+        )
+        for index, team in enumerate(subjects.tolist()):
+            for each in tested:
+                if p[index] < 1:
+                    p[index] = max(p[index], _p_value(comparisons, team, each))
+    return p
+
+
+def holm(p: Floats) -> Floats:
+    """P-values adjusted so that any false rejection among them is as rare as one would be."""
+    order = np.argsort(p)
+    adjusted = np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(adjusted, 1)
+
+
+def _parts(ratings: Ratings, procedure: Procedure) -> Iterator[Ratings]:
+    if not procedure.step_down:
+        return iter([ratings])
+    return (one_day(ratings, time, lag=True) for time in track(range(len(ratings.days)), "Testing"))
+
+
+def _p_value(comparisons: Comparisons, team: int, tested: RankProperty) -> float:
+    ratings, margin = comparisons.ratings, np.inf
+    for time, (teams, rows) in enumerate(zip(ratings.teams, comparisons.subjects, strict=True)):
+        row = int(np.flatnonzero(teams[rows] == team)[0])
+        lead = comparisons.leads(time).lead[row]
+        margin = min(margin, tested.margin(lead, ratings.centred(time), teams, int(rows[row])))
+    if margin <= 0 or margin == np.inf:
+        return float(margin <= 0)
+    claims = comparisons.claims_of(team)
+    claims = claims.reversed() if tested.side == "best" else claims
+    return comparisons.family(claims, two_sided=tested.side == "both").p_value(margin)
+
+
+def _nth_largest(leads: Floats, count: int) -> float:
+    """The least of the ``count`` largest: what it takes to prove that many."""
+    if count <= 0:
+        return np.inf
+    return float(np.sort(leads)[-count]) if count <= len(leads) else 0.0

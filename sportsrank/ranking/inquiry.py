@@ -1,0 +1,80 @@
+"""Inquiry: what every question to a Ranker has in common, once its options are understood."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, TypedDict, cast
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints, Seed
+from sportsrank.ranking.field import Field, islands
+from sportsrank.ranking.inference.procedure import Method, Procedure
+from sportsrank.ranking.models.base import Model
+from sportsrank.ranking.period import When
+from sportsrank.ranking.ratings import Ratings
+from sportsrank.results.days import DateLike, to_date
+from sportsrank.results.history import History
+
+if TYPE_CHECKING:
+    from sportsrank.ranking.models.krc_paper import KrcPaper
+
+
+class Options(TypedDict, total=False):
+    """What every question takes."""
+
+    among: Iterable[str] | None
+    """Rank only these teams. Everyone's matches still count."""
+    group: str | None
+    """The same, for a conference or division."""
+    min_played: int | None
+    """Hide entrants with fewer matches in the season or window. Default: the league's setting."""
+    static: bool
+    """Let every match count alike, whenever it was played."""
+    method: Method
+    step_down: bool | None
+    """Default: yes, except for ``krc-paper``."""
+    draws: int
+    seed: Seed
+
+
+class PeriodOptions(Options, total=False):
+    """What a question about some times also takes: ``at``, ``season``, or ``start`` and ``end``."""
+
+    as_of: DateLike | None
+    at: When | Iterable[When] | None
+    season: str | None
+    start: When | None
+    end: When | None
+
+
+@dataclass(frozen=True, eq=False)
+class Inquiry:
+    model: Model
+    """Built on the results up to day ``as_of``."""
+    as_of: int
+    field: Field
+    procedure: Procedure
+    rng: np.random.Generator
+
+    @property
+    def results(self) -> History:
+        return self.model.history
+
+    @property
+    def published(self) -> "KrcPaper | None":
+        """The model, if it is the paper's."""
+        return cast("KrcPaper", self.model) if self.model.settings.model == "krc-paper" else None
+
+    @cached_property
+    def islands(self) -> Ints:
+        return islands(self.model.matches)
+
+    def compared(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
+        """Ratings on the scale that bands and tests compare: for ``krc-paper``, π itself."""
+        rate = self.published.scores if self.published else self.model.ratings
+        return rate(days, teams, hindsight=hindsight)
+
+    def on(self, day: float) -> str:
+        """The day, as it ends a sentence."""
+        return f"on {to_date(day)}" if self.results.is_dated else "in these results"

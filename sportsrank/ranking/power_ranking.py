@@ -1,0 +1,136 @@
+"""The ranking on one day, with how sure each rank is."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from sportsrank.arrays import Bools, Floats, Ints
+from sportsrank.errors import NotEnoughDataError
+from sportsrank.names import find_name
+from sportsrank.ranking.field import names_of, strangers, strangers_notes
+from sportsrank.ranking.inference.bands import RankRange, bands, critical_values, tiers
+from sportsrank.ranking.inference.comparisons import Comparisons, ranks_of
+from sportsrank.ranking.inference.given import one_day
+from sportsrank.ranking.inference.likely import likely_ranks, shift_islands
+from sportsrank.ranking.inference.procedure import Side
+from sportsrank.ranking.inquiry import Inquiry
+from sportsrank.ranking.ratings import Ratings
+from sportsrank.results.active import Active
+from sportsrank.results.days import to_date
+from sportsrank.results.table import Table
+
+RATING_FORMATS = {"rating": "+.2f", "rating_se": ".2f"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking(Table):
+    """Teams from best to worst. Arrays are in the order of the rows."""
+
+    as_of: date | None
+    level: float
+    band: RankRange
+    """Holds for any one team that was chosen beforehand."""
+    joint_band: RankRange
+    """Holds for all teams at once."""
+    proved_above: Bools
+    """Whether the joint band proves each row's team to be above each column's."""
+    strangers: tuple[tuple[str, ...], ...]
+    """The groups that no chain of matches links. Empty where all teams are linked."""
+
+    def is_above(self, team: str, rival: str) -> bool:
+        """Whether that is proved, allowing for the pair having been picked out of the table."""
+        names = self["team"]
+        return bool(self.proved_above[tuple(find_name(n, names, "team") for n in (team, rival))])
+
+    @property
+    def tiers(self) -> tuple[tuple[str, ...], ...]:
+        """Runs of teams, best first, within which none is proved to be above another."""
+        names, tier = np.array(self["team"], object), np.array(self["tier"])
+        return tuple(map(tuple, np.split(names, np.flatnonzero(np.diff(tier)) + 1)))
+
+
+def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) -> Ranking:
+    days = np.array([float(inquiry.as_of)])
+    teams, played = _field(inquiry, days)
+    ratings = inquiry.model.ratings(days, [teams], hindsight=False)
+    values = ratings.centred(0)
+    ranks = ranks_of(values)
+    order = np.argsort(ranks, kind="stable")
+    errors, likely = _likely(inquiry, one_day(ratings, 0, lag=True), level)
+
+    comparisons = Comparisons(
+        one_day(inquiry.compared(days, [teams], hindsight=False), 0, lag=False),
+        inquiry.procedure,
+        inquiry.rng,
+        lag=False,
+        islands=inquiry.islands,
+    )
+    for_all = critical_values(comparisons, level, joint=True, side=side)
+    for_one = np.minimum(critical_values(comparisons, level, joint=False, side=side), for_all)
+    band, joint_band = (_sorted(bands(comparisons, c, side), order) for c in (for_one, for_all))
+    proved_above = (comparisons.leads(0).lead > for_all[0])[np.ix_(order, order)]
+
+    shown = joint_band if joint else band
+    groups = strangers(inquiry.results, teams[order], inquiry.islands)
+    as_of = to_date(inquiry.as_of) if inquiry.results.is_dated else None
+    columns = {
+        "rank": ranks[order],
+        "team": names_of(inquiry.results, teams[order]),
+        "rating": values[order],
+        "rating_se": errors[order],
+        "likely_best": likely.best[order],
+        "likely_worst": likely.worst[order],
+        "band_best": shown.best,
+        "band_worst": shown.worst,
+        "played": played[order],
+        "tier": tiers(proved_above),
+    }
+    league = f"{inquiry.results.league}: ranks" if inquiry.results.league else "Ranks"
+    when = f" as of {as_of}" if as_of else ""
+    return Ranking(
+        columns,
+        as_of,
+        level,
+        band,
+        joint_band,
+        proved_above,
+        groups,
+        title=f"{league}{inquiry.field.description}{when}, with {100 * level:g}% ranges",
+        notes=(*strangers_notes(groups), *_too_early(band)),
+        formats=RATING_FORMATS,
+    )
+
+
+def _field(inquiry: Inquiry, days: Floats) -> Active:
+    (field,) = inquiry.field.on(days)
+    when = inquiry.on(days[0])
+    if inquiry.field.named is not None:
+        for team in np.setdiff1d(inquiry.field.named, field.teams, assume_unique=True):
+            raise inquiry.field.absence(team, days[0], when)
+    if not len(field.teams):
+        raise NotEnoughDataError(
+            f"No team{inquiry.field.description} is active with enough matches {when}. "
+            "Choose another day, or lower --min-played."
+        )
+    return field
+
+
+def _likely(inquiry: Inquiry, today: Ratings, level: float) -> tuple[Floats, RankRange]:
+    """The standard errors and likely ranks of one day's ratings."""
+    errors = next(today.draw(inquiry.rng, inquiry.procedure.draws, lag=True))
+    island = inquiry.islands[today.teams[0]]
+    if island.min() < island.max():
+        errors = shift_islands(errors, island, inquiry.rng)
+    return next(today.standard_errors()), likely_ranks(today.centred(0), errors, level)
+
+
+def _sorted(ranks: RankRange, order: Ints) -> RankRange:
+    return RankRange(ranks.best[order], ranks.worst[order])
+
+
+def _too_early(band: RankRange) -> tuple[str, ...]:
+    count = len(band.best)
+    if count > 1 and (band.worst - band.best + 1 == count).all():
+        return ("The results do not yet prove any team to be better than any other.",)
+    return ()

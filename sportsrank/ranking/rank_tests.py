@@ -1,0 +1,133 @@
+"""Tests of a team's rank over a period: top K, above a rival, between two ranks, or any other."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from numbers import Integral
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.errors import NotEnoughDataError, UsageError
+from sportsrank.ranking.field import names_of, strangers, strangers_notes
+from sportsrank.ranking.inference.properties import (
+    AtBest,
+    AtWorst,
+    RankProperty,
+    Supplied,
+    holm,
+    p_values,
+)
+from sportsrank.ranking.inquiry import Inquiry
+from sportsrank.ranking.period import Period
+from sportsrank.ranking.verdict import ERROR_RATE, TEST_FORMATS, Verdict, require_matches, verdict
+from sportsrank.results.table import Table
+
+_TIMES_IN_A_PERIOD = 10
+
+
+class RankTests:
+    """Without a period, they are of the day of the last result."""
+
+    def __init__(self, inquiry: Inquiry, period: Period) -> None:
+        self._inquiry, self._names = inquiry, inquiry.results.teams
+        self._days = (
+            period.spaced(_TIMES_IN_A_PERIOD) if period.is_given else np.array([period.last])
+        )
+        self._fields = [field.teams for field in inquiry.field.on(self._days)]
+        self._when = str(period) if period.is_given else inquiry.on(period.last)
+        if len(self._days) > 1 and not len(period.points):
+            self._when = f"at all times {self._when}"
+        if inquiry.model.static:
+            self._when = "over all results"
+        self._where = f"{inquiry.field.description} {self._when}"
+
+    def top_k(self, name: str, top: int) -> Verdict:
+        team = self._subject(name)
+        self._check_rank("top", top, spare=1)
+        claim = f"{self._names[team]} was in the top {top}{self._where}"
+        return self._verdict(team, [AtWorst(top)], claim, {"team": self._names[team], "top": top})
+
+    def top_k_all(self, top: int) -> Table:
+        self._check_rank("top", top, spare=1)
+        teams = reduce(np.intersect1d, self._fields)
+        p = self._p_values(teams, [AtWorst(top)], self._fields)
+        order = np.argsort(p, kind="stable")
+        proven = holm(p)[order] <= ERROR_RATE
+        columns = {
+            "team": names_of(self._inquiry.results, teams[order]),
+            "top": [top] * len(teams),
+            "p_value": p[order],
+            "proven": proven,
+        }
+        who = ", ".join(names_of(self._inquiry.results, teams[order][proven])) or "no team"
+        conclusion = (
+            f"Testing all teams at once, the results put {who} in the top {top}{self._where}."
+        )
+        return Table(columns, conclusion=conclusion, notes=self._notes(), formats=TEST_FORMATS)
+
+    def above(self, name: str, rival_name: str) -> Verdict:
+        team, rival = self._subject(name), self._subject(rival_name)
+        if team == rival:
+            raise UsageError(f"Name two different teams, not {self._names[team]} twice.")
+        require_matches(self._inquiry, team, rival)
+        pair = [np.sort([team, rival])] * len(self._days)
+        (p,) = self._p_values(np.array([team]), [AtWorst(1)], pair)
+        return verdict(
+            p, f"{self._names[team]} was better than {self._names[rival]} {self._when}", {}
+        )
+
+    def between(self, name: str, best: int, worst: int) -> Verdict:
+        team = self._subject(name)
+        self._check_rank("best", best)
+        self._check_rank("worst", worst)
+        if best > worst:
+            raise UsageError(f"Rank 1 is the best, so best ({best}) cannot exceed worst ({worst}).")
+        if best == 1 and worst == max(map(len, self._fields)):
+            raise NotEnoughDataError(f"Every team is ranked from 1 to {worst}. Narrow the range.")
+        claim = f"{self._names[team]} was ranked from {best} to {worst}{self._where}"
+        return self._verdict(team, [AtBest(best), AtWorst(worst)], claim, {})
+
+    def supplied(self, name: str, holds: Callable[[Mapping[str, int]], bool]) -> Verdict:
+        def by_name(teams: Ints, ranks: Ints) -> bool:
+            return holds(
+                dict(zip(names_of(self._inquiry.results, teams), ranks.tolist(), strict=True))
+            )
+
+        team = self._subject(name)
+        claim = f"the rank of {self._names[team]} had that property{self._where}"
+        return self._verdict(team, [Supplied(by_name)], claim, {})
+
+    def _subject(self, name: str) -> int:
+        team = self._inquiry.results.find_team(name)
+        for day, field in zip(self._days, self._fields, strict=True):
+            if team not in field:
+                raise self._inquiry.field.absence(team, day, self._inquiry.on(day))
+        require_matches(self._inquiry, team)
+        return team
+
+    def _check_rank(self, option: str, rank: int, spare: int = 0) -> None:
+        if not isinstance(rank, Integral) or rank < 1:
+            raise UsageError(f"{option} must be a whole number from 1 up, not {rank}.")
+        teams = max(map(len, self._fields))
+        if rank > teams - spare:
+            mend = f"{option} can be from 1 to {teams - spare}" if teams > 1 else "none has a rival"
+            raise NotEnoughDataError(
+                f"{option} {rank} is out of range: with {teams} teams ranked{self._where}, {mend}."
+            )
+
+    def _verdict(
+        self, team: int, tested: Sequence[RankProperty], claim: str, cells: Mapping[str, object]
+    ) -> Verdict:
+        (p,) = self._p_values(np.array([team]), tested, self._fields)
+        return verdict(p, claim, cells, self._notes())
+
+    def _p_values(
+        self, teams: Ints, tested: Sequence[RankProperty], fields: Sequence[Ints]
+    ) -> Floats:
+        inquiry = self._inquiry
+        ratings = inquiry.compared(self._days, fields, hindsight=True)
+        return p_values(ratings, teams, tested, inquiry.procedure, inquiry.rng, inquiry.islands)
+
+    def _notes(self) -> tuple[str, ...]:
+        everyone = np.unique(np.concatenate(self._fields))
+        return strangers_notes(strangers(self._inquiry.results, everyone, self._inquiry.islands))

@@ -1,0 +1,236 @@
+"""Ranker: ranks, rating histories and tests, for one history of results under one model."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Unpack
+
+import numpy as np
+
+from sportsrank.arrays import DEFAULT_SEED, Seed
+from sportsrank.errors import NotEnoughDataError, UsageError
+from sportsrank.names import find_name
+from sportsrank.ranking.field import Field, find_teams
+from sportsrank.ranking.inference.procedure import (
+    DEFAULT_DRAWS,
+    DEFAULT_LEVEL,
+    Method,
+    Procedure,
+    PValues,
+    Side,
+    check_choice,
+)
+from sportsrank.ranking.inquiry import Inquiry, Options, PeriodOptions
+from sportsrank.ranking.models.base import Model
+from sportsrank.ranking.models.registry import MODELS, model_class
+from sportsrank.ranking.period import Period, When
+from sportsrank.ranking.power_ranking import Ranking, power_ranking
+from sportsrank.ranking.rank_tests import RankTests
+from sportsrank.ranking.rating_history import BandOptions, rating_history
+from sportsrank.ranking.verdict import Verdict
+from sportsrank.results.days import DateLike, to_date
+from sportsrank.results.history import History
+from sportsrank.results.table import Table
+
+_MODELS_KEPT = 4
+
+
+class Ranker:
+    """Answers questions about a History. The options replace the league's own settings.
+
+    ``bandwidth`` is the days over which a match's weight halves, or for ``krc-paper`` the paper's
+    h on the season clock. Every question also takes the keywords of :class:`Options`, and those
+    about a period take :class:`PeriodOptions`.
+    """
+
+    def __init__(
+        self,
+        history: History,
+        *,
+        sport: str | None = None,
+        model: str | None = None,
+        bandwidth: float | None = None,
+        kernel: str | None = None,
+    ) -> None:
+        if not isinstance(history, History):
+            raise UsageError("A Ranker takes a History. Make one with read_results(source).")
+        if sport is not None:
+            history = history.with_sport(sport)
+        if model is not None:
+            history = history.with_settings(
+                {"model": [*MODELS][find_name(model, [*MODELS], "model")]}
+            )
+        self.model_name: str = history.configuration.settings().model
+        self.results = history.with_settings(_kernel_settings(self.model_name, bandwidth, kernel))
+        """The history, with the options applied to its settings."""
+        self._models: dict[tuple[int, bool], Model] = {}
+
+    def __repr__(self) -> str:
+        return f"<Ranker with {self.model_name} of {self.results!r}>"
+
+    def model(self, as_of: DateLike | None = None, static: bool = False) -> Model:
+        """The model of the results up to that day. Results with no dates are always static."""
+        key = (self.results.as_of_day(as_of), static or not self.results.is_dated)
+        if key not in self._models:
+            known = self.results.until(to_date(key[0]))
+            if not len(known.played) and len(self.results.played):
+                raise NotEnoughDataError(
+                    f"No match had been played by {to_date(key[0])}. "
+                    f"The first was on {to_date(self.results.played.day[0])}."
+                )
+            if len(self._models) == _MODELS_KEPT:
+                del self._models[next(iter(self._models))]
+            self._models[key] = model_class(self.model_name)(known, static=key[1])
+        return self._models[key]
+
+    def rank(
+        self,
+        as_of: DateLike | None = None,
+        *,
+        season: str | None = None,
+        level: float = DEFAULT_LEVEL,
+        joint: bool = False,
+        side: Side = "both",
+        **options: Unpack[Options],
+    ) -> Ranking:
+        """The active teams from best to worst, from the results up to ``as_of`` only.
+
+        The likely rank is right at that ``level`` on average over teams. The band holds for any
+        one team whatever the true strengths are, or with ``joint`` for all teams at once. With a
+        ``season``, the day is that of its last result.
+        """
+        if season is not None:
+            as_of = to_date(self._about(as_of=as_of, season=season)[1].last)
+        inquiry = self._inquiry(as_of, **options)
+        _check_band(inquiry, level, side)
+        return power_ranking(inquiry, level, joint=joint, side=side)
+
+    def history(
+        self,
+        teams: str | Iterable[str] | None = None,
+        *,
+        hindsight: bool = True,
+        bands: bool = False,
+        level: float = DEFAULT_LEVEL,
+        joint: bool = False,
+        side: Side = "both",
+        **options: Unpack[PeriodOptions],
+    ) -> Table:
+        """Ranks and ratings at the end of each week in a season, or ``at`` some times.
+
+        With ``hindsight`` all results up to ``as_of`` inform every row, and otherwise only those
+        up to its date. ``bands`` hold over the whole period. ``rating_se`` is computed when it is
+        first read, so ratings alone are cheap.
+        """
+        inquiry, period = self._about(**options)
+        _check_band(inquiry, level, side)
+        shown = None if teams is None else find_teams(self.results, teams)
+        band_options = BandOptions(level, joint, side) if bands or joint else None
+        return rating_history(inquiry, period, shown, band_options, hindsight=hindsight)
+
+    def test_variation(
+        self, *, p_values: PValues = "bootstrap", **options: Unpack[PeriodOptions]
+    ) -> Table:
+        """Which teams changed in strength against the league's mean, by default in all seasons.
+
+        ``varies`` keeps the share of false discoveries to 5% (Benjamini and Yekutieli).
+        """
+        from sportsrank.ranking.strength_tests import variation
+
+        return variation(*self._about(**options), p_values)
+
+    def test_equality(
+        self,
+        team: str,
+        rival: str,
+        *,
+        p_values: PValues = "bootstrap",
+        **options: Unpack[PeriodOptions],
+    ) -> Verdict:
+        """A small p-value shows that the two differed at some time, by default in all seasons."""
+        from sportsrank.ranking.strength_tests import equality
+
+        return equality(*self._about(**_both_ranked(options)), (team, rival), p_values)
+
+    def test_top_k(self, team: str, top: int, **options: Unpack[PeriodOptions]) -> Verdict:
+        """A small p-value shows that the team was in the top so many throughout the period."""
+        return RankTests(*self._about(**options)).top_k(team, top)
+
+    def test_top_k_all(self, top: int, **options: Unpack[PeriodOptions]) -> Table:
+        """:meth:`test_top_k` for every team. ``proven`` holds for all of them at once (Holm)."""
+        return RankTests(*self._about(**options)).top_k_all(top)
+
+    def test_above(self, team: str, rival: str, **options: Unpack[PeriodOptions]) -> Verdict:
+        """A small p-value shows that the team was better than its rival throughout the period."""
+        return RankTests(*self._about(**_both_ranked(options))).above(team, rival)
+
+    def test_between(
+        self, team: str, best: int, worst: int, **options: Unpack[PeriodOptions]
+    ) -> Verdict:
+        """A small p-value shows that the team's rank stayed from ``best`` to ``worst``."""
+        return RankTests(*self._about(**options)).between(team, best, worst)
+
+    def test_property(
+        self,
+        team: str,
+        holds: Callable[[Mapping[str, int]], bool],
+        **options: Unpack[PeriodOptions],
+    ) -> Verdict:
+        """A small p-value shows that ``holds(ranks)`` was true throughout the period.
+
+        ``ranks`` maps names to ranks. Only doubt about this team's place is allowed for, so the
+        property must be about that, as in ``ranks["A"] <= 4 and ranks["A"] < ranks["B"]``.
+        """
+        return RankTests(*self._about(**options)).supplied(team, holds)
+
+    def _about(
+        self,
+        *,
+        as_of: DateLike | None = None,
+        at: When | Iterable[When] | None = None,
+        season: str | None = None,
+        start: When | None = None,
+        end: When | None = None,
+        **options: Unpack[Options],
+    ) -> tuple[Inquiry, Period]:
+        inquiry = self._inquiry(as_of, **options)
+        matches = inquiry.model.matches
+        return inquiry, Period(matches, inquiry.as_of, at=at, season=season, start=start, end=end)
+
+    def _inquiry(
+        self,
+        as_of: DateLike | None,
+        *,
+        among: Iterable[str] | None = None,
+        group: str | None = None,
+        min_played: int | None = None,
+        static: bool = False,
+        method: Method = "dris",
+        step_down: bool | None = None,
+        draws: int = DEFAULT_DRAWS,
+        seed: Seed = DEFAULT_SEED,
+    ) -> Inquiry:
+        improved = self.model_name != "krc-paper"
+        procedure = Procedure(method, improved if step_down is None else step_down, improved, draws)
+        model = self.model(as_of, static)
+        field = Field(model.history, among, group, min_played)
+        day = self.results.as_of_day(as_of)
+        return Inquiry(model, day, field, procedure, np.random.default_rng(seed))
+
+
+def _kernel_settings(model: str, bandwidth: float | None, kernel: str | None) -> dict[str, Any]:
+    given = {k: v for k, v in {"bandwidth": bandwidth, "kernel": kernel}.items() if v is not None}
+    if given and not model.startswith("krc"):
+        raise UsageError(f"{model} has no {' or '.join(given)}: only krc and krc-paper do.")
+    if bandwidth is not None and not 0 < bandwidth < math.inf:
+        raise UsageError(f"bandwidth must be a positive number, not {bandwidth}.")
+    return {f"{model}.{key}": value for key, value in given.items()}
+
+
+def _check_band(inquiry: Inquiry, level: float, side: Side) -> None:
+    inquiry.procedure.check_level(level)
+    check_choice("side", side, Side)
+
+
+def _both_ranked(options: PeriodOptions) -> PeriodOptions:
+    """Two teams that are named are compared however seldom they play, unless told otherwise."""
+    return {**options, "min_played": options.get("min_played") or 0}

@@ -1,0 +1,146 @@
+"""Ranks and ratings through time."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.errors import NotEnoughDataError
+from sportsrank.progress import track
+from sportsrank.ranking.field import strangers, strangers_notes
+from sportsrank.ranking.inference.bands import bands, critical_values
+from sportsrank.ranking.inference.comparisons import Comparisons, tidy
+from sportsrank.ranking.inference.procedure import Side
+from sportsrank.ranking.inquiry import Inquiry
+from sportsrank.ranking.period import Period
+from sportsrank.ranking.power_ranking import RATING_FORMATS
+from sportsrank.ranking.ratings import Ratings
+from sportsrank.results.table import Column, Table
+
+
+class BandOptions(NamedTuple):
+    level: float
+    joint: bool
+    side: Side
+
+
+class LazyColumns(Mapping[str, Column]):
+    """Columns, of which any that is given as a function is computed when it is first read."""
+
+    def __init__(self, columns: Mapping[str, Column | Callable[[], Column]]) -> None:
+        self._columns = dict(columns)
+
+    def __getitem__(self, name: str) -> Column:
+        column = self._columns[name]
+        if callable(column):
+            column = self._columns[name] = column()
+        return column
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._columns
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+
+def rating_history(
+    inquiry: Inquiry,
+    period: Period,
+    shown: Ints | None,
+    band_options: BandOptions | None,
+    *,
+    hindsight: bool,
+) -> Table:
+    """A row for each of the ``shown`` teams on each day, by day and then by rank."""
+    days, fields = _days_and_fields(inquiry, period, shown)
+    ratings = inquiry.model.ratings(days, fields, hindsight=hindsight)
+    teams = np.concatenate(fields)
+    sizes = np.array([len(field) for field in fields])
+    values, scores, ranks, rows = _standing(ratings, sizes)
+    is_shown = np.ones(len(teams), bool) if shown is None else np.isin(teams, shown)
+    rows = rows[is_shown[rows]]
+
+    def standard_errors() -> Floats:
+        each_day = zip(track(fields, "Standard errors"), ratings.standard_errors(), strict=True)
+        return np.concatenate([errors for _, errors in each_day])[rows]
+
+    dates = np.floor(days).astype(int).astype("datetime64[D]")
+    if not inquiry.results.is_dated:
+        dates[:] = np.datetime64("NaT")
+    columns: dict[str, Column | Callable[[], Column]] = {
+        "date": np.repeat(dates, sizes)[rows],
+        "team": np.array(inquiry.results.teams, object)[teams[rows]],
+        "rank": ranks[rows],
+        "rating": values[rows],
+        "rating_se": standard_errors,
+        "score": scores[rows],
+    }
+    if band_options is not None:
+        level, joint, side = band_options
+        comparisons = Comparisons(
+            inquiry.compared(days, fields, hindsight=hindsight),
+            inquiry.procedure,
+            inquiry.rng,
+            lag=False,
+            subjects=shown,
+            islands=inquiry.islands,
+        )
+        band = bands(comparisons, critical_values(comparisons, level, joint=joint, side=side), side)
+        among_shown = (np.cumsum(is_shown) - 1)[rows]
+        columns |= {"band_best": band.best[among_shown], "band_worst": band.worst[among_shown]}
+    everyone = np.flatnonzero(np.bincount(teams))
+    return Table(
+        LazyColumns(columns),
+        title=f"Ranks{inquiry.field.description} {period}",
+        notes=strangers_notes(strangers(inquiry.results, everyone, inquiry.islands)),
+        formats={**RATING_FORMATS, "score": ".4f"},
+    )
+
+
+def _days_and_fields(
+    inquiry: Inquiry, period: Period, shown: Ints | None
+) -> tuple[Floats, list[Ints]]:
+    """The period's days on which there is someone to show, and who is ranked on each."""
+    days = period.weekly()
+    if inquiry.model.static and not len(period.points):
+        days = days[-1:]
+    fields = [field.teams for field in inquiry.field.on(days)]
+    if shown is None:
+        kept = np.array([len(field) > 0 for field in fields])
+    else:
+        present = np.array([np.isin(shown, field, assume_unique=True) for field in fields])
+        for team in shown[~present.any(axis=0)]:
+            raise inquiry.field.absence(team, days[-1], str(period))
+        kept = present.any(axis=1)
+    if not kept.any():
+        raise NotEnoughDataError(
+            f"No team{inquiry.field.description} is active with enough matches {period}. "
+            "Choose another period, or lower --min-played."
+        )
+    return days[kept], [fields[time] for time in np.flatnonzero(kept)]
+
+
+def _standing(ratings: Ratings, sizes: Ints) -> tuple[Floats, Floats, Ints, Ints]:
+    """Ratings, scores and ranks, day after day, and the order that sorts each day by rank."""
+    starts = np.cumsum(sizes) - sizes
+
+    def day_totals(numbers: Floats) -> Floats:
+        return np.repeat(np.add.reduceat(numbers, starts), sizes)
+
+    values = np.concatenate(ratings.values)
+    values = ratings.scale * (values - day_totals(values) / np.repeat(sizes, sizes))
+    scores = np.exp(values)
+    descending = -tidy(values)
+    days = zip(starts.tolist(), sizes.tolist(), strict=True)
+    order = np.concatenate([s + descending[s : s + n].argsort(kind="stable") for s, n in days])
+    # A rank is one more than the number of the day's rows before the first with that rating.
+    leads_run = np.diff(descending[order], prepend=np.nan) != 0
+    leads_run[starts] = True
+    first_of_run = np.maximum.accumulate(np.where(leads_run, np.arange(len(order)), 0))
+    ranks = np.empty(len(order), int)
+    ranks[order] = first_of_run - np.repeat(starts, sizes) + 1
+    return values, scores / day_totals(scores), ranks, order
