@@ -11,7 +11,7 @@ from sportsrank.cli.output import confirm, say
 
 @click.group()
 def season() -> None:
-    """Deduct or award points, or rename or remove a season.
+    """Deduct or award points, or remove a season.
 
     \b
     Example:
@@ -54,24 +54,6 @@ def adjust(
         if points is not None:
             total = chosen.adjust(team, points, date=day, reason=reason)
     say(f"{name}'s points in {chosen.label} are now adjusted by {total:+g} in all.")
-
-
-@season.command()
-@click.argument("old")
-@click.argument("new")
-@options.league
-def rename(old: str, new: str, league: str | None) -> None:
-    """Give a season another label.
-
-    \b
-    Example:
-      sportsrank season rename 2024-25 2024
-    """
-    with open_store("write") as store:
-        chosen = store.league(league).season(old)
-        was = chosen.label
-        chosen.rename(new)
-    say(f"{was} is now {chosen.label}.")
 
 
 @season.command()

@@ -18,6 +18,7 @@ from sportsrank.domain.team import Alias, Membership, Team
 from sportsrank.errors import NotEnoughDataError, SportsrankError, UnknownNameError
 from sportsrank.names import find_name, name_key
 from sportsrank.results import listings
+from sportsrank.results.calendar import UNDATED, infer_seasons
 from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
@@ -198,11 +199,11 @@ class League(Base):
         return match
 
     def _season_label(self, day: int | None) -> str:
-        spans = self.season_spans()
+        spans = {season.label: span for season, span in self.season_spans().items()}
         if day is None:
-            return list(spans)[-1].label if spans else "undated"
-        begun = [season for season, (first, _) in spans.items() if first is None or first <= day]
-        return begun[-1].label if begun else str(to_date(day).year)
+            return next(reversed(spans), UNDATED)
+        year_round = self.configuration.settings().calendar == "year-round"
+        return infer_seasons([day], spans, year_round=year_round)[day]
 
     # Settings
 

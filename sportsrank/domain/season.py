@@ -10,7 +10,6 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 from sportsrank.domain.base import Base, clean_name, part_of, storable
 from sportsrank.domain.match import Match
 from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.names import name_key
 from sportsrank.results.days import DateLike, to_date, to_day
 
 if TYPE_CHECKING:
@@ -79,13 +78,6 @@ class Season(Base):
         """Take back everything that :meth:`adjust` did to a team."""
         entrant = self.league.team(team)
         self.adjustments = [each for each in self.adjustments if each.team is not entrant]
-        self.session.flush()
-
-    def rename(self, label: str) -> None:
-        others = (season.label for season in self.league.seasons if season is not self)
-        if name_key(label) in map(name_key, others):
-            raise SportsrankError(f"There is already a season {label!r}. Choose another label.")
-        self.label = label
         self.session.flush()
 
     def remove(self) -> None:

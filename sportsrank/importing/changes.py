@@ -30,7 +30,7 @@ _UNPLAYED = dict.fromkeys([*SCORES, "outcome"], np.nan) | {
 
 @dataclass(frozen=True)
 class Changes:
-    """Past ``added``, ``dropped`` and the flags, each field has a row for each match found again."""
+    """From ``before`` on, each field has a row for each stored match that the file lists."""
 
     added: pd.DataFrame
     dropped: Stored

@@ -94,7 +94,7 @@ class Matching:
         pairs.pair_hosted(_SAME_DAY, dated, True)
 
     def _pair_return_matches(self) -> None:
-        """On one day, B v A after A v B is a second match, unless the file has dropped the first."""
+        """On one day, B v A after A v B is a second match, unless the file drops the first."""
         unplayed = ~has_result(self._stored.now)
         self._pairs.pair(_SAME_DAY, self._dated, self._covered | unplayed)
 

@@ -32,7 +32,7 @@ _STRAY_SEASON_DAYS = 7
 
 def load(
     store: Store | Database,
-    sources: Source | Iterable[Source] | History,
+    sources: "Source | Iterable[Source] | History",
     *,
     league: str | None = None,
     sport: str | None = None,
@@ -89,7 +89,7 @@ def _stored_league(store: Store, name: str | None) -> League | None:
 
 
 def _read(
-    sources: Source | Iterable[Source],
+    sources: "Source | Iterable[Source]",
     league: League | None,
     sport: str | None,
     options: dict[str, Any],
