@@ -57,7 +57,6 @@ def _batches(
         if set(map(len, batch)) != {width}:
             for at, row in enumerate(batch):
                 if len(row) < width:
-                    _refuse_open_quote(grid, row, first_row + done + at)
                     batch[at] = [*row, *[""] * (width - len(row))]
                 elif _overflows(grid, row, header):
                     raise SportsrankError(
@@ -73,11 +72,6 @@ def _overflows(grid: Grid, row: Row, header: Header) -> bool:
     """Whether a separator inside a cell may have pushed the later cells out of their columns."""
     extra = row[len(header.cells) :]
     return grid.format == "text" and not header.layout.ragged and any(map(grid.clean, extra))
-
-
-def _refuse_open_quote(grid: Grid, row: Row, number: int) -> None:
-    if grid.format == "text" and row and "\n" in row[-1].strip():
-        raise SportsrankError(f"{grid.name}, row {number}: a quotation mark is never closed.")
 
 
 def _role_by_content(column: Column, header: Header) -> str | None:

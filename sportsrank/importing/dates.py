@@ -28,7 +28,8 @@ _NOT_THE_DAY = re.compile(
     r"""
       \(.*?\) | \[.*?\]
     | (?: (?<=\d)t | \bat\s | \b ) \d{1,2} : \d\d (?!\d) (?: :\d\d (?:[.,]\d+)? )?
-      \s? (?: [ap]\.?m?\b\.? )? \s? (?: z | utc | gmt | [a-z]{1,3}t\b )? (?: \s?[+-]\d\d:?(?:\d\d)?$ )?
+      \s? (?: [ap]\.?m?\b\.? )? \s? (?: z | utc | [a-z]{1,3}t\b )?
+      (?: \s?[+-]\d\d:?(?:\d\d)?$ )?
     | \b \d{1,2} (?:\.\d\d)? \s? [ap]m \b
     | \b (?: mon | tues? | wed(?:nes)? | thu(?:rs?)? | fri | sat(?:ur)? | sun ) (?:day)? \b \.?
     | (?<=\d) (?: st | nd | rd | th ) \b | \b of \b | [年月日]

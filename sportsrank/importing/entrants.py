@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sportsrank.arrays import Ints
+from sportsrank.arrays import Bools, Ints
 from sportsrank.importing import limits
 from sportsrank.importing.sheet import CellError, Column
 from sportsrank.importing.vocabulary import is_missing
@@ -22,6 +22,18 @@ class Entrants:
     source_ids: dict[str, str]
     former_names: dict[str, str]
     written_names: dict[str, str]
+
+    def take(self, rows: Bools) -> "Entrants":
+        """Those rows, and only the entrants who are in them."""
+        column = Column("", self.names, self.codes).take(rows)
+        kept = set(column.values)
+        return Entrants(
+            list(column.values),
+            column.codes,
+            {name: each for name, each in self.source_ids.items() if name in kept},
+            {former: name for former, name in self.former_names.items() if name in kept},
+            {name: each for name, each in self.written_names.items() if name in kept},
+        )
 
 
 def tidy_name(text: str) -> str:

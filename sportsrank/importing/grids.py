@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 import warnings
 import zipfile
@@ -22,7 +23,7 @@ from sportsrank.results.export import unguard_formula
 Format: TypeAlias = Literal["text", "workbook", "json", "frame"]
 Row: TypeAlias = Sequence[str]
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 1 << 16
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
@@ -71,10 +72,12 @@ def read_grids(source: Source) -> list[Grid]:
 def _decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if best is None:
+    # A table is not prose, so how odd its text looks must not count against valid UTF-8.
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    text = str(min(fits, key=lambda fit: fit.encoding != "utf_8", default="\0"))
+    if "\0" in text[:_SAMPLE_CHARACTERS]:
         raise SportsrankError(f"{name} is not text in a usual encoding. Save it as CSV UTF-8.")
-    return str(best).removeprefix("\ufeff")
+    return text.removeprefix("\ufeff")
 
 
 def _delimited_rows(text: str, name: str) -> Iterator[Row]:
@@ -86,16 +89,22 @@ def _delimited_rows(text: str, name: str) -> Iterator[Row]:
         widths = [len(row) for row in islice(rows, 100) if len(row) > 1]
         return len(widths), sum(widths)
 
+    delimiter = max(_DELIMITERS, key=fit)
+    text = re.sub(rf'" +(?=[{delimiter}\r\n]|$)', '"', text)
     # StringIO would hold four bytes for each character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
     del text
-    reader = csv.reader(lines, delimiter=max(_DELIMITERS, key=fit), skipinitialspace=True)
+    # Strict, or a stray quotation mark would swallow the rows below it without a word.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 1
     try:
-        yield from reader
+        for row in reader:
+            yield row
+            number += 1
     except csv.Error:
         raise SportsrankError(
-            f"{name}, line {reader.line_num}: a cell runs on for too long. "
-            "Look above it for a quotation mark that is never closed."
+            f"{name}, row {number}: a cell has a stray quotation mark, or is far too long. "
+            'Put a cell that holds one in quotation marks, and double it: "The ""A"" Team".'
         ) from None
 
 

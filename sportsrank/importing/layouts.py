@@ -36,7 +36,8 @@ WINNER_LOSER = Shape(
 TEAM_ROWS = Shape(
     ("team", "opponent"), ("team_id", "opponent_id"), ("team_score", "opponent_score")
 )
-_SHAPES = (HOME_AWAY, TWO_SIDES, WINNER_LOSER, TEAM_ROWS)
+FORMER_NAMES = Shape(("current", "former"), HOME_AWAY.ids, HOME_AWAY.scores)
+_SHAPES = (HOME_AWAY, TWO_SIDES, WINNER_LOSER, TEAM_ROWS, FORMER_NAMES)
 _PAIRED_ROLES = {role for shape in _SHAPES for role in (*shape.sides, *shape.ids, *shape.scores)}
 
 
@@ -49,6 +50,8 @@ class Header:
     shape: Shape
     positions: Mapping[str, int]
     """By role. Whatever the shape, its sides, ids and scores have the roles of HOME_AWAY."""
+    chosen: Mapping[str, str]
+    """The headers that the caller gave, by role."""
 
 
 def checked_roles(columns: Mapping[str, str] | None) -> dict[str, str]:
@@ -136,7 +139,7 @@ def _as_header(
                     f"{grid.name} has more than one column {quoted(cells[position])}. "
                     f"Choose by number, as in --column '{role}=#{position + 1}'."
                 )
-    return Header(index, cells, layout, shape, positions)
+    return Header(index, cells, layout, shape, positions, chosen)
 
 
 def _shape(found: Mapping[str, int], chosen: Mapping[str, str]) -> Shape | None:
@@ -166,6 +169,13 @@ def _positions(
         if side not in positions and side_id in positions:
             positions[side] = positions[side_id]
 
+    if chosen.get("score") and not any(map(chosen.get, shape.scores)):
+        return {role: at for role, at in positions.items() if role not in HOME_AWAY.scores}
+    return _with_paired_scores(positions, keys)
+
+
+def _with_paired_scores(positions: dict[str, int], keys: Sequence[str]) -> dict[str, int]:
+    """Two columns with one header, such as PTS, are the scores, in the order of the sides."""
     if "away" in positions and "away_score" not in positions:
         for key in sorted(headers().paired_scores):
             twins = [at for at, other in enumerate(keys) if other == key]

@@ -1,6 +1,7 @@
 """Each row's scores, outcome and status, from whichever columns speak of them."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +17,7 @@ from sportsrank.names import name_key
 from sportsrank.results.codes import DecidedBy, Status
 
 RESULT_ROLES = ("home_score", "away_score", "score", "result", "winner")
+_TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:x]|to) ?[\d½]|^[+-]\W?[+-]$")
 _DECIDED_BY = np.array([DecidedBy.__members__.get(mark.name, 0) for mark in Mark], np.int8)
 
 
@@ -23,27 +25,27 @@ def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, ND
     """The result columns of a History, with the side that is named first as the home side."""
     score = _scores(sheet)
     named = _named_outcome(sheet, header, score)
-    _put_winner_first(score, named, header, has_cell="home_score" not in sheet)
+    if "home_score" not in sheet:
+        _put_winner_first(score, named, header)
     _add_extra_time_and_shootout(sheet, score)
     first, second = score["first"], score["second"]
 
     marks = [score["mark"], *_marks(sheet)]
     mark = np.maximum.reduce(marks)
     how = np.maximum.reduce([_DECIDED_BY[each] for each in marks])
-    # A match that was postponed and has a score was played in the end.
-    mark[(mark == Mark.POSTPONED) & (first + second > 0)] = Mark.PLAYED
-    unplayed = mark >= Mark.SCHEDULED
-
     stopped = np.isin(mark, (Mark.RETIREMENT, Mark.DISQUALIFICATION))
     outcome = np.where(np.isnan(named), np.where(stopped, np.nan, score["outcome"]), named)
-    if header.layout.level_is_draw:
-        outcome[first == second] = 0.5
+    if header.layout.scores_decide:
+        outcome = score["outcome"].copy()
+    mark[_played_after_all(mark, outcome, first + second, header)] = Mark.PLAYED
+    unplayed = mark >= Mark.SCHEDULED
+
     ordinary = (mark <= Mark.OVERTIME) & ~score["in_sets"]
-    if "status" not in sheet or "decided_by" not in sheet:
-        if score_kind != "games":
-            _refuse_contradiction(sheet, ordinary & (np.abs(outcome - 0.5) > 0), outcome, score)
-        if score_kind == "goals":
-            how[ordinary & (first == second) & (outcome != 0.5)] = DecidedBy.SHOOTOUT
+    is_export = "status" in sheet and "decided_by" in sheet
+    if score_kind != "games" and not (is_export and score_kind != "goals"):
+        _refuse_contradiction(sheet, ordinary & (outcome != 0.5), outcome, score)
+    if score_kind == "goals" and not is_export:
+        how[ordinary & (first == second) & (outcome != 0.5)] = DecidedBy.SHOOTOUT
 
     undecided = np.isnan(outcome) & ~unplayed & (mark > Mark.NONE)
     if "winner" in sheet:
@@ -74,6 +76,16 @@ def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, ND
     }
 
 
+def _played_after_all(mark: Ints, outcome: Floats, total: Floats, header: Header) -> Bools:
+    """The rows whose result was filled in while their status was left as it stood."""
+    waiting = np.isin(mark, (Mark.SCHEDULED, Mark.POSTPONED))
+    # Some sites write 0-0 for every match that is still to come.
+    zero_is_blank = not (waiting & np.isnan(total)).any()
+    has_winner = ~np.isnan(outcome) & (header.shape is not WINNER_LOSER)
+    played: Bools = waiting & ((total > 0) | (has_winner & ~((total == 0) & zero_is_blank)))
+    return played
+
+
 def _scores(sheet: Sheet) -> NDArray[Any]:
     if "home_score" not in sheet and "away_score" not in sheet:
         if "score" in sheet:
@@ -94,8 +106,7 @@ def _scores(sheet: Sheet) -> NDArray[Any]:
 
 def _scores_among_words(texts: Sequence[str]) -> NDArray[Any]:
     """A column headed "result" may hold scores, or words for who won, or both."""
-    is_score = [sum(map(str.isnumeric, text)) > 1 or "+" in text for text in texts]
-    is_score = [s and math.isnan(_word_outcome(t)) for s, t in zip(is_score, texts, strict=True)]
+    is_score = [bool(_TWO_NUMBERS.search(t)) and math.isnan(_word_outcome(t)) for t in texts]
     scores = np.array([Score(mark=words().mark(text)) for text in texts], dtype=SCORE)
     scores[is_score] = parse_scores([t for t, s in zip(texts, is_score, strict=True) if s])
     return scores
@@ -142,10 +153,8 @@ def _is_blank_or_mark(text: str) -> bool:
     return is_missing(text) or bool(words().mark(text))
 
 
-def _put_winner_first(score: NDArray[Any], named: Floats, header: Header, has_cell: bool) -> None:
+def _put_winner_first(score: NDArray[Any], named: Floats, header: Header) -> None:
     """Turn round the score cells that are not in the order of the sides."""
-    if not has_cell:
-        return
     if header.shape is WINNER_LOSER:
         turn = (score["outcome"] == 0) & ~score["in_sets"] & (score["mark"] <= Mark.SHOOTOUT)
     else:
@@ -158,34 +167,24 @@ def _put_winner_first(score: NDArray[Any], named: Floats, header: Header, has_ce
 
 
 def _add_extra_time_and_shootout(sheet: Sheet, score: NDArray[Any]) -> None:
-    def later(role: str) -> tuple[NDArray[Any], Bools]:
-        found = sheet.parse_all(role, _scores_among_words)
-        return found, ~np.isnan(found["first"])
-
     if "extra_time_score" in sheet:
-        extra, played = later("extra_time_score")
-        played &= score["outcome"] == 0.5
+        extra = sheet.parse_all("extra_time_score", parse_scores)
         extra["mark"] = Mark.OVERTIME
+        played = ~np.isnan(extra["first"])
         score[played] = extra[played]
-    kicks = np.full(len(sheet), np.nan)
     if "shootout_score" in sheet:
-        kicks = later("shootout_score")[0]["outcome"]
+        kicks = sheet.parse_all("shootout_score", _scores_among_words)["outcome"]
     elif "home_shootout" in sheet:
-        home, away = (
-            sheet.parse(role, parse_number, SCORE)["first"]
-            for role in ("home_shootout", "away_shootout")
-        )
-        # In hockey, these headers count fouls, which do not decide a match that has a winner.
-        kicks = outcome_of(home, away)
-        if (kicks[score["outcome"] != 0.5] >= 0).mean(dtype=float) > 0.5 if _any(score) else False:
-            return
-    decided = np.isin(kicks, (0, 1)) & (score["outcome"] == 0.5)
-    score["outcome"][decided] = kicks[decided]
-    score["mark"][decided] = Mark.SHOOTOUT
-
-
-def _any(score: NDArray[Any]) -> bool:
-    return bool((score["outcome"] != 0.5).any())
+        roles = ("home_shootout", "away_shootout")
+        kicks = outcome_of(*(sheet.parse(role, parse_number, SCORE)["first"] for role in roles))
+    else:
+        return
+    decisive = np.isin(kicks, (0, 1))
+    decided = decisive & (score["outcome"] == 0.5)
+    # "Penalties" that are mostly in matches with a winner are fouls, as in hockey.
+    if 2 * decided.sum() >= decisive.sum():
+        score["outcome"][decided] = kicks[decided]
+        score["mark"][decided] = Mark.SHOOTOUT
 
 
 def _marks(sheet: Sheet) -> list[Ints]:
@@ -194,7 +193,8 @@ def _marks(sheet: Sheet) -> list[Ints]:
             raise CellError(
                 text,
                 "is not a known word. Use played, scheduled, postponed, cancelled, awarded, "
-                "overtime, shootout, retirement or walkover.",
+                "overtime, shootout, retirement or walkover. "
+                "If the column is about something else, pass --column status= to leave it out.",
             )
         return words().mark(text)
 
@@ -206,7 +206,7 @@ def _marks(sheet: Sheet) -> list[Ints]:
         return sheet[role].map(read, np.int8)
 
     marks = [sheet.parse(role, strictly, np.int8) for role in ("status", "decided_by")]
-    marks += [sheet[role].map(words().mark, np.int8) for role in ("note", "result", "winner")[:2]]
+    marks += [sheet[role].map(words().mark, np.int8) for role in ("note", "result")]
     marks += [flag("overtime", Mark.OVERTIME), flag("shootout", Mark.SHOOTOUT)]
     # Only the status can say that a match with no score was played.
     return [marks[0], *(np.where(mark == Mark.PLAYED, Mark.NONE, mark) for mark in marks[1:])]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 
 from sportsrank.results.history import History
 
@@ -12,6 +13,17 @@ class SkippedRow:
 
     row: int
     reason: str
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """A name that a team once had. The dates, where given, are the first and last it was used."""
+
+    row: int
+    current: str
+    former: str
+    since: date | None
+    until: date | None
 
 
 @dataclass(frozen=True)
@@ -32,3 +44,5 @@ class Reading:
     """The team's name in ``history``, by each other name that the source gave the same id."""
     written_names: Mapping[str, str] = field(default_factory=dict)
     """What the source calls a team whose id was added to its name to tell it from a namesake."""
+    renamings: tuple[Renaming, ...] = ()
+    """Where the source is a list of former names, and so holds no matches."""

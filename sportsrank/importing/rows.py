@@ -8,20 +8,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sportsrank.arrays import Bools
 from sportsrank.importing import limits
 from sportsrank.importing.body import read_sheet
 from sportsrank.importing.dates import parse_dates
 from sportsrank.importing.entrants import tidy_name
 from sportsrank.importing.grids import Grid
-from sportsrank.importing.layouts import HOME_AWAY, TEAM_ROWS, WINNER_LOSER, Header
+from sportsrank.importing.layouts import FORMER_NAMES, HOME_AWAY, TEAM_ROWS, WINNER_LOSER, Header
 from sportsrank.importing.outcomes import RESULT_ROLES, read_outcomes
-from sportsrank.importing.reading import SkippedRow
-from sportsrank.importing.sheet import Sheet, quoted
+from sportsrank.importing.reading import Renaming, SkippedRow
+from sportsrank.importing.renamings import read_renamings
+from sportsrank.importing.screening import screen
+from sportsrank.importing.sheet import Sheet
+from sportsrank.importing.stages import read_stages
 from sportsrank.importing.team_rows import find_partners, merge_partners, with_opponents
 from sportsrank.importing.venues import read_hosts
-from sportsrank.importing.vocabulary import header_key, is_missing, says, words
-from sportsrank.results.codes import Stage
 from sportsrank.settings.schema import Settings
 
 _KEPT_AS_TEXT = ("home", "away", "home_id", "away_id", "season")
@@ -49,18 +49,23 @@ class Rows:
     stated: frozenset[str]
     skipped: tuple[SkippedRow, ...]
     notes: tuple[str, ...]
+    renamings: tuple[Renaming, ...]
 
 
 def read_rows(
     grid: Grid, chosen: Mapping[str, str], date_format: str | None, settings: Settings
 ) -> Rows:
     header, sheet = read_sheet(grid, chosen)
-    sheet, after_divider, skipped = _only_matches(sheet)
+    screened = screen(sheet)
+    sheet = screened.matches
     for role in filter(sheet.__contains__, _KEPT_AS_TEXT):
         limits.check_limit(sheet.name, len(sheet[role].values), limits.TEAMS, "teams")
         sheet.parse(role, tidy_name, object)
 
     read_dates = partial(parse_dates, date_format=date_format, day_first=header.layout.day_first)
+    renamings: tuple[Renaming, ...] = ()
+    if header.shape is FORMER_NAMES:
+        renamings, sheet = read_renamings(sheet, read_dates), sheet.take(np.arange(0))
     dates = sheet.parse_all("date", read_dates)
     partners = find_partners(sheet, dates.astype(np.int64)) if header.shape is TEAM_ROWS else None
     if partners is not None:
@@ -68,75 +73,18 @@ def read_rows(
     columns = read_outcomes(sheet, header, settings.scores) | {
         "id": sheet.rows,
         "date": dates,
-        "stage": np.where(after_divider | _is_playoff(sheet, settings), Stage.PLAYOFF, 0),
-        "host": read_hosts(sheet, header.shape),
+        "stage": read_stages(
+            sheet, dates, screened.playoff_headings, year_round=settings.calendar == "year-round"
+        ),
+        "host": read_hosts(sheet, header),
     }
     stated, notes = _stated(sheet, header, columns), _notes(sheet, header, columns)
     texts = replace(sheet, columns={role: sheet[role] for role in _KEPT_AS_TEXT})
     if partners is not None:
         keep = merge_partners(sheet, partners, columns)
         texts, columns = texts.take(keep), {name: each[keep] for name, each in columns.items()}
-    return Rows(texts, columns, header.shape is WINNER_LOSER, stated, skipped, notes)
-
-
-def _only_matches(sheet: Sheet) -> tuple[Sheet, Bools, tuple[SkippedRow, ...]]:
-    """The rows that are matches, which of them follow a heading "Playoffs", and those skipped."""
-    sides = [role for role in HOME_AWAY.sides if role in sheet]
-    distinct = {id(column): column for column in sheet.columns.values()}.values()
-    filled = sum(column.map(bool, np.int8) for column in distinct)
-    named = [sheet[side].map(bool) for side in sides]
-
-    def repeats_header(role: str) -> Bools:
-        key = header_key(sheet[role].header)
-        return sheet[role].map(lambda text: header_key(text) == key)
-
-    ignored = (filled == 0) | np.all(
-        [repeats_header(r) for r in {*sides, *["match"] * (len(sides) < 2)}], axis=0
-    )
-    heading = ~ignored & ((filled == 1) | ~np.any(named, axis=0))
-    reasons: dict[int, str] = {}
-    playoffs = np.zeros(len(sheet), bool)
-    headings = np.flatnonzero(heading).tolist()
-    for row, end in zip(headings, [*headings[1:], len(sheet)][: len(headings)], strict=True):
-        text = next(column[row] for column in distinct if column[row])
-        if says(words().playoff_round, text):
-            playoffs[row:end] = True
-        else:
-            reasons[row] = f"{quoted(text)} is not a match"
-
-    is_match = ~ignored & ~heading
-    has_score = np.any([sheet[role].map(_has_digit) for role in RESULT_ROLES[:4]], axis=0)
-    for side in sides:
-        unknown = is_match & ~has_score & sheet[side].map(partial(says, words().placeholder))
-        for row in np.flatnonzero(unknown).tolist():
-            reasons[row] = f"{quoted(sheet[side][row])} is not an opponent"
-    for row in np.flatnonzero(is_match & sheet["stage"].map(partial(says, words().exhibition))):
-        reasons[int(row)] = "it is an exhibition or pre-season match"
-    is_match[list(reasons)] = False
-    for side, has_name in zip(sides, named, strict=True):
-        sheet.refuse(is_match & ~has_name, side, "the name is missing. Fill it in.")
-
-    skipped = tuple(SkippedRow(int(sheet.rows[row]), reasons[row]) for row in sorted(reasons))
-    return (sheet if is_match.all() else sheet.take(is_match)), playoffs[is_match], skipped
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
-
-
-def _is_playoff(sheet: Sheet, settings: Settings) -> Bools:
-    said = words()
-    playoff: Bools = sheet["playoff"].map(lambda t: not (is_missing(t) or says(said.no, t)))
-    playoff |= sheet["stage"].map(
-        lambda t: (
-            says(said.playoff_stage, t)
-            or says(said.playoff_round, t)
-            or (says(said.yes, t) and not t[0].isdigit())
-        )
-    )
-    if settings.calendar == "seasons" and "stage" not in sheet and "playoff" not in sheet:
-        playoff |= sheet["round"].map(partial(says, said.playoff_round))
-    return playoff
+    winner_first = header.shape is WINNER_LOSER
+    return Rows(texts, columns, winner_first, stated, screened.skipped, notes, renamings)
 
 
 def _stated(sheet: Sheet, header: Header, columns: Mapping[str, NDArray[Any]]) -> frozenset[str]:
@@ -151,7 +99,8 @@ def _stated(sheet: Sheet, header: Header, columns: Mapping[str, NDArray[Any]]) -
 
 def _notes(sheet: Sheet, header: Header, columns: Mapping[str, NDArray[Any]]) -> tuple[str, ...]:
     notes = []
-    if header.shape is not WINNER_LOSER and not any(role in sheet for role in RESULT_ROLES):
+    has_results = header.shape is WINNER_LOSER or any(role in sheet for role in RESULT_ROLES)
+    if len(sheet) and not has_results:
         notes.append(
             f"{sheet.name} has no column of scores or winners, so its rows are fixtures. "
             "If it has one, name it with --column score=HEADER, home_score=HEADER or winner=HEADER."

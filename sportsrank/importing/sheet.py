@@ -37,14 +37,17 @@ class Column:
 
     def map(self, function: Callable[[str], Any], dtype: DTypeLike = bool) -> NDArray[Any]:
         """``function`` of each row's text."""
-        return np.array([function(value) for value in self.values], dtype=dtype)[self.codes]
+        results = np.array([function(value) for value in self.values], dtype=dtype)
+        return results.repeat(len(self.codes)) if len(results) == 1 else results[self.codes]
 
     def take(self, rows: Bools | Ints) -> Self:
-        """Those rows, and only the values that they use."""
-        codes = self.codes[rows]
-        used = np.bincount(codes, minlength=len(self.values)) > 0
+        return replace(self, codes=self.codes[rows]).compacted()
+
+    def compacted(self) -> Self:
+        """Without the values that no row uses."""
+        used = np.bincount(self.codes, minlength=len(self.values)) > 0
         values = [self.values[code] for code in np.flatnonzero(used).tolist()]
-        return replace(self, values=values, codes=(np.cumsum(used, dtype=np.int32) - 1)[codes])
+        return replace(self, values=values, codes=(np.cumsum(used, dtype=np.int32) - 1)[self.codes])
 
     def keyed(self, key: Callable[[str], str], numbers: dict[str, int]) -> Ints:
         """A number for each row's key. Columns that share ``numbers`` can be compared."""
@@ -52,7 +55,7 @@ class Column:
 
     @classmethod
     def blank(cls, size: int) -> Self:
-        return cls("", [""], np.zeros(size, np.int32))
+        return cls("", [""], np.broadcast_to(np.int32(0), size))
 
     @classmethod
     def joined(cls, columns: Sequence[Self]) -> Self:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
-from sportsrank.importing.layouts import HOME_AWAY, WINNER_LOSER, Shape
+from sportsrank.importing.layouts import HOME_AWAY, WINNER_LOSER, Header
 from sportsrank.importing.sheet import CellError, Sheet
 from sportsrank.importing.vocabulary import header_key, is_missing, says, words
 from sportsrank.names import name_key
@@ -11,17 +11,13 @@ from sportsrank.names import name_key
 FIRST, NEITHER, SECOND = 1, 0, -1
 
 
-def read_hosts(sheet: Sheet, shape: Shape) -> Ints:
+def read_hosts(sheet: Sheet, header: Header) -> Ints:
     """FIRST, SECOND or NEITHER for each row."""
-    said = words().venue
-    if shape is HOME_AWAY:
-        hosts = np.full(len(sheet), FIRST)
-    elif (from_venue := _from_venue(sheet)) is not None:
-        hosts = from_venue
-    elif "neutral" in sheet and shape is not WINNER_LOSER:
-        hosts = np.full(len(sheet), FIRST)
-    else:
-        hosts = np.full(len(sheet), NEITHER)
+    said, shape = words().venue, header.shape
+    hosts = _from_venue(sheet) if shape is not HOME_AWAY or "venue" in header.chosen else None
+    if hosts is None:
+        first_hosts = shape is HOME_AWAY or ("neutral" in sheet and shape is not WINNER_LOSER)
+        hosts = np.full(len(sheet), FIRST if first_hosts else NEITHER)
     neutral: Bools = sheet.parse("neutral", _is_neutral, bool)
     neutral |= sheet["venue"].map(lambda text: says(said.neutral, text))
     return np.where(neutral, NEITHER, hosts)

@@ -40,7 +40,8 @@ class Mark(IntEnum):
     WALKOVER = 7
     SCHEDULED = 8
     POSTPONED = 9
-    CANCELLED = 10
+    IN_PROGRESS = 10
+    CANCELLED = 11
 
 
 class Layout(Section):
@@ -52,8 +53,8 @@ class Layout(Section):
     day_first: bool = False
     ragged: bool = False
     """Rows may run on past the last header."""
-    level_is_draw: bool = False
-    """The winner's column names one side of a draw too."""
+    scores_decide: bool = False
+    """The winner's column also names one side of a draw, or of a fixture."""
 
 
 class Headers(Section):
@@ -94,6 +95,7 @@ class Words(Section):
     exhibition: Pattern
     playoff_stage: Pattern
     playoff_round: Pattern
+    playoff_note: Pattern
     venue: VenueWords
     result: ResultWords
     marks: dict[Annotated[Mark, BeforeValidator(lambda word: Mark[word.upper()])], Pattern]

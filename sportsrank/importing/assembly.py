@@ -1,0 +1,109 @@
+"""Joining the rows of one or more tables into a History."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sportsrank.arrays import Bools, Dates, Ints
+from sportsrank.importing import limits
+from sportsrank.importing.entrants import identify
+from sportsrank.importing.reading import Reading, SkippedRow
+from sportsrank.importing.renamings import with_current_names
+from sportsrank.importing.rows import Rows
+from sportsrank.importing.sheet import Column
+from sportsrank.importing.venues import NEITHER, SECOND
+from sportsrank.names import list_names
+from sportsrank.results.history import History
+from sportsrank.settings.configuration import Configuration
+
+
+def assemble(
+    name: str, tables: Sequence[Rows], configuration: Configuration, *, season_given: bool
+) -> Reading:
+    def joined(*roles: str) -> Column:
+        return Column.joined([rows.sheet[role] for role in roles for rows in tables])
+
+    columns = {
+        column: np.concatenate([rows.columns[column] for rows in tables])
+        for column in tables[0].columns
+    }
+    table = np.repeat(np.arange(len(tables)), [len(rows.sheet) for rows in tables])
+    renamings = tuple(renaming for rows in tables for renaming in rows.renamings)
+    dates = np.tile(columns["date"], 2)
+    names = with_current_names(joined("home", "away"), dates, renamings)
+    entrants = identify(names, joined("home_id", "away_id"), dates.astype(np.int64))
+    limits.check_limit(name, len(entrants.names), limits.TEAMS, "teams")
+    first, second = np.split(entrants.codes, 2)
+
+    keep = first != second
+    skipped = [row for rows in tables for row in rows.skipped] + [
+        SkippedRow(int(columns["id"][row]), f"{entrants.names[first[row]]} is on both sides")
+        for row in np.flatnonzero(~keep)
+    ]
+    if len(tables) > 1:
+        keep &= ~_superseded(columns["date"], first, second, table)
+    if not keep.all():
+        entrants = entrants.take(np.tile(keep, 2))
+        columns, table = {column: each[keep] for column, each in columns.items()}, table[keep]
+
+    seasons = joined("season").take(keep)
+    columns["home"], columns["away"] = np.split(entrants.codes, 2)
+    columns["season"] = seasons.codes
+    _put_hosts_first(columns, np.array([rows.winner_first for rows in tables])[table])
+    history = History.from_columns(
+        entrants.names,
+        seasons.values,
+        columns,
+        configuration=configuration,
+        source_ids=entrants.source_ids,
+    )
+    stated = frozenset[str]().union(*(rows.stated for rows in tables))
+    notes = [note for rows in tables for note in rows.notes]
+    return Reading(
+        name=name,
+        history=history,
+        stated=stated,
+        seasons_named=season_given or "season" in stated,
+        skipped=tuple(sorted(skipped, key=lambda row: row.row)),
+        notes=(*notes, *_repeats(name, history)),
+        former_names=entrants.former_names,
+        written_names=entrants.written_names,
+        renamings=renamings,
+    )
+
+
+def _superseded(dates: Dates, first: Ints, second: Ints, table: Ints) -> Bools:
+    """The rows whose two sides meet on the same day in a later table."""
+    dated = ~np.isnat(dates)
+    days = np.where(dated, dates.astype(np.int64), 0)
+    pair = np.minimum(first, second).astype(np.int64) * limits.TEAMS + np.maximum(first, second)
+    distinct, meeting = np.unique(days * limits.TEAMS**2 + pair, return_inverse=True)
+    latest = np.zeros(len(distinct), np.int64)
+    np.maximum.at(latest, meeting[dated], table[dated])
+    superseded: Bools = dated & (table < latest[meeting])
+    return superseded
+
+
+def _put_hosts_first(columns: dict[str, NDArray[Any]], winner_first: Bools) -> None:
+    """Make ``home`` the host. With no host, the sides' order must not give the result away."""
+    host = columns.pop("host")
+    columns["neutral"] = host == NEITHER
+    out_of_order = winner_first & columns["neutral"] & (columns["home"] > columns["away"])
+    swap = (host == SECOND) | out_of_order
+    for home, away in (("home", "away"), ("home_score", "away_score")):
+        columns[home], columns[away] = (
+            np.where(swap, columns[away], columns[home]),
+            np.where(swap, columns[home], columns[away]),
+        )
+    columns["outcome"] = np.where(swap, 1 - columns["outcome"], columns["outcome"])
+
+
+def _repeats(name: str, history: History) -> list[str]:
+    """A note on rows that may have been pasted twice. They may also be double-headers."""
+    columns = (history.date, history.home, history.away, history.home_score, history.away_score)
+    again = np.flatnonzero(np.all([column[1:] == column[:-1] for column in columns], axis=0))
+    rows = list_names([str(row) for row in np.sort(history.id[again + 1])], most=5)
+    note = f"{name} repeats a day, two sides and a score, in row {rows}. Each counts as a match."
+    return [note] if len(again) else []

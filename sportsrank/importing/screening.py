@@ -1,0 +1,73 @@
+"""Telling a table's matches from its blank rows, headings and byes."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from sportsrank.arrays import Bools, Ints
+from sportsrank.importing.layouts import HOME_AWAY
+from sportsrank.importing.reading import SkippedRow
+from sportsrank.importing.sheet import Sheet, quoted
+from sportsrank.importing.vocabulary import header_key, says, words
+
+
+@dataclass(frozen=True)
+class Screened:
+    matches: Sheet
+    skipped: tuple[SkippedRow, ...]
+    playoff_headings: Ints
+    """The rows that say no more than "Playoffs" or "Semi-finals"."""
+
+
+def screen(sheet: Sheet) -> Screened:
+    sides = [role for role in HOME_AWAY.sides if role in sheet]
+    columns = {id(column): column for column in sheet.columns.values()}.values()
+    filled = sum(column.map(bool, np.int8) for column in columns)
+    named = [sheet[side].map(bool) for side in sides]
+    other = "away" if "away" in sheet else "match"
+    ignored = (filled == 0) | (_repeats_header(sheet, "home") & _repeats_header(sheet, other))
+    heading = ~ignored & ((filled == 1) | ~np.any(named, axis=0))
+
+    is_match = ~ignored & ~heading
+    reasons = dict(_not_contests(sheet, is_match))
+    is_match[list(reasons)] = False
+    for side, has_name in zip(sides, named, strict=True):
+        sheet.refuse(is_match & ~has_name, side, "the name is missing. Fill it in.")
+
+    playoff_headings = []
+    for row in np.flatnonzero(heading).tolist():
+        text = next(column[row] for column in columns if column[row])
+        if says(words().playoff_round, text):
+            playoff_headings.append(row)
+        else:
+            reasons[row] = f"{quoted(text)} is not a match"
+    return Screened(
+        sheet if is_match.all() else sheet.take(is_match),
+        tuple(SkippedRow(int(sheet.rows[row]), reasons[row]) for row in sorted(reasons)),
+        sheet.rows[playoff_headings],
+    )
+
+
+def _repeats_header(sheet: Sheet, role: str) -> Bools:
+    header = sheet[role].header
+    key = header_key(header)
+    return sheet[role].map(lambda text: text == header or (header_key(text) == key != ""))
+
+
+def _not_contests(sheet: Sheet, is_match: Bools) -> list[tuple[int, str]]:
+    exhibition = is_match & sheet["stage"].map(partial(says, words().exhibition))
+    found = [(row, "it is an exhibition") for row in np.flatnonzero(exhibition).tolist()]
+    for side, score in zip(HOME_AWAY.sides, HOME_AWAY.scores, strict=True):
+        unknown = is_match & sheet[side].map(partial(says, words().placeholder))
+        if unknown.any():
+            # A team that scores is real, whatever it is called.
+            unknown &= ~sheet[score].map(re.compile("[1-9]").search)
+            for role in ("score", "result"):
+                unknown &= ~sheet[role].map(re.compile(r"[1-9]\d*\D+[1-9]").search)
+        found += [
+            (row, f"{quoted(sheet[side][row])} is not an opponent")
+            for row in np.flatnonzero(unknown).tolist()
+        ]
+    return found
