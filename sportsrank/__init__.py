@@ -20,14 +20,18 @@ _HOMES = {
     "backtest": "forecasting.backtest",
     "experiments": "tournament.experiments",
     "forecast": "forecasting.forecast",
+    "leagues": "storage.listings",
     "load": "importing.load",
+    "matches": "results.listings",
     "odds": "forecasting.odds",
     "read_results": "importing.read",
     "report_season": "reports.season",
     "report_tournament": "reports.tournament",
     "report_weekly": "reports.weekly",
+    "seasons": "results.listings",
     "simulate": "tournament.simulation",
     "standings": "results.standings",
+    "teams": "results.listings",
     "tune": "forecasting.tune",
 }
 

@@ -32,3 +32,4 @@ class DecidedBy(Code):
     SHOOTOUT = 2
     RETIREMENT = 3
     WALKOVER = 4
+    DISQUALIFICATION = 5

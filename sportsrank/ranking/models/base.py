@@ -45,6 +45,10 @@ class Model(ABC):
     def gaps(self, pairings: Pairings) -> Gaps:
         """Home strength less away strength, from the results up to each pairing's ``known``."""
 
+    def past_gaps(self, past: Pairings, rows: Ints) -> Gaps:
+        """:meth:`gaps` for the weekly forecasts of those played matches, which a filter keeps."""
+        return self.gaps(past)
+
     @property
     def expected_scale(self) -> float:
         """Log-odds for each of the model's units, before any forecast has been checked."""
@@ -85,6 +89,6 @@ class Model(ABC):
             np.searchsorted(days, days[first_row]), np.searchsorted(days, known[-1], "right")
         )
         past = Pairings.weekly(self.matches, rows)
-        gaps = self.gaps(past) if len(rows) else Gaps(np.zeros(0), np.zeros(0))
+        gaps = self.past_gaps(past, rows) if len(rows) else Gaps(np.zeros(0), np.zeros(0))
         outcome = self.matches.outcome[rows]
         return fit_links(past, gaps, outcome, known, self.settings.link, self.expected_scale)

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from sportsrank.arrays import Floats, Ints
+from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.results.codes import DecidedBy
 from sportsrank.results.history import History
 
 # 2 to this power is far from overflowing, even when multiplied by a sum of scores.
 _LONGEST_SPAN = 512
 _SPREAD_HALF_LIFE = 3650
+_CUT_SHORT = (DecidedBy.RETIREMENT, DecidedBy.DISQUALIFICATION)
 
 
 def fading_cumsum(values: Floats, time: Floats) -> Floats:
@@ -33,7 +34,7 @@ def run_starts(ascending: Ints) -> Ints:
     return np.flatnonzero(np.diff(ascending, prepend=ascending[:1] - 1))
 
 
-def running_total(values: Floats, day: Ints, half_life: float) -> Floats:
+def running_total(values: Floats | Ints | Bools, day: Ints, half_life: float) -> Floats:
     """For each row, the fading sum to the end of its day, so that a day's order cannot matter."""
     starts = run_starts(day)
     daily = np.add.reduceat(np.asarray(values, dtype=float), starts)
@@ -48,7 +49,7 @@ def margins(matches: History) -> Floats:
     margin = matches.home_score - matches.away_score
     # A tennis player can win with fewer games. That is a close match, not a defeat.
     margin[margin * (matches.outcome - 0.5) < 0] = 0
-    margin[matches.decided_by == DecidedBy.RETIREMENT] = np.nan
+    margin[np.isin(matches.decided_by, _CUT_SHORT)] = np.nan
     return margin
 
 

@@ -17,8 +17,7 @@ class DenseWalk(Walk):
         super().__init__(evidence, days, hindsight=hindsight)
         self._meetings_by_power: dict[float, Floats] = {}
         weights = self._meetings(1).sum(axis=2)
-        newcomer_score = evidence.newcomer_score(days, hindsight=hindsight)
-        self._prior = evidence.prior(weights, newcomer_score[:, None])
+        self._prior = evidence.prior(weights, evidence.visible(days, hindsight=hindsight)[:, None])
         self._matches = weights + self._prior.matches
 
         inflow = self._pooled(evidence.to_home, evidence.to_away, power=1)

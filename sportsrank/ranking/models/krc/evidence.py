@@ -8,7 +8,7 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.kernels import KERNELS
 from sportsrank.ranking.models.krc.shares import Shares
-from sportsrank.ranking.models.running import running_odds
+from sportsrank.ranking.models.running import running_odds, running_total
 from sportsrank.ranking.models.schedule import Careers, Clock
 from sportsrank.results.history import History
 
@@ -17,8 +17,11 @@ _AUTO_MATCHES = 30
 _AUTO_DAYS = (60, 1500)
 
 _HOME_PRIOR_MATCHES = 100
-_NEWCOMER_PRIOR_MATCHES = 30
-_NEWCOMER_FIRST_MATCHES = 10
+_NEWCOMER_PRIOR_MATCHES = 20
+_MOST_FOUNDER_MATCHES = 5
+# Matches played, since a debut or a long absence.
+_NEW_UNTIL = 15
+_SETTLED_FROM = 25
 _ABSENCE_THAT_MAKES_A_NEWCOMER = 400
 
 
@@ -69,7 +72,7 @@ class Evidence:
         edge = np.where(matches.neutral, 1, np.sqrt(home_odds))
         self.to_home: Floats = share / edge
         self.to_away: Floats = (1 - share) * edge
-        self._newcomer_score = self._newcomer_odds(settings.link.half_life)
+        self._newcomers = self._learn_newcomers(settings.link.half_life)
 
     def weight(self, distance: Floats) -> Floats:
         """Of a match that is this many bandwidths away."""
@@ -87,17 +90,14 @@ class Evidence:
         stops = np.maximum(starts, np.minimum(stops, self.visible(days, hindsight=hindsight)))
         return list(map(slice, starts.tolist(), stops.tolist()))
 
-    def newcomer_score(self, days: Floats, *, hindsight: bool) -> Floats:
-        """What newcomers have been worth against the established teams, as of each day."""
-        return self._newcomer_score[self.visible(days, hindsight=hindsight)]
-
-    def prior(self, weights: Floats, newcomer_score: Floats | float) -> Prior:
-        """For teams whose own matches have these total weights."""
+    def prior(self, weights: Floats, visible: Ints | int) -> Prior:
+        """For teams whose matches have these total weights, when that many matches are known."""
         settings = self.settings
-        as_newcomer = settings.newcomer_matches * np.exp(-weights / settings.settling_matches)
+        fading = np.exp(-weights / settings.settling_matches)
+        matches, score = (column[visible] for column in self._newcomers)
         return Prior(
-            settings.prior_matches + as_newcomer,
-            settings.prior_matches + as_newcomer * newcomer_score,
+            settings.prior_matches + fading * matches,
+            settings.prior_matches + fading * matches * score,
         )
 
     @cached_property
@@ -122,16 +122,26 @@ class Evidence:
             return np.clip(_AUTO_MATCHES * self.careers.pace(), *_AUTO_DAYS)
         return self.settings.bandwidth
 
-    def _newcomer_odds(self, half_life: float) -> Floats:
-        """Before the first match, and after each."""
-        new = self.careers.experience(_ABSENCE_THAT_MAKES_A_NEWCOMER) < _NEWCOMER_FIRST_MATCHES
-        total = self.to_home + self.to_away
-        odds = running_odds(
-            np.where(new[:, 0], self.to_home, self.to_away) / total,
-            (new[:, 0] != new[:, 1]) * total,
-            self.matches.day,
+    def _learn_newcomers(self, half_life: float) -> tuple[Floats, Floats]:
+        """A newcomer's imagined draws and its opponent's score, before any match and after each.
+
+        Newcomers are alike, as promoted teams are, but a league's founders are not. So the number
+        of draws grows only as newcomers are seen against established teams.
+        """
+        experience = self.careers.experience(_ABSENCE_THAT_MAKES_A_NEWCOMER)
+        home, away = experience.T
+        telling = (np.minimum(home, away) < _NEW_UNTIL) & (np.maximum(home, away) >= _SETTLED_FROM)
+        day, total = self.matches.day, self.to_home + self.to_away
+        score = running_odds(
+            np.where(home < away, self.to_home, self.to_away) / total,
+            telling * total,
+            day,
             half_life=half_life,
             prior=0,
             prior_matches=_NEWCOMER_PRIOR_MATCHES,
         )
-        return np.concatenate(([1.0], odds))
+        seen = np.concatenate(([0], running_total(telling, day, half_life)))
+        as_founder = min(self.settings.newcomer_matches, _MOST_FOUNDER_MATCHES)
+        trust = seen / (seen + _NEWCOMER_PRIOR_MATCHES)
+        matches = as_founder + trust * (self.settings.newcomer_matches - as_founder)
+        return matches, np.concatenate(([1.0], score))

@@ -13,7 +13,9 @@ from sportsrank.settings.krc import KrcSettings
 
 # The mean size of a normal margin, in standard deviations.
 _TYPICAL_MARGIN = np.sqrt(2 / np.pi)
-_LOG_ODDS_PER_DEVIATION = 2 * _TYPICAL_MARGIN
+# Luck is about this much of the spread of margins, and differences in strength are the rest.
+_LUCK = 0.85
+_LOG_ODDS_PER_DEVIATION = 2 * _TYPICAL_MARGIN / _LUCK
 _NORMAL_GRID = np.linspace(-5, 5, 200)
 
 

@@ -101,15 +101,15 @@ class SparseWalk(Walk):
         cursors = np.repeat(self._sides.bounds[:-1, None], 2, axis=1)
         day_weights = np.zeros(len(clock.days))
         scores = np.ones(self.size)
-        newcomer_scores = evidence.newcomer_score(days, hindsight=self.hindsight)
+        visible = evidence.visible(days, hindsight=self.hindsight)
         windows = evidence.windows(days, _LEAST_WEIGHT, hindsight=self.hindsight)
-        for now, near, newcomer_score in zip(clock(days), windows, newcomer_scores, strict=True):
+        for now, near, known in zip(clock(days), windows, visible, strict=True):
             start, stop = near.start, near.stop
             if stop > start:
                 first, last = np.searchsorted(clock.days, evidence.matches.day[[start, stop - 1]])
                 day_weights[first : last + 1] = evidence.weight(clock.times[first : last + 1] - now)
             flows = gather(self._sides, start, stop, day_weights, cursors)
-            prior, idle = (evidence.prior(w, newcomer_score) for w in (flows.weight, np.zeros(1)))
+            prior, idle = (evidence.prior(w, known) for w in (flows.weight, np.zeros(1)))
             solved = scores[flows.teams]
             if not relax(
                 flows, flows.outflow + prior.matches / 2, prior.scores / 2, solved, tolerance
