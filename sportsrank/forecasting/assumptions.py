@@ -9,10 +9,11 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.forecasting.schedule import Remaining
-from sportsrank.forecasting.scorelines import ScorePool
+from sportsrank.forecasting.score_pool import ScorePool
 from sportsrank.names import find_name
+from sportsrank.results.scorelines import Scorelines
 from sportsrank.results.season import SeasonSoFar
-from sportsrank.results.tally import Matches, Runs, Scorelines
+from sportsrank.results.tally import Matches
 
 _SCORE = r"(\d{1,6}(?:\.\d+)?)"
 _SCORED = re.compile(rf"(.+) {_SCORE} ?[-–:] ?{_SCORE} (.+)")
@@ -75,17 +76,17 @@ class Assumed:
             notes.append(f"Assumed: {each.text} ({state.names[home]} v {state.names[away]}{when}).")
         self.notes = tuple(notes)
         sides = remaining.sides[:, self.rows]
-        self.matches = Matches(sides, Scorelines.joined(choices), state.rules.points)
+        self.matches = Matches(sides, Scorelines.joined(choices))
         self._bounds = np.cumsum([len(each.outcome) for each in choices])[:, None]
 
-    def play(self, runs: int, rng: np.random.Generator) -> Runs:
+    def play(self, runs: int, rng: np.random.Generator) -> Ints:
         first, stop = self._bounds[:-1], self._bounds[1:]
-        return Runs(self.matches, rng.integers(first, stop, (len(self.rows), runs)))
+        return rng.integers(first, stop, (len(self.rows), runs))
 
     @property
-    def any_ending(self) -> Runs:
+    def any_ending(self) -> Ints:
         """One way for them to end. Every way gives the same points."""
-        return Runs(self.matches, self._bounds[:-1])
+        return self._bounds[:-1]
 
     def _next_meeting(self, assumption: Assumption, remaining: Remaining) -> int:
         between = np.flatnonzero(np.isin(remaining.sides, assumption.teams).all(axis=0))

@@ -35,7 +35,7 @@ def possible_positions(fixed: Tally, left: Ints, done: Bools, rules: Rules, memb
     own = takewhile(
         lambda each: not each.head_to_head and each.criterion not in BY_OPPONENTS, rules.tiebreakers
     )
-    place = positions(fixed, rules.model_copy(update={"tiebreakers": tuple(own)}), members)
+    place = positions(fixed, tuple(own), members)
     above |= np.outer(done[members], done[members]) & (place < place.T)
 
     size = len(members)

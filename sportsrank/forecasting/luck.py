@@ -8,9 +8,10 @@ from sportsrank.ranking.models.pairings import Gaps, Pairings
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.codes import Status
 from sportsrank.results.days import DateLike, sunday_before, to_date
+from sportsrank.results.scorelines import Scorelines
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.table import Table, whole_where_possible
-from sportsrank.results.tally import Runs, Scorelines, Tally
+from sportsrank.results.tally import Matches
 
 
 def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = None) -> Table:
@@ -23,8 +24,8 @@ def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = 
     played = state.matches.played
     if not len(played):
         raise NotEnoughDataError(f"No match of season {state.label} has been played yet.")
-    real = Runs.real(played, state.teams, state.rules.points)
-    sides, size = real.matches.sides, len(state.teams)
+    real = Matches.real(played, state.teams)
+    sides, size = real.sides, len(state.teams)
 
     model = ranker.model(to_date(day))
     thursdays, week = np.unique(np.minimum(sunday_before(played.day) + 4, day), return_inverse=True)
@@ -39,8 +40,8 @@ def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = 
     def by_team(values: Floats) -> Floats:
         return np.bincount(sides.ravel(), values.ravel(), size)
 
-    points = Tally([real], np.zeros(size)).total("points")[:, 0]
-    expected = by_team(_usual_worth(state, real.matches.scorelines) @ chances.T)
+    points = by_team(real.scorelines.worth("points", state.rules.points))
+    expected = by_team(_usual_worth(state, real.scorelines) @ chances.T)
     matches = by_team(np.ones(sides.shape))
     schedule = by_team(rating[::-1]) / np.where(matches, matches, np.nan)
     order = np.argsort(expected - points, kind="stable")

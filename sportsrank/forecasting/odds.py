@@ -14,19 +14,18 @@ from sportsrank.forecasting.certainty import chance_between, position_chances, p
 from sportsrank.forecasting.chances import percent
 from sportsrank.forecasting.forecast import thin_evidence
 from sportsrank.forecasting.schedule import Remaining, remaining_matches
-from sportsrank.forecasting.scorelines import ScorePool
+from sportsrank.forecasting.score_pool import ScorePool
 from sportsrank.forecasting.simulation import Simulator
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.positions import positions
 from sportsrank.results.season import SeasonSoFar, table_matches
 from sportsrank.results.table import Column, Table, whole_where_possible
-from sportsrank.results.tally import Tally
 
 DEFAULT_RUNS = 10_000
 MOST_RUNS = 10_000_000
-# A batch has about this many matches in all its runs, so memory does not grow with the runs.
-_BATCH_MATCHES = 1_200_000
+# A batch holds about this many numbers, so memory does not grow with the runs.
+_BATCH_CELLS = 1_500_000
 _RUNS_FOR_INTERVALS = 20_000
 _INTERVAL = (0.1, 0.9)
 
@@ -95,7 +94,8 @@ def odds(
         finish = _final_table(state, list(tables))
 
     chances = finish.chances[shown]
-    order = np.argsort(chances @ np.arange(len(shown)), kind="stable")
+    expected = finish.expected_points[list(shown)] * (not state.rules.points.per_match)
+    order = np.lexsort((chances @ np.arange(len(shown)), -expected.round(6)))
     rows = np.array(shown)[order]
     shares = {"p_first": chance_between(chances, 1, 1)[order]}
     for name, places in zones.items():
@@ -103,7 +103,7 @@ def odds(
         for members, best, worst in places:
             share[list(members)] = chance_between(finish.chances[members], best, worst)
         shares[f"p_{name}"] = share[rows]
-    points = Tally([state.real], state.adjustments).total("points")[:, 0]
+    points = state.tally.total("points")[:, 0]
     columns: dict[str, Column] = {
         "team": [state.names[team] for team in rows],
         "points": whole_where_possible(points[rows].round(6)),
@@ -131,10 +131,10 @@ def odds(
 
 def _final_table(state: SeasonSoFar, tables: Sequence[Members]) -> _Finish:
     """Nothing is left to chance but the lots between teams that are level."""
-    tally = Tally([state.real], state.adjustments)
+    tally = state.tally
     chances = {}
     for members in tables:
-        best = positions(tally, state.rules, np.array(members))
+        best = positions(tally, state.rules.tiebreakers, np.array(members))
         level, place = np.bincount(best[:, 0])[best], np.arange(len(members)) + 1
         chances[members] = ((best <= place) & (place < best + level)) / level
     points = tally.total("points")[:, 0]
@@ -161,18 +161,16 @@ def _play_out(
     size = len(state.teams)
     counts = {members: np.zeros((len(members),) * 2, np.int64) for members in tables}
     total, kept = np.zeros(size), []
-    for done, batch in _batches(runs, len(state.results) // 2 + len(remaining) + size):
-        parts = [state.real, simulator.play(batch, rng)]
-        tally = Tally(
-            [*parts, assumed.play(batch, rng)] if assumptions else parts, state.adjustments
-        )
+    ledger = state.ledger(simulator.matches, assumed.matches)
+    for done, batch in _batches(runs, len(ledger.team) + len(remaining)):
+        tally = ledger.tally(simulator.play(batch, rng), assumed.play(batch, rng))
         for members, count in counts.items():
-            count += _count(positions(tally, state.rules, np.array(members), lot=rng))
+            count += _count(positions(tally, state.rules.tiebreakers, np.array(members), lot=rng))
         total += tally.total("points").sum(axis=1)
         if done < _RUNS_FOR_INTERVALS:
             kept.append(tally.total("points"))
 
-    fixed = Tally([state.real, assumed.any_ending], state.adjustments)
+    fixed = state.ledger(assumed.matches).tally(assumed.any_ending)
     left = np.bincount(still_open.sides.ravel(), minlength=size)
     finished = np.bincount(remaining.sides.ravel(), minlength=size) == 0
     chances = {}
@@ -184,9 +182,9 @@ def _play_out(
     return _Finish(chances, total / runs, interval, notes)
 
 
-def _batches(runs: int, matches: int) -> Iterator[tuple[int, int]]:
+def _batches(runs: int, cells: int) -> Iterator[tuple[int, int]]:
     """How many runs are done before each batch, and how many it has."""
-    size = max(_BATCH_MATCHES // matches, 1)
+    size = max(_BATCH_CELLS // cells, 1)
     for done in progress.track(range(0, runs, size), "Playing out the season"):
         yield done, min(size, runs - done)
 

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from sportsrank.arrays import Floats
 from sportsrank.forecasting.schedule import Remaining
-from sportsrank.forecasting.scorelines import ScorePool
+from sportsrank.forecasting.score_pool import ScorePool
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.ratings import draw_normal
 from sportsrank.results.season import SeasonSoFar
-from sportsrank.results.tally import Matches, Runs
+from sportsrank.results.tally import Matches
 
 _STEPS = 256  # To one unit of log-odds.
 _REACH = 16 * _STEPS  # Of the table of scorelines, either side of an even match.
@@ -42,7 +42,7 @@ class Simulator:
         spread = np.sqrt(1 + 3 / np.pi**2 * (edge @ edge) / max(len(edge), 1))
         performance = (np.arange(-_REACH, _REACH) + 0.5) / _STEPS
         scorelines = pool.for_performances(performance, float(link.draw), spread)
-        self.matches = Matches(remaining.sides, scorelines, state.rules.points)
+        self.matches = Matches(remaining.sides, scorelines)
 
         # A match takes the strengths of the middle of its week.
         week = (remaining.day - day + 6) // 7
@@ -52,7 +52,8 @@ class Simulator:
         rows = map(slice, first, [*first[1:], len(week)])
         self._weeks = list(zip(rows, steps.astype(np.float32), strict=False))
 
-    def play(self, runs: int, rng: np.random.Generator) -> Runs:
+    def play(self, runs: int, rng: np.random.Generator) -> NDArray[np.int16]:
+        """Matches by runs: how each ended, among the scorelines of ``self.matches``."""
         errors = draw_normal(self._covariance, rng, runs)
         strength = np.ascontiguousarray((errors + self._mean).T * _STEPS, np.float32)
         home, away = self.matches.sides
@@ -66,7 +67,7 @@ class Simulator:
             week -= now[away[rows]]
             week += self._offset[rows]
             week.clip(np.int16(0), np.int16(2 * _REACH - 1), out=week)
-        return Runs(self.matches, endings)
+        return endings
 
 
 def _centred(covariance: Floats) -> Floats:

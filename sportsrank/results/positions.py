@@ -1,36 +1,49 @@
 """Putting teams in order under a league's rules, in every run at once."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
-from typing import NamedTuple, Self
 
 import numpy as np
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.results.tally import MiniLeagues, Statistic, Tally
-from sportsrank.settings.rules import Criterion, Points, Rules
+from sportsrank.results.scorelines import Statistic
+from sportsrank.results.tally import Tally
+from sportsrank.settings.rules import Criterion, Points, Tiebreaker
 
 # Sums of fractions that differ only by rounding error are level.
 DECIMALS = 9
 # The criteria that add up opponents' points, and what each weighs them by.
 BY_OPPONENTS: dict[Criterion, Statistic] = {"buchholz": "played", "sonneborn-berger": "share"}
+# Up to this many teams, comparing every pair is faster than sorting each run.
+_FEW_TEAMS = 100
 
 
 def positions(
-    tally: Tally, rules: Rules, members: Ints, lot: np.random.Generator | None = None
+    tally: Tally,
+    tiebreakers: Sequence[Tiebreaker],
+    members: Ints,
+    lot: np.random.Generator | None = None,
 ) -> Ints:
     """Members by runs: positions from 1 in a table of those teams alone.
 
     Teams that no tie-breaker separates share a position, unless there is a ``lot`` to draw.
     """
-    table = _Ordering(tally, rules.points, members)
-    ties = table.by_points()
-    for head_to_head, run in groupby(rules.tiebreakers, lambda each: each.head_to_head):
+    # How many teams are above each. Those with the same number are level.
+    ahead: Ints = np.zeros((len(members), tally.runs), _counter(len(members)))
+    steps = (Tiebreaker("points"), *tiebreakers)
+    for head_to_head, run in groupby(steps, lambda each: each.head_to_head):
         criteria = [each.criterion for each in run]
-        ties = (table.head_to_head if head_to_head else table.overall)(ties, criteria)
+        if head_to_head:
+            _split_head_to_head(ahead, tally, members, criteria)
+            continue
+        for criterion in criteria:
+            if _level_runs(ahead).any():
+                ahead = _split(ahead, _overall(criterion, tally)[members])
     if lot is not None:
-        table.split(ties, lot.random(len(ties.run)))
-    return table.ahead + 1
+        runs = np.flatnonzero(_level_runs(ahead))
+        ahead[:, runs] = _split(ahead.take(runs, 1), lot.random((len(members), len(runs))))
+    return ahead.astype(np.intp) + 1
 
 
 def merit(criterion: Criterion, total: Callable[[Statistic], Floats], points: Points) -> Floats:
@@ -49,90 +62,66 @@ def _share(part: Floats, whole: Floats) -> Floats:
     return np.divide(part, whole, out=np.full(part.shape, 0.5), where=whole != 0)
 
 
-class _Ties(NamedTuple):
-    """An entry for each team that is level with another. Those level together are adjacent."""
-
-    member: Ints
-    run: Ints
-
-    def take(self, entries: Ints | Bools) -> Self:
-        return type(self)(self.member[entries], self.run[entries])
+def _overall(criterion: Criterion, tally: Tally) -> Floats:
+    if criterion in BY_OPPONENTS:
+        return tally.opponents_points(BY_OPPONENTS[criterion]).round(DECIMALS)
+    return merit(criterion, tally.total, tally.ledger.points).round(DECIMALS)
 
 
-class _Ordering:
-    """After points, only the teams that are still level are ever looked at."""
-
-    def __init__(self, tally: Tally, points: Points, members: Ints) -> None:
-        self.tally, self.points, self.members = tally, points, members
-        self.ahead = np.empty((len(members), tally.shape[1]), np.intp)
-
-    def by_points(self) -> _Ties:
-        key = merit("points", self.tally.total, self.points)[self.members].T.round(DECIMALS)
-        order = np.argsort(-key, axis=1)
-        runs, size = key.shape
-        starts = _starts(np.take_along_axis(key, order, 1).ravel())
-        starts[::size] = True
-        everyone = _Ties(order.ravel(), np.arange(runs).repeat(size))
-        self.ahead[everyone] = _first_of_set(starts) - everyone.run * size
-        return everyone.take(_shared(starts))
-
-    def overall(self, ties: _Ties, criteria: Sequence[Criterion]) -> _Ties:
+def _split_head_to_head(
+    ahead: Ints, tally: Tally, members: Ints, criteria: Sequence[Criterion]
+) -> None:
+    """Apply the criteria to the matches among level teams, then afresh to any smaller set left."""
+    ledger = tally.ledger
+    outsiders = -1 - np.arange(len(ledger.adjustments))
+    now, sizes, runs = ahead, _set_sizes(ahead), np.arange(tally.runs)
+    while len(runs):
+        sets = outsiders.astype(_counter(len(outsiders)))[:, None].repeat(len(runs), axis=1)
+        sets[members] = now
+        among = partial(_among, tally, sets[ledger.team] == sets[ledger.opponent], runs)
         for criterion in criteria:
-            if len(ties.run):
-                key = self._merit(criterion)[self.members[ties.member], ties.run]
-                ties = ties.take(self.split(ties, key))
-        return ties
-
-    def head_to_head(self, ties: _Ties, criteria: Sequence[Criterion]) -> _Ties:
-        """Apply the criteria to one mini-league, and then afresh to any smaller set left level."""
-        settled = [ties.take(np.zeros(0, np.intp))]
-        while len(ties.run):
-            among = MiniLeagues(self.tally, self.members[ties.member], ties.run, self.ahead[ties])
-            size_before = self._sizes(ties)
-            level: Ints = np.arange(len(ties.run))
-            for criterion in criteria:
-                key = merit(criterion, among.total, self.points)
-                level = level[self.split(ties.take(level), key[level])]
-            ties = ties.take(level)
-            smaller = self._sizes(ties) < size_before[level]
-            settled.append(ties.take(~smaller))
-            ties = ties.take(smaller)
-        return _Ties(*map(np.concatenate, zip(*settled, strict=True)))
-
-    def split(self, ties: _Ties, key: Floats) -> Ints:
-        """Order each set by ``key``, and return the entries that are still level."""
-        old_first = _first_of_set(self._set_starts(ties))
-        # Complex numbers sort by real part and then imaginary, several times faster than lexsort.
-        both = old_first - 1j * key.round(DECIMALS)
-        order = np.argsort(both, kind="stable")
-        starts = _starts(both[order])
-        self.ahead[ties.take(order)] += _first_of_set(starts) - old_first
-        return order[_shared(starts)]
-
-    def _merit(self, criterion: Criterion) -> Floats:
-        if criterion in BY_OPPONENTS:
-            return self.tally.opponents_points(BY_OPPONENTS[criterion])
-        return merit(criterion, self.tally.total, self.points)
-
-    def _set_starts(self, ties: _Ties) -> Bools:
-        return _starts(ties.run * len(self.members) + self.ahead[ties])
-
-    def _sizes(self, ties: _Ties) -> Ints:
-        first = _first_of_set(self._set_starts(ties))
-        return np.bincount(first)[first]
+            now = _split(now, merit(criterion, among, ledger.points)[members].round(DECIMALS))
+        ahead[:, runs] = now
+        before, sizes = sizes, _set_sizes(now)
+        again = np.flatnonzero(((sizes > 1) & (sizes < before)).any(axis=0))
+        now, sizes, runs = now.take(again, 1), sizes.take(again, 1), runs[again]
 
 
-def _starts(values: np.ndarray) -> Bools:
-    """Where each stretch of equal values begins."""
-    starts = np.ones(len(values), bool)
-    starts[1:] = values[1:] != values[:-1]
-    return starts
+def _among(tally: Tally, level: Bools, runs: Ints, statistic: Statistic) -> Floats:
+    """Teams by those runs: totals over the pairs that are level."""
+    by_pair = tally.by_pair(statistic)
+    if by_pair.shape[1] > len(runs):
+        by_pair = by_pair.take(runs, 1)
+    return tally.ledger.by_team(by_pair * level)
 
 
-def _first_of_set(starts: Bools) -> Ints:
-    return np.maximum.accumulate(np.arange(len(starts)) * starts)
+def _split(ahead: Ints, key: Floats) -> Ints:
+    """Put each set of level teams in order of ``key``."""
+    if len(ahead) <= _FEW_TEAMS:
+        above = key[:, None] > key
+        above &= ahead[:, None] == ahead
+        return np.asarray(ahead + above.view(np.int8).sum(axis=0, dtype=np.int8))
+    order = np.lexsort((-key, ahead), axis=0)
+    sets, key = np.take_along_axis(ahead, order, 0), np.take_along_axis(key, order, 0)
+    place = np.arange(len(ahead))[:, None].repeat(ahead.shape[1], axis=1)
+    place[1:][(sets[1:] == sets[:-1]) & (key[1:] == key[:-1])] = 0
+    split = np.empty_like(ahead)
+    np.put_along_axis(split, order, np.maximum.accumulate(place), 0)
+    return split
 
 
-def _shared(starts: Bools) -> Bools:
-    """Which entries are not alone in their stretch."""
-    return ~(starts & np.roll(starts, -1))
+def _set_sizes(ahead: Ints) -> Ints:
+    """How many teams each is level with, counting itself."""
+    if len(ahead) <= _FEW_TEAMS:
+        return np.asarray((ahead[:, None] == ahead).view(np.int8).sum(axis=0, dtype=np.int8))
+    cells = ahead + len(ahead) * np.arange(ahead.shape[1])
+    return np.bincount(cells.ravel())[cells]
+
+
+def _level_runs(ahead: Ints) -> Bools:
+    """With no teams level, the numbers ahead are 0, 1, 2 and so on. A tie lowers their sum."""
+    return np.asarray(ahead.sum(axis=0) < len(ahead) * (len(ahead) - 1) // 2)
+
+
+def _counter(teams: int) -> type[np.signedinteger]:
+    return np.int8 if teams <= _FEW_TEAMS else np.int32

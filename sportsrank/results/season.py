@@ -12,7 +12,7 @@ from sportsrank.results.active import appearances
 from sportsrank.results.codes import Stage, Status
 from sportsrank.results.days import DateLike, to_day
 from sportsrank.results.history import History
-from sportsrank.results.tally import Runs
+from sportsrank.results.tally import Ledger, Matches, Tally
 from sportsrank.settings.rules import Rules, Zone
 
 
@@ -73,8 +73,14 @@ class SeasonSoFar:
         return self.matches.select(self.matches.has_result)
 
     @cached_property
-    def real(self) -> Runs:
-        return Runs.real(self.results, self.teams, self.rules.points)
+    def tally(self) -> Tally:
+        """Of the results so far."""
+        return self.ledger().tally()
+
+    def ledger(self, *simulated: Matches) -> Ledger:
+        """Of the results so far and some matches to come."""
+        real = Matches.real(self.results, self.teams)
+        return Ledger(self.rules.points, self.adjustments, real, *simulated)
 
     @cached_property
     def adjustments(self) -> Floats:

@@ -6,9 +6,9 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.results.history import History
 from sportsrank.results.positions import DECIMALS, positions
+from sportsrank.results.scorelines import Statistic
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.table import Column, Table, whole_where_possible
-from sportsrank.results.tally import Statistic, Tally
 
 
 def standings(
@@ -25,8 +25,7 @@ def standings(
     """
     state = SeasonSoFar.of(history, season, as_of)
     members = state.members(group)
-    tally = Tally([state.real], state.adjustments)
-    position = positions(tally, state.rules, members)[:, 0]
+    position = positions(state.tally, state.rules.tiebreakers, members)[:, 0]
     order = np.argsort(position, kind="stable")
     rows = members[order]
 
@@ -34,12 +33,12 @@ def standings(
         "position": position[order],
         "team": [state.names[team] for team in rows],
     }
-    for name, totals in _totals(state, tally).items():
+    for name, totals in _totals(state).items():
         column = totals[rows].round(DECIMALS)
         columns[name] = column if name == "win_percentage" else whole_where_possible(column)
     notes = _adjustment_notes(state, rows)
     if state.rules.zones:
-        zones, problems = _zones(state, tally)
+        zones, problems = _zones(state)
         columns["zone"] = [", ".join(zones[team]) or None for team in rows]
         notes += problems
 
@@ -52,9 +51,9 @@ def standings(
     )
 
 
-def _totals(state: SeasonSoFar, tally: Tally) -> dict[str, Floats]:
+def _totals(state: SeasonSoFar) -> dict[str, Floats]:
     def total(statistic: Statistic) -> Floats:
-        return tally.total(statistic)[:, 0]
+        return state.tally.total(statistic)[:, 0]
 
     unscored = len(state.results) and np.isnan(state.results.home_score).all()
     blank = np.nan if unscored else 0
@@ -76,13 +75,13 @@ def _totals(state: SeasonSoFar, tally: Tally) -> dict[str, Floats]:
     return totals
 
 
-def _zones(state: SeasonSoFar, tally: Tally) -> tuple[list[list[str]], list[str]]:
+def _zones(state: SeasonSoFar) -> tuple[list[list[str]], list[str]]:
     """The zones that each team is in, and a note for any zone that cannot be placed."""
     zones, problems = state.zones()
     found: list[list[str]] = [[] for _ in state.teams]
     for name, places in zones.items():
         for members, best, worst in places:
-            position = positions(tally, state.rules, np.array(members))[:, 0]
+            position = positions(state.tally, state.rules.tiebreakers, np.array(members))[:, 0]
             for team in np.array(members)[(best <= position) & (position <= worst)]:
                 found[team].append(name)
     return found, problems

@@ -1,200 +1,154 @@
-"""Adding up a season's results, for one run (the real one) or for thousands at once."""
+"""Adding up a season's results, for one run (the real one) or for thousands at once.
+
+Everything is first added up for each team against each opponent that it meets. A team's total is
+the sum over all its opponents, and its head-to-head total the sum over those level with it. Runs
+are the last axis of every array, and a single column stands for every run alike.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple, Self, TypeAlias
+from itertools import pairwise
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.results.codes import DecidedBy
+from sportsrank.arrays import Floats, Ints
 from sportsrank.results.history import History
+from sportsrank.results.scorelines import Scorelines, Statistic
 from sportsrank.settings.rules import Points
 
-Statistic: TypeAlias = Literal[
-    "played",
-    "points",
-    "wins",
-    "draws",
-    "overtime-losses",
-    "regulation-wins",
-    "away-wins",
-    "scored",
-    "conceded",
-    "difference",
-    "away-scored",
-    "share",
-]
+Numbers: TypeAlias = NDArray[Any]
 
 
-class Scorelines(NamedTuple):
-    """Ways in which a match can end. Scores are 0 where there are none."""
+class Matches(NamedTuple):
+    """Some matches of a season, and the ways in which they can end."""
 
-    outcome: Floats
-    home_score: Floats
-    away_score: Floats
-    overtime: Bools
+    sides: Ints
+    """A row of home teams and a row of visitors, numbered within the season."""
+    scorelines: Scorelines
 
     @classmethod
-    def of(cls, results: History) -> Self:
-        unscored = np.isnan(results.home_score + results.away_score)
-        return cls(
-            results.outcome,
-            np.where(unscored, 0, results.home_score),
-            np.where(unscored, 0, results.away_score),
-            np.isin(results.decided_by, (DecidedBy.OVERTIME, DecidedBy.SHOOTOUT)),
-        )
-
-    @classmethod
-    def joined(cls, parts: Sequence["Scorelines"]) -> Self:
-        return cls._make(map(np.concatenate, zip(*parts, strict=True)))
-
-    def take(self, rows: Ints | Bools) -> Self:
-        return self._make(column[rows] for column in self)
-
-    def swapped(self, where: Bools | bool) -> Self:
-        """With the sides' fortunes exchanged in those rows."""
-        return self._replace(
-            outcome=np.where(where, 1 - self.outcome, self.outcome),
-            home_score=np.where(where, self.away_score, self.home_score),
-            away_score=np.where(where, self.home_score, self.away_score),
-        )
-
-    def worth(self, statistic: Statistic, points: Points) -> Floats:
-        """What each adds to that statistic: a row for the home side, and one for the visitors."""
-        share = np.array([self.outcome, 1 - self.outcome])
-        scored = np.array([self.home_score, self.away_score])
-        won, lost, away = share == 1, share == 0, np.array([[False], [True]])
-        win = np.where(self.overtime, points.overtime_win, points.win)
-        loss = np.where(self.overtime, points.overtime_loss, points.loss)
-        worth = {
-            "played": lambda: np.ones_like(share),
-            "points": lambda: np.where(won, win, np.where(lost, loss, points.draw)),
-            "wins": lambda: won,
-            "draws": lambda: ~won & ~lost,
-            "overtime-losses": lambda: lost & self.overtime,
-            "regulation-wins": lambda: won & ~self.overtime,
-            "away-wins": lambda: won & away,
-            "scored": lambda: scored,
-            "conceded": lambda: scored[::-1],
-            "difference": lambda: scored - scored[::-1],
-            "away-scored": lambda: scored * away,
-            "share": lambda: share,
-        }
-        return np.asarray(worth[statistic](), float)
+    def real(cls, results: History, teams: Ints) -> Self:
+        """Matches among ``teams`` (ascending), each of which ended in its own scoreline."""
+        return cls(np.searchsorted(teams, [results.home, results.away]), Scorelines.of(results))
 
 
-class Matches:
-    """Some matches of a season, and the ways in which they can end.
+class Ledger:
+    """Who meets whom in a season: in ``real`` results, and in matches that differ between runs."""
 
-    ``sides`` is a row of home teams and a row of visitors, numbered within the season.
-    """
+    def __init__(
+        self, points: Points, adjustments: Floats, real: Matches, *simulated: Matches
+    ) -> None:
+        self.points, self.adjustments = points, adjustments
+        self._parts = (real, *simulated)
+        size = len(adjustments)
+        sides = np.hstack([part.sides for part in self._parts]).astype(np.int64)
+        pairs, pair_of = np.unique((sides * size + sides[::-1]).ravel(), return_inverse=True)
+        self.team, self.opponent = np.divmod(pairs, size)
+        ends = np.cumsum([part.sides.shape[1] for part in self._parts])
+        self._pairs = np.split(pair_of.reshape(2, -1), ends[:-1], axis=1)
+        self._most_matches = np.bincount(sides.ravel(), minlength=1).max()
+        self._worth: dict[Statistic, list[Numbers]] = {}
 
-    def __init__(self, sides: Ints, scorelines: Scorelines, points: Points) -> None:
-        self.sides, self.scorelines, self.points = sides, scorelines, points
-        self._worth: dict[Statistic, Floats] = {}
+    def tally(self, *endings: Ints) -> "Tally":
+        """Given, for each set of simulated matches, the scoreline of each match in each run."""
+        return Tally(self, endings)
 
-    def worth(self, statistic: Statistic) -> Floats:
-        """:meth:`Scorelines.worth`, in single precision wherever that adds up exactly."""
+    def by_pair(self, statistic: Statistic, endings: Sequence[Ints]) -> Numbers:
+        """Pairs by runs."""
+        real, *simulated = self._worth_of(statistic)
+        fixed = np.bincount(self._pairs[0].ravel(), real.ravel(), len(self.team))
+        varying = []
+        for part, worth in enumerate(simulated):
+            if worth.size and worth.min() < worth.max():
+                varying.append(part)
+            elif worth.size:
+                fixed = fixed + worth[0, 0] * np.bincount(
+                    self._pairs[part + 1].ravel(), minlength=len(fixed)
+                )
+        runs = endings[0].shape[1] if varying else 1
+        totals = fixed.astype(real.dtype)[:, None].repeat(runs, axis=1)
+        for part in varying:
+            home, away = simulated[part]
+            # Looking up is the slow step, and often the visitors get what the home side does not.
+            both = home + away
+            is_shared = both.dtype != np.float64 and (both == both[0]).all()
+            for rows, (home_pairs, away_pairs) in self._rounds[part]:
+                ending = endings[part][rows].astype(np.intp)
+                gained = home.take(ending, mode="wrap")
+                totals[home_pairs] += gained
+                totals[away_pairs] += both[0] - gained if is_shared else away.take(ending)
+        return totals
+
+    def by_team(self, by_pair: Numbers) -> Floats:
+        """Teams by runs."""
+        size, runs = len(self.adjustments), by_pair.shape[1]
+        if runs == 1:
+            return np.bincount(self.team, by_pair[:, 0], size).astype(float)[:, None]
+        # Adding whole rows is many times faster than reduceat, which goes down each column.
+        totals = np.empty((size, runs), by_pair.dtype)
+        for team, (start, stop) in enumerate(pairwise(self.team.searchsorted(range(size + 1)))):
+            np.add.reduce(by_pair[start:stop], out=totals[team])
+        return totals.astype(float)
+
+    def _worth_of(self, statistic: Statistic) -> list[Numbers]:
+        """For each part, in the smallest type in which sums are exact."""
         if statistic not in self._worth:
-            worth = self.scorelines.worth(statistic, self.points)
-            largest_total = np.abs(worth).max(initial=0) * self.sides.size
-            exact = largest_total < 2**22 and not (worth % 0.25).any()
-            self._worth[statistic] = worth.astype(np.float32) if exact else worth
+            worth = [part.scorelines.worth(statistic, self.points) for part in self._parts]
+            values = np.hstack(worth)
+            small = np.abs(values).max(initial=0) * max(self._most_matches, 2) < 2**15
+            kind: type = np.float64
+            if small and not (values % 0.25).any():
+                kind = np.float32 if (values % 1).any() else np.int16
+            self._worth[statistic] = [each.astype(kind) for each in worth]
         return self._worth[statistic]
 
     @cached_property
-    def of_each_team(self) -> list[list[tuple[int, Ints]]]:
-        """For the home side and then the visitors: each team, with its matches on that side."""
-        return [
-            [(team, np.flatnonzero(side == team)) for team in np.unique(side)]
-            for side in self.sides
-        ]
-
-
-class Runs(NamedTuple):
-    """How some matches ended in each run."""
-
-    matches: Matches
-    endings: Ints
-    """Matches by runs, indexing the scorelines. One column stands for every run alike."""
-
-    @classmethod
-    def real(cls, results: History, teams: Ints, points: Points) -> Self:
-        """Matches that were really played, among ``teams`` (ascending)."""
-        sides = np.searchsorted(teams, [results.home, results.away])
-        matches = Matches(sides, Scorelines.of(results), points)
-        return cls(matches, np.arange(len(results))[:, None])
-
-    def add_to(self, total: Floats, statistic: Statistic, times: Floats | None = None) -> None:
-        """Add to ``total``, which is teams by runs, each match ``times`` its opponent's value."""
-        matches, endings = self
-        for side, worth in enumerate(matches.worth(statistic)):
-            if endings.shape[1] == 1 and (times is None or times.shape[1] == 1):
-                values = worth[endings[:, 0]]
-                if times is not None:
-                    values = values * times[matches.sides[1 - side], 0]
-                total += np.bincount(matches.sides[side], values, len(total))[:, None]
-                continue
-            # A team at a time, since its matches in all runs fit the processor's cache.
-            for team, rows in matches.of_each_team[side]:
-                values = worth.take(endings[rows], mode="wrap")
-                if times is not None:
-                    values = values * times[matches.sides[1 - side, rows]]
-                total[team] += values.sum(axis=0)
+    def _rounds(self) -> list[list[tuple[Ints, Ints]]]:
+        return [_without_repeats(pairs) for pairs in self._pairs[1:]]
 
 
 class Tally:
-    """The totals of each team in each run."""
+    """A season's totals in each of some runs."""
 
-    def __init__(self, parts: Sequence[Runs], adjustments: Floats) -> None:
-        self.parts = parts
-        self.adjustments = adjustments
-        self.shape = (len(adjustments), max(part.endings.shape[1] for part in parts))
+    def __init__(self, ledger: Ledger, endings: Sequence[Ints]) -> None:
+        self.ledger, self._endings = ledger, endings
+        self.runs = endings[0].shape[1] if endings else 1
+        self._by_pair: dict[Statistic, Numbers] = {}
         self._totals: dict[Statistic, Floats] = {}
+
+    def by_pair(self, statistic: Statistic) -> Numbers:
+        if statistic not in self._by_pair:
+            self._by_pair[statistic] = self.ledger.by_pair(statistic, self._endings)
+        return self._by_pair[statistic]
 
     def total(self, statistic: Statistic) -> Floats:
         """Teams by runs."""
         if statistic not in self._totals:
-            total = np.zeros(self.shape)
-            for part in self.parts:
-                part.add_to(total, statistic)
+            total = self.ledger.by_team(self.by_pair(statistic))
             if statistic == "points":
-                total += self.adjustments[:, None]
-            self._totals[statistic] = total
+                total += self.ledger.adjustments[:, None]
+            self._totals[statistic] = np.broadcast_to(total, (len(total), self.runs))
         return self._totals[statistic]
 
     def opponents_points(self, weight: Statistic) -> Floats:
-        """Teams by runs: each opponent's points, times what the match added to ``weight``."""
-        total = np.zeros(self.shape)
-        for part in self.parts:
-            part.add_to(total, weight, times=self.total("points"))
-        return total
+        """Teams by runs: each opponent's points, times the team's ``weight`` against it."""
+        points = self.total("points")[self.ledger.opponent]
+        return self.ledger.by_team(self.by_pair(weight) * points)
 
 
-class MiniLeagues:
-    """The matches that teams played against those with which they are level."""
+# Few enough that their endings in a batch of runs stay in the processor's cache.
+_MATCHES_AT_ONCE = 48
 
-    def __init__(self, tally: Tally, team: Ints, run: Ints, tie: Ints) -> None:
-        """One entry for each team that is level in a run. Within a run, ``tie`` names its set."""
-        runs, column = np.unique(run, return_inverse=True)
-        size = tally.shape[0]
-        ties = np.repeat(-1 - np.arange(size)[:, None], len(runs), axis=1)
-        ties[team, column] = tie
-        entries = np.empty(ties.shape, np.intp)
-        entries[team, column] = np.arange(len(team))
-        self._size = len(team)
-        self._found = []
-        for matches, endings in tally.parts:
-            home, away = matches.sides
-            match, column = np.divmod(np.flatnonzero(ties[home] == ties[away]), len(runs))
-            ending = endings[match, runs[column] if endings.shape[1] > 1 else 0]
-            self._found.append((matches, entries[matches.sides[:, match], column], ending))
 
-    def total(self, statistic: Statistic) -> Floats:
-        """One for each entry."""
-        total = np.zeros(self._size)
-        for matches, entries, ending in self._found:
-            worth = matches.worth(statistic)[:, ending]
-            total += np.bincount(entries.ravel(), worth.ravel(), self._size)
-        return total
+def _without_repeats(pairs: Ints) -> list[tuple[Ints, Ints]]:
+    """Matches and their pairs, in lots within which no pair comes twice on a side."""
+    lots = []
+    left: Ints = np.arange(pairs.shape[1])
+    while len(left):
+        first = np.unique(pairs[0, left], return_index=True)[1]
+        for rows in np.array_split(left[first], -(-len(first) // _MATCHES_AT_ONCE)):
+            lots.append((rows, pairs[:, rows]))
+        left = np.delete(left, first)
+    return lots

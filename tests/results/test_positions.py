@@ -1,9 +1,13 @@
+from unittest.mock import patch
+
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sportsrank.results.positions import positions
-from sportsrank.results.tally import Matches, Runs, Scorelines, Tally
+from sportsrank.results.scorelines import Scorelines
+from sportsrank.results.tally import Ledger, Matches
 from sportsrank.settings.rules import Rules
 from tests.results.oracle import NaiveTable
 
@@ -23,49 +27,46 @@ def rules_of(points, tiebreakers):
     return Rules(points=points, tiebreakers=",".join(tiebreakers), format="auto", zones="")
 
 
+@pytest.mark.parametrize("few_teams", [100, 0], ids=["comparing", "sorting"])
 @settings(max_examples=150)
 @given(
-    st.sampled_from(POINTS),
-    st.booleans(),
-    st.lists(st.sampled_from(TIEBREAKERS), max_size=4),
-    st.integers(0, 10_000),
+    points=st.sampled_from(POINTS),
+    head_to_head_first=st.booleans(),
+    tiebreakers=st.lists(st.sampled_from(TIEBREAKERS), max_size=4),
+    seed=st.integers(0, 10_000),
 )
-def test_every_run_agrees_with_a_naive_table(points, head_to_head_first, tiebreakers, seed):
+def test_every_run_agrees_with_a_naive_table(
+    few_teams, points, head_to_head_first, tiebreakers, seed
+):
     rng = np.random.default_rng(seed)
     rules = rules_of(points, ["head-to-head"] * head_to_head_first + tiebreakers)
-    size, runs = rng.integers(2, 9), 6
-
-    def part(count, columns):
-        home = rng.integers(size, size=count)
-        sides = np.array([home, (home + rng.integers(1, size, count)) % size])
-        endings = rng.integers(len(ENDINGS), size=(count, columns))
-        return Runs(Matches(sides, scorelines(), rules.points), endings)
-
-    parts = [part(rng.integers(0, 10), 1), part(rng.integers(1, 14), runs)]
+    size, played, runs = rng.integers(2, 9), rng.integers(0, 10), 6
+    home = rng.integers(size, size=played + rng.integers(0, 14))
+    sides = np.array([home, (home + rng.integers(1, size, len(home))) % size])
+    endings = rng.integers(len(ENDINGS), size=(len(home), runs))
+    endings[:played] = endings[:played, :1]
     adjustments = rng.choice([0.0, 0, 0, -1], size)
     members = np.sort(rng.permutation(size)[: rng.choice([size, size, max(size - 2, 1)])])
 
-    found = positions(Tally(parts, adjustments), rules, members)
+    real = Matches(sides[:, :played], scorelines().take(endings[:played, 0]))
+    ledger = Ledger(rules.points, adjustments, real, Matches(sides[:, played:], scorelines()))
+    with patch("sportsrank.results.positions._FEW_TEAMS", few_teams):
+        found = positions(ledger.tally(endings[played:]), rules.tiebreakers, members)
 
     for run in range(runs):
-        games = [
-            (home, away, *ENDINGS[ending])
-            for matches, endings in parts
-            for home, away, ending in zip(
-                *matches.sides, endings[:, run % endings.shape[1]], strict=True
-            )
-        ]
+        games = [(*pair, *ENDINGS[e]) for pair, e in zip(sides.T, endings[:, run], strict=True)]
         expected = NaiveTable(games, rules, dict(enumerate(adjustments))).positions(members)
         assert found[:, run].tolist() == [expected[team] for team in members]
 
 
 def test_lots_separate_only_teams_that_are_level_and_favour_none():
     rules = rules_of("3-1-0", ["difference"])
-    draw = np.full((1, 6000), ENDINGS.index((1, 1, False)))
-    runs = Runs(Matches(np.array([[0], [1]]), scorelines(), rules.points), draw)
-    tally = Tally([runs], np.array([0.0, 0, 1, 5]))
+    none = Matches(np.zeros((2, 0), int), scorelines().take([]))
+    one = Matches(np.array([[0], [1]]), scorelines())
+    ledger = Ledger(rules.points, np.array([0.0, 0, 1, 5]), none, one)
+    tally = ledger.tally(np.full((1, 6000), ENDINGS.index((1, 1, False))))
 
-    found = positions(tally, rules, np.arange(4), np.random.default_rng(0))
+    found = positions(tally, rules.tiebreakers, np.arange(4), np.random.default_rng(0))
 
     assert (np.sort(found, axis=0).T == [1, 2, 3, 4]).all()
     assert (found[3] == 1).all()

@@ -5,7 +5,7 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.results.codes import DecidedBy
 from sportsrank.results.history import History
-from sportsrank.results.tally import Scorelines
+from sportsrank.results.scorelines import Scorelines
 
 _RECENT = 3000
 
