@@ -9,11 +9,12 @@ from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.names import find_name
 from sportsrank.ranking.field import names_of, strangers, strangers_notes
-from sportsrank.ranking.inference.bands import RankRange, bands, critical_values, tiers
+from sportsrank.ranking.inference.bands import RankRange, bands, critical_values
 from sportsrank.ranking.inference.comparisons import Comparisons, ranks_of
 from sportsrank.ranking.inference.given import one_day
 from sportsrank.ranking.inference.likely import likely_ranks, shift_islands
 from sportsrank.ranking.inference.procedure import Side
+from sportsrank.ranking.inference.tiers import tiers
 from sportsrank.ranking.inquiry import Inquiry
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.active import Active
@@ -69,7 +70,7 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
     for_all = critical_values(comparisons, level, joint=True, side=side)
     for_one = np.minimum(critical_values(comparisons, level, joint=False, side=side), for_all)
     band, joint_band = (_sorted(bands(comparisons, c, side), order) for c in (for_one, for_all))
-    proved_above = (comparisons.leads(0).lead > for_all[0])[np.ix_(order, order)]
+    lead = comparisons.leads(0).lead[np.ix_(order, order)]
 
     shown = joint_band if joint else band
     groups = strangers(inquiry.results, teams[order], inquiry.islands)
@@ -84,7 +85,7 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
         "band_best": shown.best,
         "band_worst": shown.worst,
         "played": played[order],
-        "tier": tiers(proved_above),
+        "tier": tiers(values[order], lead, for_all[0], level),
     }
     league = f"{inquiry.results.league}: ranks" if inquiry.results.league else "Ranks"
     when = f" as of {as_of}" if as_of else ""
@@ -94,7 +95,7 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
         level,
         band,
         joint_band,
-        proved_above,
+        lead > for_all[0],
         groups,
         title=f"{league}{inquiry.field.description}{when}, with {100 * level:g}% ranges",
         notes=(*strangers_notes(groups), *_too_early(band)),

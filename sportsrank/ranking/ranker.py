@@ -17,7 +17,6 @@ from sportsrank.ranking.inference.procedure import (
     Procedure,
     PValues,
     Side,
-    check_choice,
 )
 from sportsrank.ranking.inquiry import Inquiry, Options, PeriodOptions
 from sportsrank.ranking.models.base import Model
@@ -101,7 +100,7 @@ class Ranker:
         if season is not None:
             as_of = to_date(self._about(as_of=as_of, season=season)[1].last)
         inquiry = self._inquiry(as_of, **options)
-        _check_band(inquiry, level, side)
+        inquiry.procedure.check_band(level, side)
         return power_ranking(inquiry, level, joint=joint, side=side)
 
     def history(
@@ -122,7 +121,7 @@ class Ranker:
         first read, so ratings alone are cheap.
         """
         inquiry, period = self._about(**options)
-        _check_band(inquiry, level, side)
+        inquiry.procedure.check_band(level, side)
         shown = None if teams is None else find_teams(self.results, teams)
         band_options = BandOptions(level, joint, side) if bands or joint else None
         return rating_history(inquiry, period, shown, band_options, hindsight=hindsight)
@@ -224,11 +223,6 @@ def _kernel_settings(model: str, bandwidth: float | None, kernel: str | None) ->
     if bandwidth is not None and not 0 < bandwidth < math.inf:
         raise UsageError(f"bandwidth must be a positive number, not {bandwidth}.")
     return {f"{model}.{key}": value for key, value in given.items()}
-
-
-def _check_band(inquiry: Inquiry, level: float, side: Side) -> None:
-    inquiry.procedure.check_level(level)
-    check_choice("side", side, Side)
 
 
 def _both_ranked(options: PeriodOptions) -> PeriodOptions:

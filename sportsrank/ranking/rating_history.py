@@ -85,7 +85,7 @@ def rating_history(
             inquiry.compared(days, fields, hindsight=hindsight),
             inquiry.procedure,
             inquiry.rng,
-            lag=False,
+            lag=True,
             subjects=shown,
             islands=inquiry.islands,
         )

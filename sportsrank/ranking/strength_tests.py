@@ -6,13 +6,13 @@ from scipy.stats import false_discovery_control
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.names import list_names
+from sportsrank.progress import track
 from sportsrank.ranking.field import names_of
-from sportsrank.ranking.inference.curves import Curves, Outcome, normal_outcome
+from sportsrank.ranking.inference.curves import Curves, normal_outcome
 from sportsrank.ranking.inference.procedure import PValues, check_choice
 from sportsrank.ranking.inquiry import Inquiry
 from sportsrank.ranking.models.krc_paper import KrcPaper
 from sportsrank.ranking.period import Period
-from sportsrank.ranking.ratings import Ratings
 from sportsrank.ranking.verdict import (
     ERROR_RATE,
     TEST_FORMATS,
@@ -32,14 +32,14 @@ def variation(inquiry: Inquiry, period: Period, p_values: PValues) -> Table:
     check_choice("p_values", p_values, PValues)
     days, fields = _days_that_can_differ(inquiry, period)
     teams, left_out = _testable(inquiry, period, fields)
-    ratings = inquiry.model.ratings(days, fields, hindsight=True)
+    curves = _curves(inquiry, days, fields)
     if inquiry.published and p_values == "normal":
         scores, scalings = _published_curves(inquiry.published, days, fields, teams)
         outcomes = [
             normal_outcome(a * (s - s.mean())) for s, a in zip(scores, scalings, strict=True)
         ]
     else:
-        outcomes = Curves(ratings, inquiry.rng, inquiry.procedure.draws).variation(teams, p_values)
+        outcomes = [curves.variation(team, p_values) for team in track(teams.tolist(), "Testing")]
     statistics, p = np.array(outcomes).T
     varies = false_discovery_control(p, method="by") <= ERROR_RATE
     order = np.lexsort((-statistics, p))
@@ -48,7 +48,7 @@ def variation(inquiry: Inquiry, period: Period, p_values: PValues) -> Table:
         "statistic": statistics[order],
         "p_value": p[order],
         "varies": varies[order],
-        "change": _changes(ratings, teams[order]),
+        "change": [curves.change(team) for team in teams[order]],
     }
     if varies.any():
         conclusion = f"{varies.sum()} of {len(teams)} teams changed in strength {period}."
@@ -74,13 +74,17 @@ def equality(
     fields = [np.sort(pair)] * len(days)
     if inquiry.published and p_values == "normal":
         scores, scalings = _published_curves(inquiry.published, days, fields, pair)
-        outcome: Outcome = normal_outcome(scalings[0] * (scores[0] - scores[1]) / np.sqrt(2))
+        outcome = normal_outcome(scalings[0] * (scores[0] - scores[1]) / np.sqrt(2))
     else:
-        ratings = inquiry.model.ratings(days, fields, hindsight=True)
-        outcome = Curves(ratings, inquiry.rng, inquiry.procedure.draws).equality(*pair, p_values)
+        outcome = _curves(inquiry, days, fields).equality(first, second, p_values)
     when = f"at some time {period}" if len(days) > 1 else str(period)
     claim = f"{both} differed in strength {'over all results' if inquiry.model.static else when}"
     return verdict(outcome.p_value, claim, {"statistic": outcome.statistic})
+
+
+def _curves(inquiry: Inquiry, days: Floats, fields: list[Ints]) -> Curves:
+    ratings = inquiry.model.ratings(days, fields, hindsight=True)
+    return Curves(ratings, inquiry.rng, inquiry.procedure.draws)
 
 
 def _days_that_can_differ(inquiry: Inquiry, period: Period) -> tuple[Floats, list[Ints]]:
@@ -141,15 +145,3 @@ def _published_curves(
     scores = np.concatenate(model.scores(days, fields, hindsight=True).values)
     scalings = np.concatenate([model.scalings(*each) for each in zip(days, fields, strict=True)])
     return [scores[rated == team] for team in teams], [scalings[rated == team] for team in teams]
-
-
-def _changes(ratings: Ratings, teams: Ints) -> Floats:
-    """The rise of the straight line that best fits each team's ratings, from end to end."""
-    rated = np.concatenate(ratings.teams)
-    values = np.concatenate([ratings.centred(time) for time in range(len(ratings.days))])
-    changes = np.empty(len(teams))
-    for index, team in enumerate(teams):
-        curve = values[rated == team]
-        elapsed = np.linspace(-0.5, 0.5, len(curve))
-        changes[index] = elapsed @ curve / (elapsed @ elapsed)
-    return changes

@@ -1,10 +1,10 @@
-"""Confidence bands for ranks (DRI and DRIS), and the tiers that they imply."""
+"""Confidence bands for ranks (DRI and DRIS)."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import Bools, Floats, Ints
+from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.inference.comparisons import Comparisons
 from sportsrank.ranking.inference.family import bonferroni
@@ -53,19 +53,6 @@ def bands(comparisons: Comparisons, critical: Floats, side: Side) -> RankRange:
         best.append(1 + (lead < -needed).sum(axis=1) * (side != "worst"))
         worst.append(lead.shape[1] - (lead > needed).sum(axis=1) * (side != "best"))
     return RankRange(np.concatenate(best), np.concatenate(worst))
-
-
-def tiers(is_above: Bools) -> Ints:
-    """Number the tiers of teams in rank order, given who is proved to be above whom.
-
-    A tier ends just before the first team that is provably below one of its members.
-    """
-    tier, first = np.ones(len(is_above), int), 0
-    for team in range(1, len(is_above)):
-        if is_above[first:team, team].any():
-            tier[team:] += 1
-            first = team
-    return tier
 
 
 def _joint_critical_value(comparisons: Comparisons, level: float, side: Side) -> float:

@@ -112,7 +112,7 @@ class Comparisons:
         if self._islands is not None:
             island = self._islands[self.ratings.teams[time]]
             weight *= island[rows, None] == island
-        lead = np.subtract.outer(values[rows], values)
+        lead = np.subtract.outer(values[rows], values, out=np.empty_like(weight))
         lead *= weight
         return Leads(lead, weight)
 

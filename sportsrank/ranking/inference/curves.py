@@ -1,14 +1,14 @@
 """Tests on whole rating curves: is one constant, and are two the same? (The paper's section 3.)"""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import Floats, Ints
-from sportsrank.progress import track
-from sportsrank.ranking.inference.comparisons import stacked_errors
+from sportsrank.arrays import Floats
+from sportsrank.ranking.inference.comparisons import MOST_STORED_DRAWS, stacked_errors
 from sportsrank.ranking.inference.family import normal_tail
-from sportsrank.ranking.inference.procedure import PValues
+from sportsrank.ranking.inference.procedure import FEWEST_DRAWS, PValues
 from sportsrank.ranking.inference.quadratic import sum_of_squares_tail
 from sportsrank.ranking.ratings import Ratings
 
@@ -28,31 +28,56 @@ class Curves:
     """Ratings through time against each day's mean, with draws of how noise alone moves them."""
 
     def __init__(self, ratings: Ratings, rng: np.random.Generator, draws: int) -> None:
-        self.teams = np.concatenate(ratings.teams)
-        """The team in each row."""
-        self.values = np.concatenate([ratings.centred(time) for time in range(len(ratings.days))])
+        sizes = [len(teams) for teams in ratings.teams]
+        self._time = np.repeat(np.arange(len(sizes)), sizes)
+        teams = np.concatenate(ratings.teams)
+        by_team = np.argsort(teams, kind="stable")
+        numbers, starts = np.unique(teams[by_team], return_index=True)
+        self._rows = dict(zip(numbers.tolist(), np.split(by_team, starts[1:]), strict=True))
+        self._values = np.concatenate([ratings.centred(time) for time in range(len(sizes))])
+        draws = min(draws, max(MOST_STORED_DRAWS // len(teams), FEWEST_DRAWS))
         self._errors = stacked_errors(ratings, rng, draws, lag=False)
 
-    def rows(self, team: int) -> Ints:
-        return np.flatnonzero(self.teams == team)
+    def variation(self, team: int, p_values: PValues) -> Outcome:
+        """The test that a team's rating is constant."""
+        values, errors = self._like_for_like(team)
+        deviations = (values - values.mean(), errors - errors.mean(axis=0))
+        return _outcome(*deviations, _spread(errors), p_values)
 
-    def variation(self, teams: Ints, p_values: PValues) -> list[Outcome]:
-        """For each team, the test that its rating is constant."""
-        outcomes = []
-        for team in track(teams.tolist(), "Testing"):
-            rows = self.rows(team)
-            values, errors = self.values[rows], self._errors[rows].astype(float)
-            spread = _spread(errors)
-            outcomes.append(
-                _outcome(values - values.mean(), errors - errors.mean(axis=0), spread, p_values)
-            )
-        return outcomes
+    def change(self, team: int) -> float:
+        """The rise, from end to end, of the straight line that best fits a team's ratings."""
+        values, _ = self._like_for_like(team)
+        time = self._time[self._rows[team]]
+        elapsed = (time - time.mean()) / np.ptp(time)
+        return float(elapsed @ values / (elapsed @ elapsed))
 
     def equality(self, first: int, second: int, p_values: PValues) -> Outcome:
         """The test that two teams, which are rated on every day, always have the same rating."""
-        one, other = self.rows(first), self.rows(second)
+        one, other = self._rows[first], self._rows[second]
         errors = (self._errors[one] - self._errors[other]).astype(float)
-        return _outcome(self.values[one] - self.values[other], errors, _spread(errors), p_values)
+        return _outcome(self._values[one] - self._values[other], errors, _spread(errors), p_values)
+
+    def _like_for_like(self, team: int) -> tuple[Floats, Floats]:
+        """A team's ratings and errors, less the part that comes from other teams coming and going."""
+        rows = self._rows[team]
+        shift = self._turnover[self._time[rows]]
+        return self._values[rows] - shift[:, 0], self._errors[rows] - shift[:, 1:]
+
+    @cached_property
+    def _turnover(self) -> Floats:
+        """For the ratings and then each draw, how far a change of line-up moves everyone each day.
+
+        When a weak team replaces a strong one, the rest rise against the mean without having
+        changed. These are the days' effects in the least-squares fit of team plus day.
+        """
+        present = np.zeros((self._time[-1] + 1, len(self._rows)))
+        means = np.empty((len(self._rows), 1 + self._errors.shape[1]))
+        for team, rows in enumerate(self._rows.values()):
+            present[self._time[rows], team] = 1
+            means[team] = np.append(self._values[rows].mean(), self._errors[rows].mean(axis=0))
+        normal = np.diag(present.sum(axis=1)) - present / present.sum(axis=0) @ present.T
+        effects: Floats = -np.linalg.pinv(normal, 1e-10, hermitian=True) @ present @ means
+        return effects
 
 
 def _spread(errors: Floats) -> Floats:

@@ -41,8 +41,10 @@ def given_ratings(values: ArrayLike, covariance: ArrayLike) -> Ratings:
 
     Independent ratings may have a variance each, in place of the matrix.
     """
-    rows = np.atleast_2d(np.asarray(values, dtype=float))
-    matrix = np.asarray(covariance, dtype=float)
+    try:
+        rows, matrix = np.atleast_2d(np.asarray(values, float)), np.asarray(covariance, float)
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"Ratings and their covariance must be numbers: {error}.") from None
     if rows.ndim != 2 or rows.shape[1] < 2:
         raise UsageError(
             "Give the ratings of at least two teams: a vector, or a row for each time."

@@ -13,7 +13,7 @@ Side: TypeAlias = Literal["both", "best", "worst"]
 
 DEFAULT_DRAWS = 1000
 DEFAULT_LEVEL = 0.95
-_FEWEST_DRAWS, _MOST_DRAWS = 100, 1_000_000
+FEWEST_DRAWS, _MOST_DRAWS = 100, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,13 @@ class Procedure:
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, Method)
-        if not isinstance(self.draws, Integral) or not _FEWEST_DRAWS <= self.draws <= _MOST_DRAWS:
+        if not isinstance(self.draws, Integral) or not FEWEST_DRAWS <= self.draws <= _MOST_DRAWS:
             raise UsageError(
-                f"draws must be from {_FEWEST_DRAWS} to {_MOST_DRAWS:,}, not {self.draws}."
+                f"draws must be from {FEWEST_DRAWS} to {_MOST_DRAWS:,}, not {self.draws}."
             )
 
-    def check_level(self, level: float) -> None:
+    def check_band(self, level: float, side: Side) -> None:
+        check_choice("side", side, Side)
         if not 0.5 <= level < 1:
             raise UsageError(f"level must be from 0.5 to below 1, such as 0.95, not {level}.")
         needed = round(5 / (1 - level))
