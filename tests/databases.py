@@ -1,4 +1,7 @@
-"""An empty database on each engine, and short ways to load and list made-up matches."""
+"""An empty database on each engine, and short ways to load and list made-up matches.
+
+Imported before it is named as a plugin, so it opts out with PYTEST_DONT_REWRITE.
+"""
 
 import io
 import os

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from sportsrank.domain.match import Match
     from sportsrank.storage.store import Store
 
-_NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
+_NUMBER = r"\s*(\d+(?:\.\d+)?)\s*"
 _DETAILS = (
     click.option("--date", type=options.IsoDate(), help="The day of the match."),
     click.option("--score", metavar="H-A", help="The home side's first, such as 2-1."),
@@ -22,7 +22,10 @@ _DETAILS = (
     click.option("--draw", is_flag=True, default=None, help="A draw with no score."),
     click.option(
         "--decided-by",
-        type=click.Choice(["regulation", "overtime", "shootout", "retirement", "walkover"], False),
+        type=click.Choice(
+            ["regulation", "overtime", "shootout", "retirement", "walkover", "disqualification"],
+            False,
+        ),
     ),
     click.option(
         "--status",

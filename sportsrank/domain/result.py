@@ -9,7 +9,8 @@ from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.results.codes import Code, DecidedBy, Stage, Status
 from sportsrank.results.days import DateLike
 
-_LARGEST_SCORE = 1e15
+_LARGEST_SCORE = 1e9
+_UNFINISHED = (DecidedBy.RETIREMENT, DecidedBy.DISQUALIFICATION)
 WITH_RESULT = (Status.PLAYED, Status.AWARDED)
 
 
@@ -71,7 +72,7 @@ class Result:
         if status is None:
             stays_awarded = self.status == Status.AWARDED and how == self.decided_by
             status = Status.AWARDED if stays_awarded or how == DecidedBy.WALKOVER else Status.PLAYED
-        off_the_field = status == Status.AWARDED or how == DecidedBy.RETIREMENT
+        off_the_field = status == Status.AWARDED or how in _UNFINISHED
         if by_score not in (None, outcome, Outcome.DRAW) and not off_the_field:
             raise SportsrankError(
                 f"The score {home:g}-{away:g} says otherwise. Give the right score too, "
@@ -112,6 +113,6 @@ def _outcome_of(home: float | None, away: float | None) -> Outcome | None:
         return None
     if home is None or away is None:
         raise UsageError("Give both scores, or neither.")
-    if not (abs(home) < _LARGEST_SCORE and abs(away) < _LARGEST_SCORE):
-        raise SportsrankError(f"{home:g}-{away:g} cannot be a score.")
+    if not (0 <= home < _LARGEST_SCORE and 0 <= away < _LARGEST_SCORE):
+        raise SportsrankError(f"{home:g}-{away:g} cannot be a score. Give numbers from 0 up.")
     return Outcome.HOME if home > away else Outcome.AWAY if home < away else Outcome.DRAW

@@ -22,7 +22,7 @@ def snapshot(league: "League") -> History:
     """A team or a season that has no match is left out."""
     session = league.session
     of_league = select(Season.id, Season.label).filter_by(league_id=league.id)
-    labels = dict(iter(session.execute(of_league).tuples()))
+    labels = {row.id: row.label for row in session.execute(of_league)}
     columns = read_columns(session, Match, list(labels))
     season_ids, season = _renumbered(columns["season_id"])
     team_ids, (home, away) = _renumbered(np.stack((columns["home_id"], columns["away_id"])))
@@ -56,7 +56,7 @@ def _renumbered(ids: Ints) -> tuple[list[int], Ints]:
 def _groups(league: "League", teams: Collection[str]) -> dict[str, tuple[str, ...]]:
     members = select(Membership.group, Team.name).join(Team).filter_by(league_id=league.id)
     groups = defaultdict(list)
-    for group, team in sorted(league.session.execute(members).tuples()):
+    for group, team in sorted(map(tuple, league.session.execute(members))):
         if team in teams:
             groups[group].append(team)
     return {group: tuple(names) for group, names in groups.items()}

@@ -57,8 +57,7 @@ class Team(Base):
         """Files that use the old name still load as this team."""
         name = clean_name(name, "team")
         other = self.league.team_called(name)
-        if other not in (None, self):
-            assert other is not None
+        if other is not None and other is not self:
             known_as = "" if other.key == name_key(name) else f", now {other.name!r}"
             raise SportsrankError(
                 f"There is already a team {name!r}{known_as}. "
@@ -77,6 +76,8 @@ class Team(Base):
 
         They have the same day and opponent, and the same result unless one has none yet.
         """
+        if other is self:
+            return []
         own = defaultdict(list)
         for match in self.matches:
             own[match.date, self._opponent_id(match)].append(match)
@@ -96,17 +97,9 @@ class Team(Base):
         """Become that team. This one's matches move, and its names and id load as that one."""
         if team is self:
             raise SportsrankError(f"Both names already mean {team.name}.")
-        session = self.session
         team._take_matches(self)
-        shared = select(Membership.group).filter_by(team_id=team.id)
-        session.execute(
-            delete(Membership).where(Membership.team_id == self.id, Membership.group.in_(shared))
-        )
-        for table in (Alias, Membership, PointsAdjustment):
-            session.execute(update(table).filter_by(team_id=self.id).values(team_id=team.id))
-        session.add(Alias(team_id=team.id, name=self.name, source_id=self.source_id))
-        session.execute(delete(Team).filter_by(id=self.id))
-        session.expire_all()
+        self.session.add(Alias(team_id=team.id, name=self.name, source_id=self.source_id))
+        self._dissolve_into(team)
 
     def add_former_name(
         self, name: str, since: date | None = None, until: date | None = None
@@ -133,6 +126,8 @@ class Team(Base):
                 namesake.merge_into(self)
                 return True
             self._take_matches(namesake, since, until)
+            if not (namesake.matches or namesake.source_id):
+                namesake._dissolve_into(self)
         self.aliases.append(alias)
         self.session.flush()
         return True
@@ -161,6 +156,17 @@ class Team(Base):
             for side in (table.home_id, table.away_id):
                 moved = update(table).where(side == other.id, within(table))
                 session.execute(moved.values({side: self.id}))
+        session.expire_all()
+
+    def _dissolve_into(self, team: "Team") -> None:
+        session = self.session
+        shared = select(Membership.group).filter_by(team_id=team.id)
+        session.execute(
+            delete(Membership).where(Membership.team_id == self.id, Membership.group.in_(shared))
+        )
+        for table in (Alias, Membership, PointsAdjustment):
+            session.execute(update(table).filter_by(team_id=self.id).values(team_id=team.id))
+        session.execute(delete(Team).filter_by(id=self.id))
         session.expire_all()
 
     def _plays_in(self, table: type[Match | Original]) -> ColumnElement[bool]:

@@ -76,7 +76,7 @@ def find_changes(
     if stored.now.empty:
         nothing = np.zeros(0, bool)
         return Changes(rows, stored, False, False, stored, stored.now, stored.now, nothing, nothing)
-    matching = Matching(rows, stored, intent)
+    matching = Matching(rows, stored, intent, seasons_named="season" in stated)
     found = matching.partner != UNPAIRED
     added, before = rows[~found], stored.take(matching.partner[found])
     filed = _last_filed(before)

@@ -29,7 +29,9 @@ _CONVINCING_RESULTS, _CONVINCING_SCORES = 5, 3
 class Matching:
     """``partner`` holds each row's place in ``stored``, or UNPAIRED for a new match."""
 
-    def __init__(self, rows: pd.DataFrame, stored: Stored, intent: Intent) -> None:
+    def __init__(
+        self, rows: pd.DataFrame, stored: Stored, intent: Intent, seasons_named: bool
+    ) -> None:
         self._pairs = pairs = Pairs(rows, stored)
         self._stored, self._intent = stored, intent
         self._played, self._was_played = has_result(rows), has_result(stored.filed)
@@ -45,7 +47,7 @@ class Matching:
         """True if undated results were taken for stored ones that they may only resemble."""
 
         self._pair_on_the_same_day()
-        self._pair_undated()
+        self._pair_undated(seasons_named)
         # Whether the file lists most of a match's season: over the file's days, or over all.
         self._covered = self._in_span & self._mostly_listed(self._in_span)
         self._copied = self._mostly_listed(~np.isnan(self._day))
@@ -165,25 +167,27 @@ class Matching:
             pairs.pair_hosted(_SAME_SEASON, self._dated & ~self._played, since, how="nearest")
         pairs.pair(_SAME_SEASON, self._dated, surely & self._covered, how="nearest")
 
-    def _pair_undated(self) -> None:
+    def _pair_undated(self, seasons_named: bool) -> None:
         pairs, undated, no_day = self._pairs, ~self._dated, np.isnan(self._day)
         if not (undated.any() or no_day.any()):
             return
         in_season = ["season_id", *SIDES]
-        copy = self._pair_undated_results(undated, self._in_its_seasons, in_season)
-        self._pair_undated_results(self._dated, no_day, SIDES)
+        # With no season named, a row was put in the latest, which may have been another last time.
+        on = in_season if seasons_named else SIDES
+        near = self._in_its_seasons | (no_day & (not seasons_named))
+        copy = not seasons_named and self._pair_undated_results(undated, no_day, on, ask=False)
+        copy |= self._pair_undated_results(undated, near, on, ask=True)
+        dated_copy = self._pair_undated_results(self._dated, no_day, SIDES, ask=False)
 
-        def unplayed(stored: pd.DataFrame) -> Bools:
-            return ~has_result(stored)
-
-        pairs.pair_hosted(in_season, undated & ~self._played, no_day & ~self._was_played)
-        pairs.pair_hosted(in_season, undated, unplayed)
-        pairs.pair_hosted(in_season, self._dated, no_day & unplayed(self._stored.now))
+        pairs.pair_hosted(on, undated & ~self._played, no_day & ~self._was_played)
+        pairs.pair_hosted(on, undated, near & ~self._was_played)
+        open_date = no_day & ~has_result(self._stored.now)
+        pairs.pair_hosted(SIDES if dated_copy else on, self._dated, open_date)
         fixtures = undated & ~self._played & pairs.unpaired
-        if copy or pairs.count([*in_season, "host"], fixtures, ~pairs.taken) == fixtures.sum():
-            pairs.pair_hosted(in_season, fixtures, self._intent != "append")
+        if copy or pairs.count([*on, "host"], fixtures, near & ~pairs.taken) == fixtures.sum():
+            pairs.pair_hosted(on, fixtures, near & (self._intent != "append"))
 
-    def _pair_undated_results(self, rows: Bools, stored: Bools, on: list[str]) -> bool:
+    def _pair_undated_results(self, rows: Bools, stored: Bools, on: list[str], ask: bool) -> bool:
         """With no day to go by, a result is a stored one only if the file as a whole is a copy."""
         pairs = self._pairs
         rows = rows & self._played & pairs.unpaired
@@ -200,12 +204,11 @@ class Matching:
             is_copy = missing < found and missing <= max(1, found // 10)
         is_copy = is_copy or self._intent == "update"
         is_part = pairs.count(alike, rows, among) == rows.sum()
-        has_dates = self._dated[rows].all()
-        if is_copy or (is_part and not has_dates):
+        if is_copy or (is_part and ask):
             pairs.pair([*alike, "host"], rows, among)
             pairs.pair(alike, rows, among)
             self.may_be_new |= not is_copy
-        elif found and not has_dates:
+        elif found and ask:
             raise SportsrankError(
                 f"{found:,} of its {rows.sum():,} results with no date are like stored ones, and "
                 "may be the same matches or new ones. Give --append if every row is a new match, "

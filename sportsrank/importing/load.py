@@ -159,6 +159,8 @@ class _Loader:
         self._roster = Roster(store, league)
 
     def load(self, reading: Reading) -> tuple[dict[str, int], list[str]]:
+        if reading.renamings:
+            return self._load_former_names(reading)
         history = reading.history
         (home, away), team_notes = self._roster.identify(reading)
         spans = self._league.season_spans()
@@ -200,6 +202,22 @@ class _Loader:
             *team_notes,
         ]
 
+    def _load_former_names(self, reading: Reading) -> tuple[dict[str, int], list[str]]:
+        league, added = self._league, 0
+        matches_before = league.match_count
+        for name in reading.renamings:
+            try:
+                team = league.team(name.current, create=True)
+                added += team.add_former_name(name.former, name.since, name.until)
+            except SportsrankError as error:
+                raise SportsrankError(f"{reading.name}, row {name.row}: {error}") from None
+        self._roster = Roster(self._store, league)
+        notes = ["A list of former names: matches under them now go to the current teams."]
+        if repeats := matches_before - league.match_count:
+            notes.append(f"Matches that were stored under both names, and now once: {repeats:,}.")
+        counts = (added, 0, len(reading.renamings) - added, 0)
+        return dict(zip(_COUNTS, counts, strict=True)), notes
+
     def _open_seasons(
         self, new: Mapping[int, str], changes: Changes
     ) -> tuple[dict[int, int], list[str]]:
@@ -223,4 +241,4 @@ def _is_near(span: tuple[int, int] | tuple[None, None], history: History) -> boo
     if first is None or last is None or last - first < _STRAY_SEASON_DAYS:
         return True
     days = day_numbers(history.date)
-    return bool(((days >= first) & (days <= last)).any())
+    return not ((days < first) | (days > last)).all()

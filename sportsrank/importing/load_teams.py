@@ -83,8 +83,6 @@ class Roster:
         """Ids where a name belonged to another team on the day of the match, and 0 elsewhere."""
         ids = np.zeros_like(sides)
         for team, name in enumerate(history.teams if self._former else ()):
-            if history.source_ids.get(name) in self._by_source:
-                continue
             for alias in self._former.get(name_key(name), ()):
                 since = np.datetime64(alias.since or "0001-01-01")
                 until = np.datetime64(alias.until or "9999-12-31")
