@@ -112,5 +112,6 @@ def tournament(name: str, out: Path) -> None:
 
 
 def _announce(written: "Report") -> None:
-    note(f"{written.headlines[0]}.")
     say(str(written.path))
+    for remark in written.notes:
+        note(remark)

@@ -29,6 +29,8 @@ class Coverage:
     season: str
     top: int | None
     seed: Seed
+    week_length: int = WEEK
+    """Shorter for the last week of an archive, which begins on a Monday and ends with the season."""
 
     @classmethod
     def of(cls, ranker: Ranker, as_of: DateLike | None, top: int | None, seed: Seed) -> Self:
@@ -44,6 +46,11 @@ class Coverage:
     @cached_property
     def day(self) -> int:
         return self.ranker.results.as_of_day(self.as_of)
+
+    @property
+    def last_week(self) -> int:
+        """The day that moves and changes are measured from."""
+        return self.day - self.week_length
 
     @cached_property
     def date(self) -> date | None:

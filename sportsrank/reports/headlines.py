@@ -11,6 +11,8 @@ from sportsrank.reports.power import Line, PowerRanking
 from sportsrank.reports.words import chance, counted, ordinal, plural, spelled
 
 _MOST_NAMED = 5
+_NOTABLE_CLIMB = 1.3
+_CLEAR_LEAD = 0.4
 _ROUND_NUMBERS = (*range(1, 7), 8, 10, 12, 15, 20, 25, 30, 40, 50)
 
 
@@ -22,7 +24,7 @@ class Movers(NamedTuple):
 
 def movers(power: PowerRanking) -> Movers:
     moved = [line for line in power.lines if line.move]
-    moved.sort(key=lambda line: (-abs(line.move or 0), -abs(line.rating_change or 0)))
+    moved.sort(key=lambda line: (-abs(line.move or 0), line.rank))
     return Movers(
         [line for line in moved if (line.move or 0) > 0],
         [line for line in moved if (line.move or 0) < 0],
@@ -42,9 +44,13 @@ def headline(coverage: Coverage, power: PowerRanking) -> str:
         taken = f"{leader.team} {verb('take')} top spot"
         return f"{taken} from {deposed.team}" if deposed else taken
     stays = f"{leader.team} {verb('stay')} top"
-    if risers := movers(power).risers:
-        return f"{stays} as {risers[0].team} {verb('climb')} to {ordinal(risers[0].rank)}"
-    return stays
+    climber = max(power.lines, key=_climb)
+    if _climb(climber) >= _NOTABLE_CLIMB:
+        return f"{stays} as {climber.team} {verb('climb')} to {ordinal(climber.rank)}"
+    second = power.everyone[min(1, len(power.everyone) - 1)]
+    if second is leader or leader.rating - second.rating >= _CLEAR_LEAD:
+        return f"{leader.team} {verb('stay')} clear at the top"
+    return f"{stays}, ahead of {second.team}"
 
 
 def stories(coverage: Coverage, power: PowerRanking, odds: SeasonOdds | None) -> list[Story]:
@@ -63,10 +69,10 @@ def sure_claims(coverage: Coverage, power: PowerRanking) -> str:
     names = [line.team for line in power.everyone]
     sure = f"At least {ranking.level:.0%} sure"
     claims = []
-    if top := surely_within(dict(zip(names, ranking.joint_band.worst, strict=True)), count):
+    if top := surely_within(dict(zip(names, ranking.joint_band.worst, strict=True)), count // 2):
         claims.append(f"{sure} to be {top.place('top', 'the strongest')}: {top.named}.")
     from_foot = dict(zip(names, count + 1 - ranking.joint_band.best, strict=True))
-    if len(power.lines) == count and (foot := surely_within(from_foot, count)):
+    if len(power.lines) == count and (foot := surely_within(from_foot, count // 3)):
         opening = "Just as sure" if claims else sure
         claims.append(f"{opening} to be {foot.place('bottom', 'the weakest')}: {foot.named}.")
     if claims:
@@ -94,14 +100,18 @@ class Claim(NamedTuple):
         return list_names(self.teams, _MOST_NAMED)
 
 
-def surely_within(worst: dict[str, int], count: int) -> Claim | None:
-    """The strongest claim that some worst ranks support, if it is worth making."""
-    tightest = min(worst.values(), default=count)
-    within = next((number for number in _ROUND_NUMBERS if number >= tightest), tightest)
-    within = within if within <= count // 2 else tightest
-    if within > count // 2:
+def surely_within(worst: dict[str, int], most: int) -> Claim | None:
+    """The strongest claim that some worst ranks support, unless it is wider than ``most``."""
+    tightest = min(worst.values(), default=most + 1)
+    if tightest > most:
         return None
+    within = next((number for number in _ROUND_NUMBERS if tightest <= number <= most), tightest)
     return Claim(int(within), [team for team, rank in worst.items() if rank <= within])
+
+
+def _climb(line: Line) -> float:
+    """Last week's rank over this week's, since a place means more near the top."""
+    return 1 + (line.move or 0) / line.rank
 
 
 def _leaders(power: PowerRanking) -> list[str]:

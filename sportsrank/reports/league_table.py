@@ -1,12 +1,11 @@
 """The official table with its zones, and the odds on how it will end."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
-from sportsrank.errors import UnknownNameError
 from sportsrank.forecasting.odds import odds
-from sportsrank.reports.coverage import WEEK, Coverage, if_known
+from sportsrank.reports.coverage import Coverage, if_known
 from sportsrank.reports.words import capitalised
 from sportsrank.results.days import to_date
 from sportsrank.results.season import SeasonSoFar
@@ -93,12 +92,13 @@ class SeasonOdds:
     @classmethod
     def of(cls, coverage: Coverage, table: LeagueTable, before: Self | None = None) -> Self | None:
         """None once the season is over. ``before`` is last week's, if that is already to hand."""
-        now = _odds(coverage, coverage.as_of)
-        if now is None or not now.remaining:
+        ask = partial(odds, coverage.ranker, season=coverage.season, seed=coverage.seed)
+        now = ask(as_of=coverage.as_of)
+        if not now.remaining:
             return None
         earlier = before.rows if before else None
         if earlier is None and coverage.date:
-            earlier = list(_odds(coverage, to_date(coverage.day - WEEK)) or ())
+            earlier = list(if_known(lambda: ask(as_of=to_date(coverage.last_week))) or ())
         columns = {"p_first": ZoneMark("first", False, "")}
         columns |= {f"p_{name}": table.zones[name] for name in now.zones if name in table.zones}
         last_week = {row["team"]: row for row in earlier or ()}
@@ -107,15 +107,9 @@ class SeasonOdds:
     def change(self, row: dict[str, Any], column: str) -> int:
         """Percentage points gained in a week, between the figures as they were printed."""
         before = self.last_week.get(row["team"], {}).get(column)
-        if before is None or row[column] is None:
+        if before is None or abs(row[column] - before) < 0.01:
             return 0
         return int(round(100 * row[column]) - round(100 * before))
-
-
-def _odds(coverage: Coverage, as_of: Any) -> Any:
-    return if_known(
-        lambda: odds(coverage.ranker, season=coverage.season, as_of=as_of, seed=coverage.seed)
-    )
 
 
 def _conferences(state: SeasonSoFar) -> list[str]:
@@ -131,14 +125,7 @@ def _conferences(state: SeasonSoFar) -> list[str]:
 
 
 def _zone_marks(state: SeasonSoFar) -> dict[str, ZoneMark]:
-    spans = {}
-    for zone in state.rules.zones:
-        try:
-            places = state.places(zone)
-        except UnknownNameError:
-            continue  # The table's notes say so.
-        if places:
-            spans[zone.name] = places[0]
+    spans = {name: places[0] for name, places in state.zones()[0].items() if places}
     marks = {}
     for order, (name, (members, best, worst)) in enumerate(spans.items()):
         is_bad = best > 1 and worst == len(members)

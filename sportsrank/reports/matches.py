@@ -79,7 +79,7 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Listing:
-    """Some matches in order of date. Where there are too many, those of the leading teams."""
+    """Matches by day, the biggest first. Where there are too many, those of the leading teams."""
 
     matches: Sequence[Any]
     total: int
@@ -89,8 +89,8 @@ class Listing:
         def standing(match: Any) -> int:
             return sum(ranks.get(team, len(ranks) + 1) for team in (match.home, match.away))
 
-        kept = sorted(range(len(matches)), key=lambda row: standing(matches[row]))[:_MOST_LISTED]
-        return cls([matches[row] for row in sorted(kept)], len(matches))
+        kept = sorted(matches, key=standing)[:_MOST_LISTED]
+        return cls(sorted(kept, key=lambda match: match.date or date.max), len(matches))
 
     @property
     def days(self) -> list[tuple[str, list[Any]]]:
@@ -139,11 +139,12 @@ def results_with_forecasts(coverage: Coverage, wanted: Bools) -> list[Result]:
 
 
 def week_results(coverage: Coverage) -> list[Result]:
-    """Those of the seven days that end on the report's day."""
+    """Those of the week that ends on the report's day. On neutral ground the winner is first."""
     known = coverage.known
-    return results_with_forecasts(
-        coverage, (known.day > coverage.day - WEEK) & ~np.isnat(known.date)
+    results = results_with_forecasts(
+        coverage, (known.day > coverage.last_week) & ~np.isnat(known.date)
     )
+    return [each.winner_first if each.neutral else each for each in results]
 
 
 def upsets(results: Sequence[Result], teams: set[str]) -> list[Result]:

@@ -4,7 +4,7 @@ import html
 import re
 
 from sportsrank.reports.week import Week
-from sportsrank.reports.words import capitalised, printable, signed, span
+from sportsrank.reports.words import capitalised, left_to_right, printable, signed, span
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}^]")
 
@@ -21,11 +21,13 @@ def newsletter(week: Week) -> str:
     }
     rows = zip(*([*heading, *cells] for heading, cells in columns.items() if cells), strict=True)
     blocks = [
-        f"# {_text(week.headline)}",
+        f"# {_text(left_to_right(week.headline))}",
         f"*{_text(week.title).strip()}*",
-        "\n".join(f"- **{story.label}.** {_text(story.text)}" for story in week.stories),
+        "\n".join(
+            f"- **{story.label}.** {_text(left_to_right(story.text))}" for story in week.stories
+        ),
         "\n".join(f"| {' | '.join(row)} |" for row in rows),
-        *(f"Note: {_text(note)}" for note in power.ranking.notes),
+        *(f"Note: {_text(note)}" for note in power.cautions),
         "The likely rank is the range that holds the true rank about 95% of the time. "
         f"{week.method.summary['Data']} Made with sportsrank.",
     ]

@@ -17,6 +17,7 @@ _FILTERS = (
     words.capitalised,
     words.chance,
     words.counted,
+    words.left_to_right,
     words.long_date,
     words.ordinal,
     words.plain,
@@ -53,6 +54,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # Folding constants takes longer than it saves.
     )
     environment.filters |= {each.__name__: each for each in _FILTERS}
     colours = "".join(f"--{name}:{colour};" for name, colour in PALETTE.items())

@@ -2,15 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
+from sportsrank.ranking.field import strangers_notes
 from sportsrank.ranking.power_ranking import Ranking
-from sportsrank.reports.coverage import WEEK, Coverage, if_known
+from sportsrank.reports.coverage import Coverage, if_known
 from sportsrank.results.days import to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
 
 _FORM_MATCHES = 5
+_SHORTEST_SCALE = 40
 LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
 
 
@@ -77,13 +83,21 @@ class PowerRanking:
     def has_tiers(self) -> bool:
         return self.lines[-1].tier > 1
 
-    @property
+    @cached_property
     def last_rank(self) -> int:
-        """Where the scale of rank bars ends. In a large field, bands may run past it."""
-        if len(self.lines) == len(self.everyone):
-            return len(self.everyone)
-        widest = max(max(line.likely_worst, line.rank) for line in self.lines)
-        return min(-(-widest // 10) * 10, len(self.everyone))
+        return self.scale_for(len(self.lines))
+
+    def scale_for(self, rows: int) -> int:
+        """Where the scale of that many rank bars ends. In a large field, bars may run past it."""
+        return min(max(2 * rows, _SHORTEST_SCALE), len(self.everyone))
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """Which of the teams shown have never met, even through others."""
+        shown = {line.team for line in self.lines}
+        groups = (tuple(team for team in each if team in shown) for each in self.ranking.strangers)
+        apart = tuple(filter(None, groups))
+        return strangers_notes(apart) if len(apart) > 1 else ()
 
     def record(self, line: Line) -> str:
         counts = (line.won, line.drawn, line.lost) if self.has_draws else (line.won, line.lost)
@@ -115,7 +129,7 @@ def _line(
 def _last_week(coverage: Coverage) -> dict[str, dict[str, Any]]:
     if coverage.date is None:
         return {}
-    day = to_date(coverage.day - WEEK)
+    day = to_date(coverage.last_week)
     table = if_known(lambda: coverage.ranker.history(at=[day], as_of=day, hindsight=False))
     if table is None:
         return {}
@@ -132,11 +146,15 @@ def _counted_results(coverage: Coverage) -> History:
 
 
 def _result_letters(results: History) -> dict[str, str]:
-    """Each team's results in order, such as "WWDL"."""
-    letters: dict[str, list[str]] = {}
-    for home, away, outcome in zip(
-        results.home.tolist(), results.away.tolist(), results.outcome.tolist(), strict=True
-    ):
-        letters.setdefault(results.teams[home], []).append(LETTERS[outcome])
-        letters.setdefault(results.teams[away], []).append(LETTERS[1 - outcome])
-    return {team: "".join(each) for team, each in letters.items()}
+    """Each team's results in order, such as "WWDL".
+
+    Within a day wins come first, as they must where a whole knockout is filed under one date.
+    """
+    teams = np.concatenate((results.home, results.away))
+    outcomes = np.concatenate((results.outcome, 1 - results.outcome))
+    order = np.lexsort((-outcomes, np.tile(results.day, 2), teams))
+    pairs = zip(teams[order].tolist(), outcomes[order].tolist(), strict=True)
+    return {
+        results.teams[team]: "".join(LETTERS[outcome] for _, outcome in own)
+        for team, own in groupby(pairs, itemgetter(0))
+    }

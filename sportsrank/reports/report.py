@@ -23,6 +23,8 @@ class Report:
     headlines: tuple[str, ...]
     figures: Mapping[str, Chart]
     """Its charts by name, as matplotlib figures."""
+    notes: tuple[str, ...]
+    """What was left out, and how to get it."""
 
     @classmethod
     def write(
@@ -33,10 +35,12 @@ class Report:
         headline: str,
         stories: Sequence[Story],
         figures: Mapping[str, Chart],
+        notes: Sequence[str] = (),
     ) -> Self:
         write_files(out, kind, files)
         paths = tuple(Path(out) / name for name in files)
-        return cls(Path(out) / INDEX, paths, (headline, *(each.text for each in stories)), figures)
+        headlines = (headline, *(story.text for story in stories))
+        return cls(Path(out) / INDEX, paths, headlines, figures, tuple(notes))
 
     def __repr__(self) -> str:
         return f"<Report at {self.path}: {self.headlines[0]}>"

@@ -17,7 +17,7 @@ from sportsrank.reports.method import league_method
 from sportsrank.reports.pages import Method, Story
 from sportsrank.reports.trends import Trends
 from sportsrank.reports.week import Week
-from sportsrank.reports.words import ordinal, signed
+from sportsrank.reports.words import signed, spelled
 from sportsrank.results.table import Table
 
 # Less luck than this, in points or wins, is not news.
@@ -41,16 +41,11 @@ class Review:
 
     @cached_property
     def is_over(self) -> bool:
-        coverage = self.coverage
-        known, season = coverage.known, coverage.known.find_season(coverage.season)
-        if (
-            season < len(known.seasons) - 1
-            and not (known.is_fixture & (known.season == season)).any()
-        ):
-            return True
-        if coverage.is_year_round and not self.last.table:
-            return False
-        return self.last.odds is None and not (known.is_fixture & (known.season == season)).any()
+        results, last = self.coverage.ranker.results, self.last
+        if last.table and not last.why_no_odds:
+            return last.odds is None
+        last_day = results.season_spans[1][results.find_season(self.coverage.season)]
+        return bool(last_day <= self.coverage.day < results.last_result_day)
 
     @cached_property
     def luck(self) -> dict[str, dict[str, Any]]:
@@ -74,8 +69,7 @@ class Review:
     def rating_limits(self) -> tuple[float, float]:
         """One scale for every team's chart."""
         ratings: Floats = np.array([each.rating for each in self.lines.values()])
-        reach = np.nanmedian([each.rating_se for each in self.lines.values()]) * 2
-        return float(np.nanmin(ratings) - reach), float(np.nanmax(ratings) + reach)
+        return float(np.nanmin(ratings, initial=0)), float(np.nanmax(ratings, initial=0))
 
     @cached_property
     def worst_ranks(self) -> dict[str, int]:
@@ -85,9 +79,13 @@ class Review:
         worst = {team: int(line.max()) for team, line in lines.items() if not np.isnan(line).any()}
         return dict(sorted(worst.items(), key=lambda item: item[1]))
 
+    def own_worst_rank(self, team: str) -> int:
+        """The same by the team's own band, which holds for a team that was named beforehand."""
+        return int(self.lines[team].band_worst.max())
+
     @cached_property
     def surely_top(self) -> Claim | None:
-        return surely_within(self.worst_ranks, len(self.last.power.everyone))
+        return surely_within(self.worst_ranks, len(self.last.power.everyone) // 2)
 
     @cached_property
     def variation(self) -> list[dict[str, Any]] | None:
@@ -193,11 +191,13 @@ class Review:
         rated = f"{first.team}, rated {signed(first.rating)}"
         if not others:
             return ""
+        if first.likely_worst == len(others) + 1:
+            return f"{rated}, but it is too early to tell."
         if first.likely_worst == 1:
             return f"{rated}, well clear of {others[0].team}."
         return (
-            f"{rated} to {signed(others[0].rating)} for {others[0].team}. "
-            f"The true rank could be as low as {ordinal(first.likely_worst)}."
+            f"{rated}, ahead of {others[0].team} on {signed(others[0].rating)}, "
+            f"and very likely in the top {spelled(first.likely_worst)}."
         )
 
     def _luck(self) -> str:

@@ -13,7 +13,7 @@ from sportsrank.errors import NotEnoughDataError
 from sportsrank.progress import track
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.charts.calibration import calibration_chart
-from sportsrank.reports.charts.lines import lines_chart, small_chart
+from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart, small_chart
 from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.coverage import WEEK, Coverage, if_known
@@ -83,7 +83,6 @@ def report_season(
         title=f"{coverage.league} {coverage.season} in review",
         headline=review.headline,
         stories=review.stories,
-        notices=review.last.power.ranking.notes,
         method=review.method,
         coverage=coverage,
         review=review,
@@ -108,9 +107,10 @@ def _season_coverage(coverage: Coverage, season: str | None) -> Coverage:
         raise NotEnoughDataError(
             f"Season {coverage.season} has no results yet. Choose an earlier --season."
         )
-    if coverage.date and days[-1] < coverage.day:
-        return replace(coverage, as_of=to_date(days[-1]))
-    return coverage
+    last_day = int(days[-1])
+    if coverage.date and last_day < coverage.day:
+        coverage = replace(coverage, as_of=to_date(last_day))
+    return replace(coverage, week_length=last_day - sunday_before(last_day))
 
 
 def _weeks(last: Week) -> Iterator[Week]:
@@ -121,7 +121,7 @@ def _weeks(last: Week) -> Iterator[Week]:
     sundays = np.unique(sunday_before(coverage.season_results.day) + WEEK)[:-1].tolist()
     earlier = None
     for sunday in track(sundays, "Ranking each week"):
-        then = replace(coverage, as_of=to_date(sunday))
+        then = replace(coverage, as_of=to_date(sunday), week_length=WEEK)
         if earlier := if_known(partial(Week.of, then, earlier)):
             yield earlier
     yield last
@@ -129,18 +129,19 @@ def _weeks(last: Week) -> Iterator[Week]:
 
 def _season_charts(review: Review, weeks: Sequence[Week]) -> dict[str, Chart]:
     charts = {}
-    if review.lines:
+    strongest = list(review.lines)[:LEADERS]
+    if strongest:
         field = {team: lines.rating for team, lines in review.lines.items()}
         days = next(iter(review.lines.values())).days
-        charts["race"] = lines_chart("Rating", days, field, list(field)[:LEADERS])
+        charts["race"] = lines_chart(RATING_SCALE, days, field, strongest)
     if review.last.table and len(weeks) > 1:
-        charts["table"] = _table_race(weeks)
+        charts["table"] = _table_race(weeks, strongest)
     if review.forecasts and len(review.forecasts.calibration):
         charts["calibration"] = calibration_chart(review.forecasts.calibration)
     return charts
 
 
-def _table_race(weeks: Sequence[Week]) -> Chart:
+def _table_race(weeks: Sequence[Week], beside: Sequence[str]) -> Chart:
     """Each team's points less those of an average team after as many matches."""
     tables = {week.coverage.day: week.table for week in weeks if week.table}
     final = list(tables.values())[-1]
@@ -151,4 +152,4 @@ def _table_race(weeks: Sequence[Week]) -> Chart:
         for team, value in zip(table.whole["team"], above, strict=True):
             field[team][order] = value
     scale = f"{capitalised(final.unit)} above an average pace"
-    return lines_chart(scale, np.array(list(tables)), field, list(field)[:LEADERS])
+    return lines_chart(scale, np.array(list(tables)), field, list(field)[:LEADERS], beside)

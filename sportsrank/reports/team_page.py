@@ -21,9 +21,12 @@ def team_page(
 ) -> tuple[str, dict[str, Chart]]:
     """The page and its charts. ``results`` are all of the season's."""
     coverage, power, table = review.coverage, review.last.power, review.last.table
+    ranked = [(week, week.power.by_team[team]) for week in weeks if team in week.power.by_team]
     charts = {}
     if lines := review.lines.get(team):
-        charts["rating"] = rating_chart(lines, review.rating_limits)
+        charts["rating"] = rating_chart(
+            lines, {week.coverage.day: then.rating for week, then in ranked}
+        )
         charts["rank"] = rank_chart(lines, power.last_rank)
     own = [
         (each.seen_by(team), "neutral" if each.neutral else "home" if each.home == team else "away")
@@ -36,7 +39,6 @@ def team_page(
         title=f"{team}: {coverage.league} {coverage.season}",
         headline=team,
         stories=(),
-        notices=(),
         method=review.method,
         coverage=coverage,
         review=review,
@@ -49,7 +51,7 @@ def team_page(
         results=own,
         has_venues=any(venue != "neutral" for _, venue in own),
         letters=LETTERS,
-        weeks=[(week, week.power.by_team[team]) for week in weeks if team in week.power.by_team],
+        weeks=ranked,
         links=links,
     )
     return page, charts

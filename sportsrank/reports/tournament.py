@@ -31,7 +31,6 @@ def report_tournament(
         title=name,
         headline=headline,
         stories=stories,
-        notices=(),
         method=_method(scheduler, status, len(results)),
         top=scheduler.rules.top,
         finished=scheduler.finished,

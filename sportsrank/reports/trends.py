@@ -11,6 +11,7 @@ from sportsrank.reports.coverage import WEEK, Coverage, if_known
 from sportsrank.results.days import to_date
 from sportsrank.results.table import Table
 
+_FEWEST_POINTS = 3
 _YEAR = 52 * WEEK
 # Until a season is this old, lines reach back into the last one.
 _YOUNG_SEASON = 4 * WEEK
@@ -41,9 +42,9 @@ class Trends:
 
 
 def recent_trends(coverage: Coverage) -> Trends | None:
-    """Each week's ratings from the results up to that week. None until there are two to join."""
+    """Each week's ratings from the results up to that week. None until they make a line."""
     days = _recent_days(coverage)
-    if coverage.date is None or len(days) < 2:
+    if coverage.date is None or len(days) < _FEWEST_POINTS:
         return None
     dates = [to_date(day) for day in days]
     table = if_known(

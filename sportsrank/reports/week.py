@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+from sportsrank.errors import NotEnoughDataError
 from sportsrank.reports import headlines, marks, matches
-from sportsrank.reports.charts.lines import lines_chart
+from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart
 from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.charts.svg import inline_svg
-from sportsrank.reports.coverage import WEEK, Coverage
+from sportsrank.reports.coverage import Coverage
 from sportsrank.reports.league_table import LeagueTable, SeasonOdds
 from sportsrank.reports.method import league_method
 from sportsrank.reports.pages import Method, Story, render
@@ -26,14 +27,18 @@ class Week:
     power: PowerRanking
     table: LeagueTable | None
     odds: SeasonOdds | None
+    why_no_odds: str = ""
+    """For whoever runs the league. Empty if there are odds, or if the season is over."""
 
     @classmethod
     def of(cls, coverage: Coverage, earlier: "Week | None" = None) -> Self:
         """``earlier`` saves simulating last week's odds again, if it is last week's."""
-        power = PowerRanking.of(coverage)
-        table = LeagueTable.of(coverage)
-        before = earlier.odds if earlier and earlier.coverage.day == coverage.day - WEEK else None
-        return cls(coverage, power, table, table and SeasonOdds.of(coverage, table, before))
+        power, table = PowerRanking.of(coverage), LeagueTable.of(coverage)
+        before = earlier.odds if earlier and earlier.coverage.day == coverage.last_week else None
+        try:
+            return cls(coverage, power, table, table and SeasonOdds.of(coverage, table, before))
+        except NotEnoughDataError as error:
+            return cls(coverage, power, table, None, f"There are no season odds. {error}")
 
     @property
     def title(self) -> str:
@@ -52,7 +57,7 @@ class Week:
     def method(self) -> Method:
         return league_method(
             self.coverage,
-            tiers="A new tier begins where the ratings show a clear step down.",
+            tiers="Within a tier, the results do not prove anyone to be better than anyone else.",
             forecasts=(
                 "Chances come from the gap in rating, its error, home advantage and rest. Season "
                 "odds play out the remaining matches many times, under the league's own rules."
@@ -72,12 +77,12 @@ class Week:
             title=self.title,
             headline=self.headline,
             stories=self.stories,
-            notices=power.ranking.notes,
             method=self.method,
             coverage=coverage,
             power=power,
             table=self.table,
             odds=self.odds,
+            lacks_odds=bool(self.why_no_odds),
             since=to_date(trends.days[0]) if trends else None,
             sparklines=marks.sparklines(trends.lines("rating"), shown) if trends else {},
             charts={name: inline_svg(chart, name) for name, chart in charts.items()},
@@ -91,19 +96,17 @@ class Week:
         return page, charts
 
     def _charts(self, trends: Trends) -> dict[str, Chart]:
-        ratings = trends.lines("rating")
-        field = {line.team: ratings[line.team] for line in self.power.lines if line.team in ratings}
+        field = trends.lines("rating")
         risers, fallers = headlines.movers(self.power)
-        picked = {
-            "leaders": self.power.lines[:LEADERS],
-            "movers": risers[:_MOVERS_EACH_WAY] + fallers[:_MOVERS_EACH_WAY],
-        }
-        named = {
-            chart: [line.team for line in lines if line.team in field]
-            for chart, lines in picked.items()
-        }
+        leaders, movers = (
+            [line.team for line in lines if line.team in field]
+            for lines in (
+                self.power.lines[:LEADERS],
+                risers[:_MOVERS_EACH_WAY] + fallers[:_MOVERS_EACH_WAY],
+            )
+        )
         return {
-            chart: lines_chart("Rating", trends.days, field, teams)
-            for chart, teams in named.items()
+            name: lines_chart(RATING_SCALE, trends.days, field, teams, beside=leaders)
+            for name, teams in (("leaders", leaders), ("movers", movers))
             if teams
         }

@@ -6,6 +6,7 @@ from datetime import date
 from sportsrank.forecasting.chances import percent
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_RIGHT_TO_LEFT_END = re.compile("(?<=[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc])(?=[,.)]+ )")
 _NUMBERS = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
 # Not strftime's, which follow the machine's language while the rest of the page does not.
 _MONTHS = (
@@ -18,6 +19,11 @@ _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday",
 def printable(text: str) -> str:
     """On one line, and without the control characters that no page or font can show."""
     return _UNPRINTABLE.sub(" ", text)
+
+
+def left_to_right(sentence: str) -> str:
+    """With a mark after each Arabic or Hebrew name, which would else pull in what follows it."""
+    return _RIGHT_TO_LEFT_END.sub("\N{LEFT-TO-RIGHT MARK}", sentence)
 
 
 def spelled(number: int) -> str:

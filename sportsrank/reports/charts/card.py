@@ -39,11 +39,12 @@ def ranking_card(title: str, headline: str, power: PowerRanking) -> Chart:
     _fitted(axes, _LEFT, 26, title, 10.5, _RIGHT - _LEFT, color=RED)
     _fitted(axes, _LEFT, 53, headline, 23, _RIGHT - _LEFT)
 
+    last_rank = power.scale_for(_ROWS)
     small: dict[str, Any] = {"size": 8.5, "color": MUTED}
     axes.text(_RECORD, 81, "Record", ha="right", **small)
     axes.text(_RATING, 81, "Rating", ha="right", **small)
     axes.text(_BAR, 81, "1st", **small)
-    axes.text(_BAR_END, 81, ordinal(power.last_rank), ha="right", **small)
+    axes.text(_BAR_END, 81, ordinal(last_rank), ha="right", **small)
     axes.text((_BAR + _BAR_END) / 2, 81, "Likely rank", ha="center", **small)
     key = "Dark bar: the likely rank. Pale band: at least 95% sure to hold the true rank."
     axes.text(_LEFT, 305, key, **small)
@@ -56,7 +57,7 @@ def ranking_card(title: str, headline: str, power: PowerRanking) -> Chart:
     middles = [rule + height / 2 for rule in rules[:-1]]
     for line, middle in zip(lines, middles, strict=True):
         _row(axes, line, power, middle)
-    _bars(axes, lines, middles, power.last_rank)
+    _bars(axes, lines, middles, last_rank)
     return chart
 
 

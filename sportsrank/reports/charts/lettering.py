@@ -2,6 +2,7 @@
 
 from functools import cache
 from typing import Any
+from unicodedata import east_asian_width
 
 from matplotlib.font_manager import FontProperties, findfont, fontManager
 from matplotlib.ft2font import FT2Font
@@ -12,19 +13,26 @@ from sportsrank.reports.words import printable
 _PREFERRED = ("Segoe UI", "Noto Sans", "Roboto", "Arial", "Liberation Sans", "DejaVu Sans")
 # Its glyphs are boxes that stand for missing letters.
 _PLACEHOLDER_FAMILY = "Last Resort"
+# Widths of a label, in points.
+_ONE_LINE, _WIDEST_LINE = 118, 165
 
 
 @cache
-def main_family() -> str:
+def _main_family() -> str:
     installed = {font.name for font in fontManager.ttflist}
     return next(family for family in _PREFERRED if family in installed)
+
+
+def families(text: str = "") -> list[str]:
+    """Fonts to try in turn, which between them have our own signs and that text's letters."""
+    needed = filter(None, map(_family_with, text))
+    return list(dict.fromkeys([_main_family(), _PREFERRED[-1], *needed]))
 
 
 def lettering(name: str) -> dict[str, Any]:
     """The options of a matplotlib text that show this name."""
     text = printable(name)
-    families = dict.fromkeys([main_family(), *filter(None, map(_family_with, text))])
-    return {"text": text, "family": list(families), "parse_math": False}
+    return {"text": text, "family": families(text), "parse_math": False}
 
 
 def text_width(name: str, size: float) -> float:
@@ -44,9 +52,19 @@ def shortened(name: str, size: float, width: float) -> str:
     return name
 
 
+def wrapped(name: str, size: float) -> list[str]:
+    """A label's lines: two if it is long and has a space, and cut only if that is not enough."""
+    breaks = [place + 1 for place, letter in enumerate(name) if letter == " "]
+    lines = [name]
+    if breaks and text_width(name, size) > _ONE_LINE:
+        middle = min(breaks, key=lambda place: abs(place - len(name) / 2))
+        lines = [name[:middle], name[middle:]]
+    return [shortened(line, size, _WIDEST_LINE) for line in lines]
+
+
 @cache
 def _bold_font() -> FT2Font:
-    font = FT2Font(findfont(FontProperties(family=[main_family()], weight="bold")))
+    font = FT2Font(findfont(FontProperties(family=[_main_family()], weight="bold")))
     font.set_size(100, 72)
     return font
 
@@ -55,7 +73,7 @@ def _bold_font() -> FT2Font:
 def _advance(letter: str) -> float:
     font = _bold_font()
     if not font.get_char_index(ord(letter)):
-        return 1.0
+        return 1.0 if east_asian_width(letter) in "WF" else 0.6
     return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100
 
 
@@ -63,7 +81,7 @@ def _advance(letter: str) -> float:
 def _family_with(letter: str) -> str | None:
     """An installed family that has this letter, if there is one."""
     if _bold_font().get_char_index(ord(letter)):
-        return main_family()
+        return _main_family()
     return next((family for family, font in _fallbacks() if font.get_char_index(ord(letter))), None)
 
 

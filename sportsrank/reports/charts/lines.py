@@ -1,7 +1,8 @@
-"""Charts through time: a few named lines against the field, and one team with its doubt."""
+"""Charts through time: a few named lines, and one team with its doubt."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,16 +10,14 @@ from matplotlib.ticker import MaxNLocator
 
 from sportsrank.arrays import Dates, Floats, Ints
 from sportsrank.names import list_names
-from sportsrank.reports.charts.lettering import shortened, text_width
 from sportsrank.reports.charts.style import (
     BAND,
     BLUE,
-    FONT_SIZE,
     INK,
     MUTED,
-    WASH,
     Chart,
     label_ends,
+    label_margin,
     name_scale,
     new_chart,
     series_style,
@@ -27,32 +26,44 @@ from sportsrank.reports.charts.style import (
 from sportsrank.reports.marks import rank_ticks
 from sportsrank.reports.words import month, ordinal, short_date, signed
 
-_WIDEST_NAME = 140
+RATING_SCALE = "Rating, where 0 is average"
 _DAYS_TOO_FEW_FOR_MONTHS = 75
-_SMALL = (160, 150)
+_SMALL = (170, 165)
 
 
 @styled
-def lines_chart(scale: str, days: Ints, field: Mapping[str, Floats], teams: Sequence[str]) -> Chart:
-    """Lines for ``teams``, over a shaded area from the best to the worst of the field."""
-    names = [shortened(team, FONT_SIZE, _WIDEST_NAME) for team in teams]
-    margin = 9 + max(text_width(name, FONT_SIZE) for name in names)
+def lines_chart(
+    scale: str,
+    days: Ints,
+    field: Mapping[str, Floats],
+    teams: Sequence[str],
+    beside: Sequence[str] = (),
+) -> Chart:
+    """Lines for those few ``teams`` of the field, each named at its end.
+
+    A team that is also in the chart ``beside`` this one keeps its colour and dashes from there.
+    """
+    margin = label_margin(teams)
     chart, axes = new_chart(f"{scale} over time of {list_names(teams)}", right=margin)
     dates = _dates(days)
-    everyone = np.array(list(field.values()))
-    low, high = np.fmin.reduce(everyone), np.fmax.reduce(everyone)
-    axes.fill_between(dates, low, high, color=WASH, linewidth=0, zorder=0)
     ends = []
-    for order, (team, name) in enumerate(zip(teams, names, strict=True)):
-        style, last = series_style(order), int(np.flatnonzero(~np.isnan(field[team]))[-1])
+    for order, (team, style) in enumerate(_styles(teams, beside).items()):
+        last = int(np.flatnonzero(~np.isnan(field[team]))[-1])
         dot = {"marker": "o", "markersize": 3.5, "markevery": [last], "clip_on": False}
         axes.plot(dates, field[team], zorder=9 - order, **style, **dot)
-        ends.append((field[team][last], name, style["color"]))
-    _signed_scale(axes, float(np.nanmin(low)), float(np.nanmax(high)), 5)
+        ends.append((field[team][last], team, style["color"]))
+    named = np.array([field[team] for team in teams])
+    _signed_scale(axes, np.nanmin(named), np.nanmax(named), 6)
     _calendar(axes, days, 4 if margin > 100 else 6)
     name_scale(axes, scale)
     label_ends(axes, ends)
     return chart
+
+
+def _styles(teams: Sequence[str], beside: Sequence[str]) -> dict[str, dict[str, Any]]:
+    kept = {team: beside.index(team) for team in teams if team in beside}
+    free = (index for index in count() if index not in kept.values())
+    return {team: series_style(kept[team] if team in kept else next(free)) for team in teams}
 
 
 class TeamLines(NamedTuple):
@@ -68,11 +79,17 @@ class TeamLines(NamedTuple):
 
 
 @styled
-def rating_chart(lines: TeamLines, limits: tuple[float, float]) -> Chart:
+def rating_chart(lines: TeamLines, at_the_time: Mapping[int, float]) -> Chart:
+    """With a dot for the rating that each day's ranking gave."""
     chart, axes = new_chart(f"Rating of {lines.team} through the season", (350, 210))
-    _draw_rating(axes, lines, limits, 5)
+    reach = _draw_rating(axes, lines)
+    dots = list(at_the_time.values())
+    dates = _dates(np.array(list(at_the_time), int))
+    axes.plot(dates, dots, "o", color=INK, markersize=2.2, clip_on=False)
+    shown = np.concatenate((lines.rating - reach, lines.rating + reach, dots, [0]))
+    _signed_scale(axes, np.nanmin(shown), np.nanmax(shown), 5)
     _calendar(axes, lines.days, 7)
-    name_scale(axes, "Rating")
+    name_scale(axes, RATING_SCALE)
     return chart
 
 
@@ -89,23 +106,25 @@ def rank_chart(lines: TeamLines, last_rank: int) -> Chart:
 def small_chart(lines: TeamLines, limits: tuple[float, float], last_rank: int) -> Chart:
     """Rating above rank, small enough to put every team side by side on the same scales."""
     description = f"Rating, rank and band of {lines.team} through the season"
-    chart, upper = new_chart(description, _SMALL, left=26, right=4, top=4, bottom=88)
-    _draw_rating(upper, lines, limits, 3)
+    chart, upper = new_chart(description, _SMALL, left=26, right=4, top=2, bottom=84)
+    _draw_rating(upper, lines)
+    _signed_scale(upper, *limits, 4)
     upper.set_xlim(*_dates(lines.days[[0, -1]]))
     upper.set_xticks([])
     upper.spines["bottom"].set_visible(False)
     box = upper.get_position()
-    lower = chart.add_axes((box.x0, 22 / _SMALL[1], box.width, 52 / _SMALL[1]))
+    lower = chart.add_axes((box.x0, 20 / _SMALL[1], box.width, 52 / _SMALL[1]))
     _draw_rank(lower, lines, [1, last_rank])
     _calendar(lower, lines.days, 3)
     return chart
 
 
-def _draw_rating(axes: Axes, lines: TeamLines, limits: tuple[float, float], ticks: int) -> None:
+def _draw_rating(axes: Axes, lines: TeamLines) -> Floats:
+    """Gives how far the shading reaches on each side."""
     dates, reach = _dates(lines.days), 1.96 * lines.rating_se
     axes.fill_between(dates, lines.rating - reach, lines.rating + reach, color=BAND, linewidth=0)
     axes.plot(dates, lines.rating, color=BLUE)
-    _signed_scale(axes, *limits, ticks)
+    return reach
 
 
 def _draw_rank(axes: Axes, lines: TeamLines, ticks: list[int]) -> None:
@@ -117,7 +136,7 @@ def _draw_rank(axes: Axes, lines: TeamLines, ticks: list[int]) -> None:
 
 
 def _signed_scale(axes: Axes, low: float, high: float, most: int) -> None:
-    padding = 0.05 * (high - low) or 0.1
+    padding = max(0.08 * (high - low), 0.02)
     low, high = low - padding, high + padding
     rounded = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
     ticks = [tick for tick in rounded if low <= tick <= high]

@@ -1,6 +1,7 @@
 """The one look of every chart: quiet axes, direct labels, and lines that differ without colour."""
 
 import io
+import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -11,7 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from sportsrank.reports.charts.lettering import lettering, main_family
+from sportsrank.arrays import Floats
+from sportsrank.reports.charts.lettering import families, lettering, text_width, wrapped
 
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
@@ -22,7 +24,6 @@ PALETTE = {
     "ink": "#1c1b1a",
     "muted": "#67635d",
     "rule": "#e3dfd6",
-    "wash": "#f1eee6",
     "band": "#cfdff0",
     "blue": "#17599c",
     "red": "#b93a1c",
@@ -31,9 +32,11 @@ PALETTE = {
     "gold": "#8a6200",
     "teal": "#0d6f7d",
 }
-PAPER, INK, MUTED, RULE, WASH, BAND, BLUE, RED, GREEN, PURPLE, GOLD, TEAL = PALETTE.values()
+PAPER, INK, MUTED, RULE, BAND, BLUE, RED, GREEN, PURPLE, GOLD, TEAL = PALETTE.values()
 
+MISSING_GLYPH = "Glyph .* missing"
 FONT_SIZE = 11
+_LABEL_GAP = 7
 _POINTS_PER_INCH = 72
 _SERIES = cycler(
     color=[BLUE, RED, GREEN, PURPLE, GOLD, TEAL, MUTED],
@@ -60,6 +63,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.titlelocation": "left",
     "axes.titleweight": "bold",
+    "axes.titley": 1.0,
     "figure.autolayout": False,
     "figure.constrained_layout.use": False,
     "figure.facecolor": PAPER,
@@ -73,6 +77,7 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
     "xtick.color": MUTED,
+    "xtick.major.pad": 0.5,
     "ytick.alignment": "center",
     "ytick.color": MUTED,
     "ytick.major.size": 0,
@@ -93,7 +98,7 @@ def styled(draw: Callable[Options, Result]) -> Callable[Options, Result]:
 
     @wraps(draw)
     def in_style(*args: Options.args, **options: Options.kwargs) -> Result:
-        with matplotlib.rc_context(_STYLE | {"font.family": main_family()}):
+        with matplotlib.rc_context(_STYLE | {"font.family": families()}):
             return draw(*args, **options)
 
     return in_style
@@ -113,7 +118,11 @@ def new_chart(
     chart = Chart(figsize=(width / _POINTS_PER_INCH, height / _POINTS_PER_INCH))
     chart.description = description
     plot = (left / width, bottom / height, 1 - (left + right) / width, 1 - (top + bottom) / height)
-    return chart, chart.add_axes(plot)
+    axes = chart.add_axes(plot)
+    # Labels have fixed places, since finding room for them means measuring every tick again.
+    axes.xaxis.set_label_coords(plot[0] + plot[2] / 2, 16 / height, chart.transFigure)
+    axes.yaxis.set_label_coords(14 / width, plot[1] + plot[3] / 2, chart.transFigure)
+    return chart, axes
 
 
 def series_style(index: int) -> dict[str, Any]:
@@ -133,41 +142,49 @@ def name_scale(axes: Axes, text: str) -> None:
     )
 
 
+def label_margin(names: Sequence[str]) -> float:
+    """The right margin that :func:`label_ends` needs for these names."""
+    lines = (line for name in names for line in wrapped(name, FONT_SIZE))
+    return _LABEL_GAP + 2 + max(text_width(line, FONT_SIZE) for line in lines)
+
+
 def label_ends(axes: Axes, ends: Sequence[tuple[float, str, str]]) -> None:
     """Name lines in the right margin, from (last value, name, colour). Set the limits first."""
     points_high = axes.bbox.height * _POINTS_PER_INCH / axes.figure.dpi
     on_axes = axes.transData + axes.transAxes.inverted()
     wanted = on_axes.transform([(axes.get_xlim()[1], value) for value, _, _ in ends])[:, 1]
-    heights = _spread(wanted, (FONT_SIZE + 2) / points_high)
-    for height, (_, name, colour) in zip(heights, ends, strict=True):
-        axes.annotate(
-            xy=(1, height),
-            xycoords="axes fraction",
-            xytext=(7, -0.35 * FONT_SIZE),
-            textcoords="offset points",
-            annotation_clip=False,
-            color=colour,
-            weight="bold",
-            **lettering(name),
-        )
+    labels = [wrapped(name, FONT_SIZE) for _, name, _ in ends]
+    sizes = np.array([FONT_SIZE * len(lines) + 2 for lines in labels]) / points_high
+    for middle, lines, (_, _, colour) in zip(_spread(wanted, sizes), labels, ends, strict=True):
+        for order, line in enumerate(lines):
+            axes.annotate(
+                xy=(1, middle),
+                xycoords="axes fraction",
+                xytext=(_LABEL_GAP, FONT_SIZE * ((len(lines) - 1) / 2 - order - 0.33)),
+                textcoords="offset points",
+                annotation_clip=False,
+                color=colour,
+                weight="bold",
+                **lettering(line),
+            )
 
 
 @styled
 def png(figure: Figure, dpi: float) -> bytes:
     stream = io.BytesIO()
-    figure.savefig(stream, format="png", dpi=dpi, metadata={"Software": None})
+    with warnings.catch_warnings():
+        # A letter that no font here has is drawn as a box, and nothing better can be done.
+        warnings.filterwarnings("ignore", MISSING_GLYPH)
+        figure.savefig(stream, format="png", dpi=dpi, metadata={"Software": None})
     return stream.getvalue()
 
 
-def _spread(wanted: Any, gap: float) -> Any:
-    """Heights near those wanted, in the same order, at least ``gap`` apart and within 0 to 1."""
+def _spread(wanted: Floats, sizes: Floats) -> Floats:
+    """Middles near those wanted, in the same order and within 0 to 1, at which none overlap."""
     order = np.argsort(wanted, kind="stable")
-    steps = gap * np.arange(len(wanted))
-    packed = wanted[order] - steps
-    pushed_up, pushed_down = (
-        np.maximum.accumulate(packed),
-        np.minimum.accumulate(packed[::-1])[::-1],
-    )
+    stacked = np.cumsum(sizes[order]) - sizes[order] / 2
+    lifts = wanted[order] - stacked
+    pushed_up, pushed_down = np.maximum.accumulate(lifts), np.minimum.accumulate(lifts[::-1])[::-1]
     placed = np.empty(len(wanted))
-    placed[order] = np.clip((pushed_up + pushed_down) / 2, 0, max(1 - steps[-1], 0)) + steps
+    placed[order] = stacked + np.clip((pushed_up + pushed_down) / 2, -0.03, 1.03 - sizes.sum())
     return placed

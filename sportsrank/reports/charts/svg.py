@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
-from sportsrank.reports.charts.style import PALETTE, Chart, styled
+from sportsrank.reports.charts.style import MISSING_GLYPH, PALETTE, Chart, styled
 from sportsrank.reports.words import printable
 
 _VARIABLES = {colour: f"var(--{name})" for name, colour in PALETTE.items()}
@@ -24,7 +24,7 @@ def inline_svg(chart: Chart, name: str) -> Markup:
     stream = io.BytesIO()
     with warnings.catch_warnings():
         # The reader's browser draws the letters, so it does not matter which fonts are here.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+        warnings.filterwarnings("ignore", MISSING_GLYPH)
         chart.savefig(stream, format="svg", transparent=True, metadata=_NO_METADATA)
     svg = ElementTree.fromstring(stream.getvalue())
     for element in svg.iter():

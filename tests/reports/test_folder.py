@@ -1,0 +1,110 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sportsrank.errors import SportsrankError
+from sportsrank.reports.folder import MANIFEST, file_names, write_files
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+
+
+def test_a_second_run_replaces_its_own_files_and_removes_stale_ones(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    write_files(tmp_path, "season", {"index.html": "1", "teams/a.html": "a", "weeks/1.html": "w"})
+    (tmp_path / "teams/logo.svg").write_text("mine too")
+    write_files(tmp_path, "season", {"index.html": "2"})
+    assert contents(tmp_path) == {
+        "index.html": "2",
+        "notes.txt": "mine",
+        "teams/logo.svg": "mine too",
+    }
+    assert not (tmp_path / "weeks").exists()
+
+
+def test_a_users_own_file_stops_everything(tmp_path):
+    (tmp_path / "index.html").write_text("my home page")
+    with pytest.raises(SportsrankError, match=r"index\.html is not sportsrank's own"):
+        write_files(tmp_path, "weekly", {"ranking.md": "new", "index.html": "new"})
+    assert [path.name for path in tmp_path.iterdir()] == ["index.html"]
+    assert contents(tmp_path) == {"index.html": "my home page"}
+
+
+def test_an_edited_file_is_neither_replaced_nor_removed(tmp_path):
+    write_files(tmp_path, "weekly", {"index.html": "1", "ranking.md": "1"})
+    (tmp_path / "ranking.md").write_text("with my comments")
+    with pytest.raises(SportsrankError, match="has changed since"):
+        write_files(tmp_path, "weekly", {"index.html": "2", "ranking.md": "2"})
+    write_files(tmp_path, "weekly", {"index.html": "3"})
+    assert contents(tmp_path) == {"index.html": "3", "ranking.md": "with my comments"}
+
+
+def test_windows_line_endings_are_not_an_edit(tmp_path):
+    write_files(tmp_path, "weekly", {"index.html": "a\nb\n"})
+    (tmp_path / "index.html").write_bytes(b"a\r\nb\r\n")
+    write_files(tmp_path, "weekly", {"index.html": "new"})
+    assert contents(tmp_path) == {"index.html": "new"}
+
+
+def test_one_kind_of_output_leaves_anothers_files(tmp_path):
+    write_files(tmp_path, "demo", {"results.csv": "r", "index.html": "old"})
+    write_files(tmp_path, "weekly", {"index.html": "new"})
+    assert contents(tmp_path) == {"results.csv": "r", "index.html": "new"}
+
+
+def test_an_interrupted_run_can_be_repeated(tmp_path, monkeypatch):
+    write_files(tmp_path, "season", {"a": "1", "b": "1"})
+    replace = Path.replace
+
+    def fail_at_b(draft, path):
+        if path.name == "b":
+            raise KeyboardInterrupt
+        return replace(draft, path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", fail_at_b)
+        with pytest.raises(KeyboardInterrupt):
+            write_files(tmp_path, "season", {"a": "2", "b": "2"})
+    assert contents(tmp_path) == {"a": "2", "b": "1"}
+    write_files(tmp_path, "season", {"a": "3", "b": "3"})
+    assert contents(tmp_path) == {"a": "3", "b": "3"}
+
+
+def test_nothing_outside_the_folder_is_touched(tmp_path):
+    out, elsewhere = tmp_path / "out", tmp_path / "elsewhere"
+    write_files(elsewhere, "weekly", {"index.html": "theirs"})
+    digests = json.loads((elsewhere / MANIFEST).read_text())["weekly"]["index.html"]
+    out.mkdir()
+    (out / MANIFEST).write_text(json.dumps({"season": {"../elsewhere/index.html": digests}}))
+    write_files(out, "season", {"index.html": "new"})
+    (out / "teams").symlink_to(elsewhere)
+    with pytest.raises(SportsrankError, match="leads outside"):
+        write_files(out, "season", {"teams/a.html": "a"})
+    assert contents(elsewhere) == {"index.html": "theirs"}
+
+
+@pytest.mark.parametrize(("name", "cause"), [("teams", "not a folder"), (MANIFEST, "is damaged")])
+def test_an_obstacle_is_named(tmp_path, name, cause):
+    (tmp_path / name).write_text("[1]")
+    with pytest.raises(SportsrankError, match=cause):
+        write_files(tmp_path, "season", {"teams/a.html": "a"})
+
+
+def test_file_names_are_plain_where_they_can_be():
+    names = file_names(["São Telmo", "../../etc/passwd", "CON"])
+    assert names["São Telmo"] == "sao-telmo"
+    assert names["../../etc/passwd"] == "etc-passwd"
+    assert names["CON"].startswith("con--")
+
+
+@given(st.sets(st.text("aA é/\\.-東京$|", max_size=4) | st.text(max_size=300), max_size=30))
+def test_file_names_are_safe_and_distinct(names):
+    given_names = list(file_names(names).values())
+    assert len(set(given_names)) == len(names)
+    assert all(re.fullmatch("[a-z0-9][a-z0-9-]{0,79}", name) for name in given_names)
