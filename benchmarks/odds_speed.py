@@ -20,10 +20,11 @@ def halfway():
     return Ranker(history), to_date(days[-MATCHES] - 1)
 
 
-def cpu_seconds(job):
-    start = time.process_time()
+def timed(job):
+    """Seconds on the clock, and on all cores together."""
+    start = np.array([time.perf_counter(), time.process_time()])
     job()
-    return time.process_time() - start
+    return [time.perf_counter(), time.process_time()] - start
 
 
 def main():
@@ -35,14 +36,19 @@ def main():
         lambda: np.random.default_rng().random((RUNS, MATCHES)),
         lambda: odds(Ranker(ranker.results), as_of=day, runs=RUNS),
     )
-    uniform, ours = np.min([[cpu_seconds(job) for job in jobs] for _ in range(5)], axis=0)
+    uniform, ours = np.min([[timed(job) for job in jobs] for _ in range(7)], axis=0)
     rows = [
-        {"measure": f"random(({RUNS}, {MATCHES})), CPU seconds", "measured": uniform, "most": None},
-        {"measure": "odds, CPU seconds", "measured": ours},
-        {"measure": "ratio", "measured": ours / uniform, "most": MOST_TIMES},
-        {"measure": "megabytes, whole process", "measured": megabytes, "most": MOST_MEGABYTES},
+        (f"random(({RUNS}, {MATCHES})), seconds", uniform[0], None),
+        ("odds, seconds", ours[0], None),
+        ("ratio", ours[0] / uniform[0], MOST_TIMES),
+        ("ratio of CPU time on all cores", ours[1] / uniform[1], None),
+        ("megabytes, whole process", megabytes, MOST_MEGABYTES),
     ]
-    show(f"{RUNS:,} runs of the {left} games after {day}", rows, {"measured": ".2f"})
+    show(
+        f"{RUNS:,} runs of the {left} games after {day}",
+        [dict(zip(("measure", "measured", "target"), row, strict=True)) for row in rows],
+        {"measured": ".2f"},
+    )
 
 
 if __name__ == "__main__":

@@ -1,12 +1,15 @@
-"""How chances are laid out and written."""
+"""How chances are laid out, written and qualified."""
 
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
+from sportsrank.names import list_names
+from sportsrank.results.active import appearances
 from sportsrank.results.history import History
 from sportsrank.results.table import Column
 
 OUTCOMES = ("p_home", "p_draw", "p_away")
+_FEW_MATCHES = 3
 
 
 def percent(chance: float, decimals: int = 1) -> str:
@@ -28,3 +31,16 @@ def match_columns(history: History, rows: Ints, chances: Floats) -> dict[str, Co
         "away": names[history.away[rows]],
         **dict(zip(OUTCOMES, chances.T, strict=True)),
     }
+
+
+def thin_evidence(history: History, teams: Ints) -> tuple[str, ...]:
+    """A note, if some of these teams have hardly played."""
+    teams = np.unique(teams)
+    new = [history.teams[t] for t in teams[appearances(history.played)[teams] < _FEW_MATCHES]]
+    if not new:
+        return ()
+    return (
+        f"Too few matches to forecast well: {list_names(new, 5)} "
+        f"{'has' if len(new) == 1 else 'have'} played fewer than {_FEW_MATCHES}, "
+        "so these chances rest mostly on what is usual in the sport.",
+    )

@@ -2,18 +2,14 @@
 
 import numpy as np
 
-from sportsrank.arrays import Ints
 from sportsrank.errors import UsageError
-from sportsrank.forecasting.chances import OUTCOMES, match_columns, percent
-from sportsrank.names import list_names
+from sportsrank.forecasting.chances import OUTCOMES, match_columns, percent, thin_evidence
 from sportsrank.ranking.models.pairings import Pairings
 from sportsrank.ranking.ranker import Ranker
-from sportsrank.results.active import appearances
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
 
-_FEW_MATCHES = 3
 _FORMATS = dict.fromkeys(OUTCOMES, percent)
 
 
@@ -42,19 +38,6 @@ def forecast(
             "Fixtures have their own venues. Name two teams to meet on neutral ground."
         )
     return _fixtures(ranker, day, days)
-
-
-def thin_evidence(history: History, teams: Ints) -> tuple[str, ...]:
-    """A note, if some of these teams have hardly played."""
-    teams = np.unique(teams)
-    new = [history.teams[t] for t in teams[appearances(history.played)[teams] < _FEW_MATCHES]]
-    if not new:
-        return ()
-    return (
-        f"Too few matches to forecast well: {list_names(new, 5)} "
-        f"{'has' if len(new) == 1 else 'have'} played fewer than {_FEW_MATCHES}, "
-        "so these chances rest mostly on what is usual in the sport.",
-    )
 
 
 def _one_match(ranker: Ranker, day: int, home: str, away: str, neutral: bool) -> Table:

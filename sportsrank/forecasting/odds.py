@@ -1,35 +1,25 @@
 """Season odds: where each team may finish."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self, TypeAlias
+from typing import Self
 
 import numpy as np
 
-from sportsrank import progress
-from sportsrank.arrays import DEFAULT_SEED, Floats, Ints, Seed
+from sportsrank.arrays import DEFAULT_SEED, Floats, Seed
 from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.forecasting.assumptions import Assumed, Assumption, parse_assumption
-from sportsrank.forecasting.certainty import chance_between, position_chances, possible_positions
+from sportsrank.forecasting.assumptions import parse_assumption
+from sportsrank.forecasting.certainty import chance_between
 from sportsrank.forecasting.chances import percent
-from sportsrank.forecasting.forecast import thin_evidence
-from sportsrank.forecasting.schedule import Remaining, remaining_matches
-from sportsrank.forecasting.score_pool import ScorePool
-from sportsrank.forecasting.simulation import Simulator
+from sportsrank.forecasting.finish import final_table, play_out
+from sportsrank.forecasting.schedule import remaining_matches
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.days import DateLike, to_date
-from sportsrank.results.positions import positions
 from sportsrank.results.season import SeasonSoFar, table_matches
 from sportsrank.results.table import Column, Table, whole_where_possible
 
 DEFAULT_RUNS = 10_000
 MOST_RUNS = 10_000_000
-# A batch holds about this many numbers, so memory does not grow with the runs.
-_BATCH_CELLS = 1_500_000
-_RUNS_FOR_INTERVALS = 20_000
-_INTERVAL = (0.1, 0.9)
-
-Members: TypeAlias = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,14 +38,6 @@ class Odds(Table):
         added = {f"p_{place}": column for place, column in enumerate(self.positions.T, 1)}
         formats = {**self.formats, **dict.fromkeys(added, lambda chance: percent(chance, 0))}
         return replace(self, columns={**self.columns, **added}, formats=formats)
-
-
-class _Finish(NamedTuple):
-    chances: dict[Members, Floats]
-    """For each table, its members by positions."""
-    expected_points: Floats
-    interval: Floats
-    notes: tuple[str, ...]
 
 
 def odds(
@@ -86,12 +68,12 @@ def odds(
     zones, problems = state.zones()
     tables = {shown: None} | {each.members: None for places in zones.values() for each in places}
     if len(remaining):
-        rng = np.random.default_rng(seed)
-        finish = _play_out(ranker, state, day, remaining, assumptions, list(tables), runs, rng)
+        model, rng = ranker.model(to_date(day)), np.random.default_rng(seed)
+        finish = play_out(model, state, remaining, assumptions, list(tables), runs, rng)
     elif assumptions:
         raise SportsrankError(f"Season {state.label} has no fixtures left, so none can be assumed.")
     else:
-        finish = _final_table(state, list(tables))
+        finish = final_table(state, list(tables))
 
     chances = finish.chances[shown]
     expected = finish.expected_points[list(shown)] * (not state.rules.points.per_match)
@@ -127,70 +109,3 @@ def odds(
             **dict.fromkeys(shares, percent),
         },
     )
-
-
-def _final_table(state: SeasonSoFar, tables: Sequence[Members]) -> _Finish:
-    """Nothing is left to chance but the lots between teams that are level."""
-    tally = state.tally
-    chances = {}
-    for members in tables:
-        best = positions(tally, state.rules.tiebreakers, np.array(members))
-        level, place = np.bincount(best[:, 0])[best], np.arange(len(members)) + 1
-        chances[members] = ((best <= place) & (place < best + level)) / level
-    points = tally.total("points")[:, 0]
-    note = f"Season {state.label} has no fixtures left, so this is its final table."
-    return _Finish(chances, points, np.array([points, points]), (note,))
-
-
-def _play_out(
-    ranker: Ranker,
-    state: SeasonSoFar,
-    day: int,
-    remaining: Remaining,
-    assumptions: Sequence[Assumption],
-    tables: Sequence[Members],
-    runs: int,
-    rng: np.random.Generator,
-) -> _Finish:
-    model = ranker.model(to_date(day))
-    pool = ScorePool(state.history, rng)
-    assumed = Assumed(assumptions, state, remaining, pool)
-    still_open = remaining.select(np.setdiff1d(np.arange(len(remaining)), assumed.rows))
-    simulator = Simulator(model, state, still_open, pool, day)
-
-    size = len(state.teams)
-    counts = {members: np.zeros((len(members),) * 2, np.int64) for members in tables}
-    total, kept = np.zeros(size), []
-    ledger = state.ledger(simulator.matches, assumed.matches)
-    for done, batch in _batches(runs, len(ledger.team) + len(remaining)):
-        tally = ledger.tally(simulator.play(batch, rng), assumed.play(batch, rng))
-        for members, count in counts.items():
-            count += _count(positions(tally, state.rules.tiebreakers, np.array(members), lot=rng))
-        total += tally.total("points").sum(axis=1)
-        if done < _RUNS_FOR_INTERVALS:
-            kept.append(tally.total("points"))
-
-    fixed = state.ledger(assumed.matches).tally(assumed.any_ending)
-    left = np.bincount(still_open.sides.ravel(), minlength=size)
-    finished = np.bincount(remaining.sides.ravel(), minlength=size) == 0
-    chances = {}
-    for members, count in counts.items():
-        possible = possible_positions(fixed, left, finished, state.rules, np.array(members))
-        chances[members] = position_chances(count, possible | (not remaining.whole))
-    interval = np.quantile(np.hstack(kept), _INTERVAL, axis=1, method="inverted_cdf")
-    notes = (*assumed.notes, *thin_evidence(state.history, state.teams))
-    return _Finish(chances, total / runs, interval, notes)
-
-
-def _batches(runs: int, cells: int) -> Iterator[tuple[int, int]]:
-    """How many runs are done before each batch, and how many it has."""
-    size = max(_BATCH_CELLS // cells, 1)
-    for done in progress.track(range(0, runs, size), "Playing out the season"):
-        yield done, min(size, runs - done)
-
-
-def _count(position: Ints) -> Ints:
-    """How often each team finished in each position."""
-    size = len(position)
-    cells = position - 1 + size * np.arange(size)[:, None]
-    return np.bincount(cells.ravel(), minlength=size * size).reshape(size, size)

@@ -28,6 +28,8 @@ class Remaining:
     date: Dates
     neutral: Bools
     rest: Floats
+    known: int
+    """The last day whose results are in."""
     whole: bool
     """False if the season may have more matches than these."""
     notes: tuple[str, ...]
@@ -67,6 +69,7 @@ def remaining_matches(
         date,
         np.append(matches.neutral[rows], np.full(count, matches.neutral.all())),
         np.append(Pairings.of(matches, rows, day).rest, np.zeros(count)),
+        day,
         plan.whole,
         _notes(plan, count),
     )

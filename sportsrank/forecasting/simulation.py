@@ -5,7 +5,9 @@ are held as 16-bit whole numbers of small steps, which index a table of scorelin
 is then a short pass over a contiguous row of runs, and needs no compiler.
 """
 
+import math
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,25 +22,26 @@ from sportsrank.results.tally import Matches
 
 _STEPS = 256  # To one unit of log-odds.
 _REACH = 16 * _STEPS  # Of the table of scorelines, either side of an even match.
-_STRONGEST = 32 * _STEPS  # Keeps every sum within 16 bits.
+_LARGEST_ERROR = 32 * _STEPS  # Keeps every sum within 16 bits.
 _DRIFT_DAYS = 100
+_CACHED = 2**14  # Look-ups whose indices fit the processor's cache.
 
 
 class Simulator:
     """Each run draws strengths from the ratings' errors, and lets them drift week by week."""
 
     def __init__(
-        self, model: Model, state: SeasonSoFar, remaining: Remaining, pool: ScorePool, day: int
+        self, model: Model, state: SeasonSoFar, remaining: Remaining, pool: ScorePool
     ) -> None:
+        day = remaining.known
         ratings = model.ratings(np.array([float(day)]), [state.teams], hindsight=False)
         link = model.link(day)
-        self._mean = ratings.centred(0)
-        self._covariance = _centred(ratings.covariance(0, lag=True))
+        self._covariance = _centred(ratings.covariance(0, lag=True)) * _STEPS**2
 
-        advantage = link.home * ~remaining.neutral + link.rest * remaining.rest
-        self._offset = (np.rint(advantage * _STEPS) + _REACH).astype(np.int16)[:, None]
-        home, away = remaining.sides
-        edge = self._mean[home] - self._mean[away] + advantage
+        home, away = ratings.centred(0)[remaining.sides]
+        edge = home - away + link.home * ~remaining.neutral + link.rest * remaining.rest
+        expected = np.rint(np.clip(edge * _STEPS, -_REACH, _REACH)) + _REACH
+        self._expected = expected.astype(np.int16)[:, None]
         spread = np.sqrt(1 + 3 / np.pi**2 * (edge @ edge) / max(len(edge), 1))
         performance = (np.arange(-_REACH, _REACH) + 0.5) / _STEPS
         scorelines = pool.for_performances(performance, float(link.draw), spread)
@@ -51,23 +54,27 @@ class Simulator:
         steps = model.settings.link.drift * np.sqrt(days / _DRIFT_DAYS) * _STEPS
         rows = map(slice, first, [*first[1:], len(week)])
         self._weeks = list(zip(rows, steps.astype(np.float32), strict=False))
+        self.cells = len(state.teams) * len(self._weeks)
+        """How many strengths a run has."""
 
     def play(self, runs: int, rng: np.random.Generator) -> NDArray[np.int16]:
-        """Matches by runs: how each ended, among the scorelines of ``self.matches``."""
-        errors = draw_normal(self._covariance, rng, runs)
-        strength = np.ascontiguousarray((errors + self._mean).T * _STEPS, np.float32)
-        home, away = self.matches.sides
-        endings = np.empty((len(home), runs), np.int16)
-        for rows, step in self._weeks:
-            strength += step * _normal().take(_random_bits(rng, strength.shape))
-            now = np.rint(strength).clip(-_STRONGEST, _STRONGEST).astype(np.int16)
-            week = endings[rows]
-            _logistic().take(_random_bits(rng, week.shape), out=week, mode="wrap")
-            week += now[home[rows]]
-            week -= now[away[rows]]
-            week += self._offset[rows]
-            week.clip(np.int16(0), np.int16(2 * _REACH - 1), out=week)
-        return endings
+        """Matches by runs: how each ended, among the scorelines of ``self.matches``.
+
+        Runs come in antithetic pairs: all the luck of one is reversed in the other.
+        """
+        half, (home, away) = -(-runs // 2), self.matches.sides
+        source = np.random.SFC64(rng.integers(2**63))
+        error = np.ascontiguousarray(draw_normal(self._covariance, rng, half).T, np.float32)
+        luck = _look_up(_logistic(), source, (len(home), half))
+        drifts = _look_up(_normal(), source, (len(self._weeks), *error.shape))
+        for (rows, step), drift in zip(self._weeks, drifts, strict=True):
+            error += step * drift
+            now = error.clip(-_LARGEST_ERROR, _LARGEST_ERROR).astype(np.int16)
+            luck[rows] += now[home[rows]] - now[away[rows]]
+        endings = np.empty((len(home), 2 * half), np.int16)
+        np.add(self._expected, luck, out=endings[:, :half])
+        np.subtract(self._expected - 1, luck, out=endings[:, half:])
+        return endings.clip(np.int16(0), np.int16(2 * _REACH - 1), out=endings)[:, :runs]
 
 
 def _centred(covariance: Floats) -> Floats:
@@ -75,11 +82,15 @@ def _centred(covariance: Floats) -> Floats:
     return by_row - by_row.mean(axis=1, keepdims=True)
 
 
-def _random_bits(rng: np.random.Generator, shape: tuple[int, ...]) -> NDArray[np.uint16]:
-    """Four from each word of the generator, which makes them four times cheaper."""
-    count = shape[0] * shape[1]
-    words = rng.integers(0, 2**64, -(-count // 4), np.uint64)
-    return words.view(np.uint16)[:count].reshape(shape)
+def _look_up(table: NDArray[Any], source: np.random.SFC64, shape: tuple[int, ...]) -> NDArray[Any]:
+    """Random entries of a table of 2¹⁶, four for each word that the generator gives."""
+    count = math.prod(shape)
+    bits = source.random_raw(-(-count // 4)).view(np.uint16)[:count]
+    values = np.empty(count, table.dtype)
+    for start in range(0, count, _CACHED):
+        part = slice(start, start + _CACHED)
+        table.take(bits[part], out=values[part], mode="wrap")
+    return values.reshape(shape)
 
 
 @cache

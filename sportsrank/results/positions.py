@@ -59,7 +59,10 @@ def merit(criterion: Criterion, total: Callable[[Statistic], Floats], points: Po
 
 def _share(part: Floats, whole: Floats) -> Floats:
     """A team with no record is neither above one that has won nor below one that has lost."""
-    return np.divide(part, whole, out=np.full(part.shape, 0.5), where=whole != 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share: Floats = part / whole
+    np.copyto(share, 0.5, where=whole == 0)
+    return share
 
 
 def _overall(criterion: Criterion, tally: Tally) -> Floats:

@@ -5,8 +5,8 @@ the sum over all its opponents, and its head-to-head total the sum over those le
 are the last axis of every array, and a single column stands for every run alike.
 """
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -19,6 +19,10 @@ from sportsrank.results.scorelines import Scorelines, Statistic
 from sportsrank.settings.rules import Points
 
 Numbers: TypeAlias = NDArray[Any]
+
+# Few enough that their endings in a batch of runs stay in the processor's cache.
+_MATCHES_AT_ONCE = 48
+_FEW_CHANGES = 2
 
 
 class Matches(NamedTuple):
@@ -74,11 +78,12 @@ class Ledger:
             # Looking up is the slow step, and often the visitors get what the home side does not.
             both = home + away
             is_shared = both.dtype != np.float64 and (both == both[0]).all()
+            at_home, visiting = _reader(home), _reader(away)
             for rows, (home_pairs, away_pairs) in self._rounds[part]:
-                ending = endings[part][rows].astype(np.intp)
-                gained = home.take(ending, mode="wrap")
+                ending = endings[part][rows]
+                gained = at_home(ending)
                 totals[home_pairs] += gained
-                totals[away_pairs] += both[0] - gained if is_shared else away.take(ending)
+                totals[away_pairs] += both[0] - gained if is_shared else visiting(ending)
         return totals
 
     def by_team(self, by_pair: Numbers) -> Floats:
@@ -86,6 +91,8 @@ class Ledger:
         size, runs = len(self.adjustments), by_pair.shape[1]
         if runs == 1:
             return np.bincount(self.team, by_pair[:, 0], size).astype(float)[:, None]
+        if len(by_pair) == size * (size - 1):  # Everyone meets everyone.
+            return by_pair.reshape(size, -1, runs).sum(axis=1, dtype=by_pair.dtype).astype(float)
         # Adding whole rows is many times faster than reduceat, which goes down each column.
         totals = np.empty((size, runs), by_pair.dtype)
         for team, (start, stop) in enumerate(pairwise(self.team.searchsorted(range(size + 1)))):
@@ -138,8 +145,14 @@ class Tally:
         return self.ledger.by_team(self.by_pair(weight) * points)
 
 
-# Few enough that their endings in a batch of runs stay in the processor's cache.
-_MATCHES_AT_ONCE = 48
+def _reader(worth: Numbers) -> Callable[[Ints], Numbers]:
+    """What some endings are worth. Comparing beats looking up where few values follow in turn."""
+    changes = np.flatnonzero(np.diff(worth)).tolist()
+    if len(changes) > _FEW_CHANGES or worth.dtype == np.float64:
+        return partial(worth.take, mode="wrap")
+    return lambda ending: sum(
+        ((ending > at) * (worth[at + 1] - worth[at]) for at in changes), start=worth[:1]
+    )
 
 
 def _without_repeats(pairs: Ints) -> list[tuple[Ints, Ints]]:

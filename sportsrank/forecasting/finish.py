@@ -1,0 +1,122 @@
+"""How a season finishes: over many runs, or for certain once it is over."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from sportsrank import progress
+from sportsrank.arrays import Floats, Ints
+from sportsrank.forecasting.assumptions import Assumed, Assumption
+from sportsrank.forecasting.certainty import position_chances, possible_positions
+from sportsrank.forecasting.chances import thin_evidence
+from sportsrank.forecasting.schedule import Remaining
+from sportsrank.forecasting.score_pool import ScorePool
+from sportsrank.forecasting.simulation import Simulator
+from sportsrank.ranking.models.base import Model
+from sportsrank.results.positions import positions
+from sportsrank.results.season import SeasonSoFar
+
+# A batch holds about this many numbers, so memory does not grow with the runs.
+_BATCH_CELLS = 3_000_000
+_MOST_THREADS = 4
+_RUNS_FOR_INTERVALS = 20_000
+_INTERVAL = (0.1, 0.9)
+
+Members: TypeAlias = tuple[int, ...]
+_Batch: TypeAlias = tuple[list[Ints], Floats]
+
+
+class Finish(NamedTuple):
+    chances: dict[Members, Floats]
+    """For each table, its members by positions."""
+    expected_points: Floats
+    interval: Floats
+    """A row of each team's low points, and one of its high."""
+    notes: tuple[str, ...]
+
+
+def final_table(state: SeasonSoFar, tables: Sequence[Members]) -> Finish:
+    """Nothing is left to chance but the lots between teams that are level."""
+    tally = state.tally
+    chances = {}
+    for members in tables:
+        best = positions(tally, state.rules.tiebreakers, np.array(members))
+        level, place = np.bincount(best[:, 0])[best], np.arange(len(members)) + 1
+        chances[members] = ((best <= place) & (place < best + level)) / level
+    points = tally.total("points")[:, 0]
+    note = f"Season {state.label} has no fixtures left, so this is its final table."
+    return Finish(chances, points, np.array([points, points]), (note,))
+
+
+def play_out(
+    model: Model,
+    state: SeasonSoFar,
+    remaining: Remaining,
+    assumptions: Sequence[Assumption],
+    tables: Sequence[Members],
+    runs: int,
+    rng: np.random.Generator,
+) -> Finish:
+    pool = ScorePool(state.history, rng)
+    assumed = Assumed(assumptions, state, remaining, pool)
+    still_open = remaining.select(np.setdiff1d(np.arange(len(remaining)), assumed.rows))
+    simulator = Simulator(model, state, still_open, pool)
+    ledger = state.ledger(simulator.matches, assumed.matches)
+    tiebreakers, size = state.rules.tiebreakers, len(state.teams)
+
+    def play(count: int, rng: np.random.Generator) -> _Batch:
+        tally = ledger.tally(simulator.play(count, rng), assumed.play(count, rng))
+        found = (positions(tally, tiebreakers, np.array(members), lot=rng) for members in tables)
+        return list(map(_count, found)), tally.total("points")
+
+    counts = [np.zeros((len(members),) * 2, np.int64) for members in tables]
+    total = np.zeros(size)
+    kept: list[Floats] = []
+    batch = max(_BATCH_CELLS // (len(ledger.team) + len(remaining) + simulator.cells), 1)
+    for found, points in _in_batches(play, runs, batch, rng):
+        counts = [so_far + more for so_far, more in zip(counts, found, strict=True)]
+        total += points.sum(axis=1)
+        if len(kept) * batch < _RUNS_FOR_INTERVALS:
+            kept.append(points)
+
+    fixed = state.ledger(assumed.matches).tally(assumed.any_ending)
+    left = np.bincount(still_open.sides.ravel(), minlength=size)
+    done = np.bincount(remaining.sides.ravel(), minlength=size) == 0
+    chances = {}
+    for members, count in zip(tables, counts, strict=True):
+        possible = possible_positions(fixed, left, done, state.rules, np.array(members))
+        chances[members] = position_chances(count, possible | (not remaining.whole))
+    ordered = np.sort(np.hstack(kept))
+    interval = ordered[:, [int(level * ordered.shape[1]) for level in _INTERVAL]].T
+    notes = (*assumed.notes, *thin_evidence(state.history, state.teams))
+    return Finish(chances, total / runs, interval, notes)
+
+
+def _in_batches(
+    play: Callable[[int, np.random.Generator], _Batch],
+    runs: int,
+    batch: int,
+    rng: np.random.Generator,
+) -> Iterator[_Batch]:
+    """Each batch has its own generator, so the number of cores never changes the answer."""
+    starts = range(0, runs, batch)
+    seed = rng.integers(2**63)
+    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    try:
+        played = threads.map(
+            lambda done: play(min(batch, runs - done), np.random.default_rng([seed, done])), starts
+        )
+        for _ in progress.track(starts, "Playing out the season"):
+            yield next(played)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _count(position: Ints) -> Ints:
+    """How often each team finished in each position."""
+    size = len(position)
+    cells = position - 1 + size * np.arange(size)[:, None]
+    return np.bincount(cells.ravel(), minlength=size * size).reshape(size, size)
