@@ -1,5 +1,5 @@
 """``python -m sportsrank``."""
 
-from sportsrank.cli.main import main
+from sportsrank.cli.main import run
 
-main(prog_name="sportsrank")
+run()

@@ -1,6 +1,10 @@
 """The ``sportsrank`` command: finds the subcommand, and turns errors into exit statuses."""
 
+import atexit
 import errno
+import gc
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -100,3 +104,13 @@ def main(ctx: click.Context, db: str) -> None:
       sportsrank report weekly --out week/
     """
     ctx.obj = db
+
+
+def run() -> None:
+    """The process's entry point."""
+    # Imports make many objects and little garbage: looking for it costs a tenth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    main(prog_name="sportsrank")

@@ -23,7 +23,11 @@ class Errors(ABC):
 
     @abstractmethod
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
-        """For each day in turn, ``count`` rows of errors. Row b of every day is one joint draw."""
+        """For each day in turn, ``count`` rows of errors. Row b of every day is one joint draw.
+
+        Without ``lag`` this is the null distribution of the tests of variation and equality, so
+        it leaves out even the pull of a prior, which is the same on every day and for equal teams.
+        """
 
     def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
         """For each day in turn, the variance of each rating less the mean of those rated."""

@@ -172,12 +172,12 @@ class History:
     @property
     def has_result(self) -> Bools:
         """Which matches were played or awarded."""
-        return np.isin(self.status, (Status.PLAYED, Status.AWARDED))
+        return self._has_status(Status.PLAYED, Status.AWARDED)
 
     @property
     def is_fixture(self) -> Bools:
         """Which matches are still to be played."""
-        return np.isin(self.status, (Status.SCHEDULED, Status.POSTPONED))
+        return self._has_status(Status.SCHEDULED, Status.POSTPONED)
 
     @property
     def is_dated(self) -> bool:
@@ -202,8 +202,14 @@ class History:
 
     def season_at(self, day: float) -> int:
         """The season in progress on that day, else the last before it, else the first."""
-        begun = np.flatnonzero(self.season_spans[0] <= day)
-        return int(begun[-1]) if len(begun) else 0
+        return int(self.seasons_at(np.array([day]))[0])
+
+    def seasons_at(self, days: Floats | Ints) -> Ints:
+        """:meth:`season_at` for each day."""
+        first = self.season_spans[0]
+        # A season that has no matches is passed over: it begins when the next one does.
+        starts = np.minimum.accumulate(first[::-1])[::-1]
+        return np.maximum(np.searchsorted(starts, days, "right") - 1, 0)
 
     def find_season(self, label: str) -> int:
         return find_name(str(label), self.seasons, "season")
@@ -214,6 +220,10 @@ class History:
     def find_group(self, name: str) -> tuple[str, ...]:
         names = list(self.groups)
         return self.groups[names[find_name(name, names, "group")]]
+
+    def _has_status(self, one: Status, other: Status) -> Bools:
+        either: Bools = (self.status == one.value) | (self.status == other.value)
+        return either
 
 
 def _filled(columns: Mapping[str, ArrayLike]) -> dict[str, Any]:

@@ -86,6 +86,11 @@ def _validated(configuration: Configuration, season: str | None) -> Settings:
         return Settings.model_validate(nested)
     except ValidationError as error:
         first = error.errors()[0]
-        key = ".".join(str(part) for part in first["loc"]) or "The settings"
+        section, *within = first["loc"] or ("The settings",)
+        key = (
+            f"{section}.{within[0]}"
+            if isinstance(nested.get(str(section)), dict) and within
+            else section
+        )
         reason = first["msg"].removeprefix("Value error, ").rstrip(".")
         raise SportsrankError(f"{key} cannot be {first['input']!r}. {reason}.") from None

@@ -14,6 +14,8 @@ _PRIOR_DOUBT = np.array([0.2, 0.15, 0.08])
 _DRAW_PRIOR_MATCHES = 20
 _LEAST_SCALE = 0.25
 _NEWTON_STEPS = 3
+_THRESHOLD_STEPS = 12
+_MOST_LEVEL = 0.99
 
 
 @dataclass(frozen=True)
@@ -95,9 +97,9 @@ def fit_links(
         slope = so_far(target[:, None] * x)
         fitted = np.linalg.solve(curvature + precision, (slope + precision @ prior)[..., None])
         fitted[:, 0] = np.maximum(fitted[:, 0], _LEAST_SCALE * scale)
-        # The likelihood equation of the threshold d has this closed form for 1 - exp(-2d).
-        level = draws / (so_far(pull_up + pull_down) + _DRAW_PRIOR_MATCHES)
-        links = Links(fitted[..., 0], -np.log1p(-np.minimum(level, 0.99)) / 2)
+        growth = pull_up * home + pull_down * away
+        pull = so_far(pull_up + pull_down - growth * then.draw) + _DRAW_PRIOR_MATCHES
+        links = Links(fitted[..., 0], _threshold(draws, pull, so_far(growth)))
 
     # Home advantage moves faster than the rest, so recent surprises at home adjust it.
     recent_slope = so_far(target * x[:, 1], settings.home_half_life)
@@ -105,6 +107,14 @@ def fit_links(
     surprise = recent_slope - np.einsum("df,df->d", recent_curvature, links.coefficients)
     links.coefficients[:, 1] += surprise / (recent_curvature[:, 1] + settings.home_swing**-2)
     return links.take(np.searchsorted(days, known, "right"))
+
+
+def _threshold(draws: Floats, pull: Floats, growth: Floats) -> Floats:
+    """Solve the draw threshold's likelihood equation, (1 - exp(-2d)) (pull + growth d) = draws."""
+    threshold = np.zeros_like(draws)
+    for _ in range(_THRESHOLD_STEPS):
+        threshold = -np.log1p(-np.minimum(draws / (pull + growth * threshold), _MOST_LEVEL)) / 2
+    return threshold
 
 
 def _features(pairings: Pairings, gaps: Gaps) -> Floats:

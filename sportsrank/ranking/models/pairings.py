@@ -1,7 +1,7 @@
 """Matches to forecast, and what a model says about the gap between their sides."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from sportsrank.results.codes import Status
 from sportsrank.results.days import sunday_before
 from sportsrank.results.history import History
 
-# Tiredness after playing yesterday, two days ago, and any time before that.
-_TIREDNESS = np.array([0.0, 1.0, 0.2, 0.0])
+# By how many days ago a side last played.
+_TIREDNESS = {1: 1.0, 2: 0.2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,22 +58,24 @@ class Gaps(NamedTuple):
 def _rest_edge(history: History, rows: Ints) -> Floats:
     if not len(rows):
         return np.zeros(0)
-    day, longest = history.day[rows], len(_TIREDNESS) - 1
-    nearby = slice(*np.searchsorted(history.day, (day.min() - longest, day.max())))
-    on = np.isin(history.status[nearby], (Status.PLAYED, Status.SCHEDULED))
-    on &= ~np.isnat(history.date[nearby])
-
-    def outing(team: Ints, day: Ints) -> Ints:
-        return (team.astype(np.int64) << 32) + day
-
-    sides = (history.home[nearby][on], history.away[nearby][on])
-    before_any = [np.iinfo(np.int64).min // 2]
-    outings = np.sort(
-        np.concatenate([before_any, *(outing(s, history.day[nearby][on]) for s in sides)])
+    day = history.day[rows]
+    first = day.min() - len(_TIREDNESS)
+    near = history.select(slice(*np.searchsorted(history.day, (first, day.max()))))
+    on = np.isin(near.status, (Status.PLAYED, Status.SCHEDULED)) & ~np.isnat(near.date)
+    span = day.max() - first + 1
+    outings = np.stack((near.home[on], near.away[on])) * span + (near.day[on] - first)
+    upcoming = np.stack((history.home[rows], history.away[rows])) * span + (day - first)
+    home, away = np.max(
+        [
+            tiredness * np.isin(upcoming - days_ago, outings, kind=_lookup(outings))
+            for days_ago, tiredness in _TIREDNESS.items()
+        ],
+        axis=0,
     )
+    edge: Floats = away - home
+    return edge
 
-    def tiredness(team: Ints) -> Floats:
-        now = outing(team, day)
-        return _TIREDNESS[np.minimum(now - outings[np.searchsorted(outings, now) - 1], longest)]
 
-    return tiredness(history.away[rows]) - tiredness(history.home[rows])
+def _lookup(keys: Ints) -> Literal["table", "sort"]:
+    """A table of every team on every day is far quicker than sorting, while it is small."""
+    return "table" if keys.max(initial=0) < 100 * keys.size else "sort"

@@ -34,18 +34,17 @@ class KrcErrors(Errors):
         return (dispersion * variance for variance in variances)
 
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
-        """One multiplier for each match, and one for each team's prior, shared by all days."""
+        """One multiplier for each match, and with ``lag`` for each prior, shared by all days."""
         from scipy.sparse import csc_array
 
         walk, evidence, power = self._walk, self._walk.evidence, _power(lag)
         matches, spread = evidence.matches, np.sqrt(self._dispersion())
         least_weight = _LEAST_VARIANCE_DRAWN ** (1 / power)
         windows = evidence.windows(walk.days, least_weight, hindsight=walk.hindsight)
-        for_priors = rng.standard_normal((walk.size, count), np.float32)
+        for_priors = rng.standard_normal((walk.size, count), np.float32) if lag else 0
         multipliers = _Multipliers(rng, count)
         for time, (near, now) in enumerate(zip(windows, evidence.clock(walk.days), strict=True)):
             apply, scores, prior_matches = walk.response(time, self._teams[time])
-            residuals = np.sqrt(prior_matches * scores).astype(np.float32)[:, None] * for_priors
             sides = np.column_stack((matches.home[near], matches.away[near]))
             weight = evidence.weight(evidence.time[near] - now)
             size = np.sqrt(weight**power * scores[sides].prod(axis=1)).astype(np.float32)
@@ -57,7 +56,8 @@ class KrcErrors(Errors):
                 ),
                 shape=(walk.size, len(size)),
             )
-            residuals += effects @ multipliers.of(near)
+            residuals = effects @ multipliers.of(near)
+            residuals += np.sqrt(prior_matches * scores).astype(np.float32)[:, None] * for_priors
             yield spread * apply(residuals).T
 
 
