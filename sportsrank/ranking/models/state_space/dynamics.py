@@ -1,0 +1,162 @@
+"""How strength moves between matches, and the clock that it moves by."""
+
+import math
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.compiled import compiled
+from sportsrank.ranking.models.schedule import Careers, Clock
+from sportsrank.results.history import History
+from sportsrank.settings.state_space import StateSpaceSettings
+
+Records: TypeAlias = NDArray[np.void]
+Record: TypeAlias = Any
+
+MOMENT = np.dtype([("clock", "f8"), ("season", "f8")])
+BELIEF = [
+    (name, "f8") for name in ("level", "form", "level_variance", "covariance", "form_variance")
+]
+"""The fields that hold a normal distribution over one team's level and form."""
+
+NEVER = -1e12
+"""The clock at the last match of a team that has not played."""
+
+_LONGEST_BREAK = 60
+_PACES = (0.1, 4.0)
+_USUAL_ABSENCE = 100
+_FORGOTTEN = 30.0
+_GROWING_MATCHES = 40
+
+
+class Dynamics(NamedTuple):
+    """Level and form are Ornstein-Uhlenbeck processes. Rates are for a day, or for a new season."""
+
+    level_variance: float
+    form_variance: float
+    newcomer_variance: float
+    level_rate: float
+    form_rate: float
+    season_rate: float
+    absence_rate: float
+    growth: float
+
+    @classmethod
+    def of(cls, settings: StateSpaceSettings, stretch: float, *, static: bool) -> Self:
+        """With every spread multiplied by ``stretch``."""
+        spreads = (settings.spread, settings.form, settings.newcomer_spread)
+        level, form, newcomer = (float(stretch * spread) ** 2 for spread in spreads)
+        return cls(
+            level,
+            form,
+            newcomer,
+            math.log(2) / settings.half_life,
+            math.log(2) / settings.form_half_life,
+            -math.log1p(-settings.turnover),
+            math.log(2) / settings.absence,
+            0.0 if static else settings.growth,
+        )
+
+
+class Timeline:
+    """Turns days into moments: the league's clock, and the count of seasons that have begun."""
+
+    def __init__(self, history: History, careers: Careers, *, static: bool) -> None:
+        settings = history.configuration.settings()
+        rate: float | Floats = 0.0 if static else 1.0
+        if settings.state_space.pace == "matches" and not static:
+            rate = np.clip(7 / careers.pace(), *_PACES)
+        self._clock = Clock.of(history.played, _LONGEST_BREAK, rate)
+        has_seasons = settings.calendar == "seasons" and not static
+        self._season_starts = history.season_spans[0][: None if has_seasons else 0]
+
+    def __call__(self, days: Floats | Ints) -> Records:
+        moments = np.empty(len(days), MOMENT)
+        moments["clock"] = self._clock(days)
+        moments["season"] = np.searchsorted(self._season_starts, days, "right")
+        return moments
+
+
+class Step(NamedTuple):
+    """What the time since a team's last match does to it."""
+
+    level: float
+    """The share of its level that is left."""
+    form: float
+    renewal: float
+    """The share of a newcomer's level that is added."""
+    level_noise: float
+    form_noise: float
+
+
+@compiled
+def fading(dynamics: Dynamics, days: float, seasons: float) -> tuple[float, float]:
+    """The shares of level and of form that are left after that long."""
+    age = dynamics.season_rate * max(seasons, 0.0)
+    return (
+        math.exp(-age - dynamics.level_rate * max(days, 0.0)),
+        math.exp(-age - dynamics.form_rate * max(days, 0.0)),
+    )
+
+
+@compiled
+def remembered(dynamics: Dynamics, days: float) -> float:
+    """How far a team is still itself, and not a newcomer, after that long without a match."""
+    if days <= _USUAL_ABSENCE:
+        return 1.0
+    return math.exp(-min(dynamics.absence_rate * (days - _USUAL_ABSENCE), _FORGOTTEN))
+
+
+@compiled
+def step(dynamics: Dynamics, days: float, seasons: float, established: bool) -> Step:
+    """Until the league is ``established``, those who join it are founders, not newcomers."""
+    level, form = fading(dynamics, days, seasons)
+    kept = remembered(dynamics, days)
+    arriving = dynamics.newcomer_variance if established else dynamics.level_variance
+    return Step(
+        kept * level,
+        form,
+        (1 - kept) * established,
+        kept**2 * (1 - level**2) * dynamics.level_variance + (1 - kept**2) * arriving,
+        (1 - form**2) * dynamics.form_variance,
+    )
+
+
+@compiled
+def move(before: Record, by: Step, newcomer: float, after: Record) -> None:
+    """Write to ``after`` the belief that ``before`` becomes. They may be the same record."""
+    after.level = by.level * before.level + by.renewal * newcomer
+    after.form = by.form * before.form
+    after.level_variance = by.level**2 * before.level_variance + by.level_noise
+    after.covariance = by.level * by.form * before.covariance
+    after.form_variance = by.form**2 * before.form_variance + by.form_noise
+
+
+@compiled
+def strength_variance(belief: Record) -> float:
+    variance: float = belief.level_variance + 2 * belief.covariance + belief.form_variance
+    return variance
+
+
+@compiled
+def learn(belief: Record, precision: float, pull: float) -> None:
+    """Kalman's update. ``pull`` is the slope of the log-likelihood at the believed strength."""
+    level = belief.level_variance + belief.covariance
+    form = belief.covariance + belief.form_variance
+    share = 1 / (1 + precision * (level + form))
+    belief.level += level * pull * share
+    belief.form += form * pull * share
+    belief.level_variance -= level * level * precision * share
+    belief.covariance -= level * form * precision * share
+    belief.form_variance -= form * form * precision * share
+
+
+@compiled
+def grown(dynamics: Dynamics, experience: int, matches: int) -> float:
+    """The level that a newcomer gains from some more matches."""
+    if not dynamics.growth:
+        return 0.0
+    to_come = dynamics.growth * math.exp(-experience / _GROWING_MATCHES)
+    return -to_come * math.expm1(-matches / _GROWING_MATCHES)

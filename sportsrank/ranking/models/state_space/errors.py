@@ -1,0 +1,199 @@
+"""The joint errors of the strengths: the error recursions of a two-filter smoother.
+
+With ``lag`` they are the model's posterior. Without it they are the same estimator's response to
+luck alone. In the comments, H sums a state's levels and forms into strengths.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.progress import track
+from sportsrank.ranking.models.state_space.periods import Period, Periods
+from sportsrank.ranking.ratings import Errors
+
+# Past this many days, standard errors come from each team's own chain, which is far quicker.
+_MOST_EXACT_DAYS = 120
+
+
+class _Estimate(NamedTuple):
+    """On a day asked about, the strengths' errors are ``earlier`` times the filter's error plus
+    ``later`` times the noise in the later matches' pull on the state."""
+
+    earlier: Floats
+    later: Floats
+    covariance: Floats
+    luck: Floats
+    """The covariance without lag."""
+
+
+class _Recursions:
+    """The matrices of the forward filter and, with hindsight, of the backward information filter."""
+
+    def __init__(self, periods: Periods, hindsight: bool) -> None:
+        self.periods = list(periods)
+        self.parts, self.width = periods.parts, periods.width
+        self.gains: list[Floats] = []
+        """P H' in each period, after its matches."""
+        self.carries: list[tuple[Floats, Floats]] = []
+        """From the last period back: what takes a pull on the state to the period before, and the
+        information that the period's drift passes through."""
+        self._identity = np.eye(self.parts * self.width)
+        filtered = list(self._forward())
+        nothing = np.zeros_like(filtered[0][0])
+        later = list(self._backward())[::-1] if hindsight else [(nothing, nothing)] * len(filtered)
+        self.estimates = [self._combine(*a, *b) for a, b in zip(filtered, later, strict=True)]
+
+    def strengths(self, state: Floats) -> Floats:
+        """H times a stack of matrices."""
+        return state if self.parts == 1 else state[:, : self.width] + state[:, self.width :]
+
+    def onto_state(self, pull: Floats) -> Floats:
+        """H' times a stack of matrices."""
+        return pull if self.parts == 1 else np.concatenate((pull, pull), axis=1)
+
+    def _forward(self) -> Iterator[tuple[Floats, Floats]]:
+        covariance = luck = 0 * self._identity
+        for left, drift, information, asked in track(self.periods, "Errors"):
+            covariance = left * covariance * left.mT + drift * self._identity
+            luck = left * luck * left.mT
+            rows = self.strengths(covariance)
+            if asked is None:
+                gain = _solve(np.eye(self.width) + self.strengths(rows.mT) @ information, rows).mT
+                weighted = gain @ information
+                covariance = covariance - weighted @ rows
+                covariance = (covariance + covariance.mT) / 2
+                luck = luck - weighted @ self.strengths(luck)
+                luck = luck + weighted @ (gain.mT - self.strengths(luck.mT))
+                self.gains.append(gain)
+            else:
+                self.gains.append(rows.mT)
+                yield covariance, luck
+
+    def _backward(self) -> Iterator[tuple[Floats, Floats]]:
+        information = luck = 0 * self._identity
+        for left, drift, own, asked in track(self.periods[::-1], "Errors, looking back"):
+            own = self.onto_state(self.onto_state(own).mT)
+            information, luck = information + own, luck + own
+            if asked is not None:
+                yield information, luck
+            carry = left * _solve(self._identity + information * drift.mT, self._identity[None])
+            through = carry @ information
+            self.carries.append((carry.astype(np.float32), through.astype(np.float32)))
+            information, luck = through * left.mT, carry @ luck @ carry.mT
+
+    def _combine(
+        self, covariance: Floats, luck: Floats, information: Floats, later_luck: Floats
+    ) -> _Estimate:
+        to_state = self.onto_state(np.eye(self.width)[None])
+        earlier = _solve(self._identity + information @ covariance, to_state).mT
+        later = earlier @ covariance
+        luck = earlier @ luck @ earlier.mT + later @ later_luck @ later.mT
+        return _Estimate(earlier, later, self.strengths(later.mT), luck)
+
+
+class StateSpaceErrors(Errors):
+    def __init__(
+        self,
+        teams: Sequence[Ints],
+        periods: Callable[[], Periods],
+        independent_variances: Callable[[], Sequence[Floats]],
+        dispersion: float,
+        *,
+        hindsight: bool,
+    ) -> None:
+        """``dispersion`` is how much more the results scatter than the model expects."""
+        self._teams, self._make_periods = teams, periods
+        self._independent_variances = independent_variances
+        self._dispersion, self._hindsight = dispersion, hindsight
+
+    def covariance(self, time: int, *, lag: bool) -> Floats:
+        estimate = self._recursions.estimates[time]
+        blocks = self._dispersion * (estimate.covariance if lag else estimate.luck)
+        places = self._periods.position[self._teams[time]]
+        if len(blocks) > 1:
+            return np.diag(blocks[places, 0, 0])
+        covariance = blocks[0][np.ix_(places, places)]
+        return (covariance + covariance.T) / 2
+
+    def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
+        if lag and (times > _MOST_EXACT_DAYS or self._periods.blocks > 1):
+            return iter(self._independent_variances())
+        return super().centred_variances(times, lag=lag)
+
+    def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
+        """Both filters meet each period's noise, so it is drawn twice from one seed."""
+        model = self._recursions
+        seeds = rng.integers(2**63, size=len(model.periods))
+
+        def noise(index: int) -> tuple[Floats, Floats]:
+            return _noise(model.periods[index], self._roots[index], seeds[index], count, lag)
+
+        from_later: dict[int, Floats] = {}
+        pull = np.zeros((self._periods.blocks, model.parts * model.width, count), np.float32)
+        for index, (carry, through) in zip(range(len(seeds))[::-1], model.carries, strict=False):
+            if (asked := model.periods[index].asked) is not None:
+                from_later[asked] = self._pick(asked, model.estimates[asked].later, pull)
+                if asked == 0:
+                    break
+            luck, drift = noise(index)
+            pull = carry @ (pull + model.onto_state(luck) if asked is None else pull)
+            if lag:
+                pull += through @ drift
+
+        error = np.zeros_like(pull)
+        for index, (left, _, information, asked) in enumerate(model.periods):
+            luck, drift = noise(index)
+            error *= _single(left)
+            error -= drift
+            if asked is None:
+                luck -= _single(information) @ model.strengths(error)
+                error += _single(model.gains[index]) @ luck
+            else:
+                errors = self._pick(asked, model.estimates[asked].earlier, error)
+                yield (errors + from_later.pop(asked, 0)) * self._dispersion**0.5
+                if asked == len(self._teams) - 1:
+                    return
+
+    def _pick(self, time: int, reading: Floats, state: Floats) -> Floats:
+        """Rows of draws, with a column for each of that day's teams."""
+        every = (_single(reading) @ state).reshape(-1, state.shape[-1])
+        return every[self._periods.position[self._teams[time]]].T
+
+    @cached_property
+    def _periods(self) -> Periods:
+        return self._make_periods()
+
+    @cached_property
+    def _recursions(self) -> _Recursions:
+        return _Recursions(self._periods, self._hindsight)
+
+    @cached_property
+    def _roots(self) -> list[Floats]:
+        """Square roots of each period's information, which is the covariance of its luck."""
+        jitter = 1e-9 * np.eye(self._periods.width)
+        periods = self._recursions.periods
+        return [_single(np.linalg.cholesky(period.information + jitter)) for period in periods]
+
+
+def _noise(period: Period, root: Floats, seed: int, count: int, lag: bool) -> tuple[Floats, Floats]:
+    """The luck in a period's pull on the strengths, and how far the true state drifts into it."""
+    rng, none = np.random.default_rng(seed), np.zeros(1, np.float32)
+    luck = drift = none
+    if period.asked is None:
+        luck = root @ rng.standard_normal((*root.shape[:2], count), np.float32)
+    if lag:
+        drift = rng.standard_normal((*period.drift.shape[:2], count), np.float32)
+        drift *= _single(np.sqrt(period.drift))
+    return luck, drift
+
+
+def _solve(matrices: Floats, sides: Floats) -> Floats:
+    return sides / matrices if matrices.shape[-1] == 1 else np.linalg.solve(matrices, sides)
+
+
+def _single(values: Floats) -> Floats:
+    return values.astype(np.float32)

@@ -1,0 +1,134 @@
+"""What one match says about the gap between its sides."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sportsrank.compiled import compiled
+from sportsrank.ranking.models.pairings import Pairings
+from sportsrank.ranking.models.running import margin_spread, margins, run_starts, running_total
+from sportsrank.ranking.models.state_space.dynamics import Record, Records, Timeline
+from sportsrank.results.codes import DecidedBy
+from sportsrank.results.history import History
+
+MATCH = np.dtype(
+    [
+        ("home", "i4"),
+        ("away", "i4"),
+        ("at_home", "f8"),
+        ("rest", "f8"),  # in log-odds
+        ("win", "f8"),
+        ("margin", "f8"),  # in goals, or else in standard deviations; NaN if unknown
+        ("goals", "f8"),  # by both sides; NaN unless scores are goals
+    ]
+)
+DAY = np.dtype(
+    [
+        ("day", "i8"),
+        ("start", "i8"),  # its rows of matches
+        ("stop", "i8"),
+        ("clock", "f8"),
+        ("season", "f8"),
+        ("goals", "f8"),  # in an average match so far
+        ("established", "?"),  # so that whoever joins now is a newcomer
+    ],
+    align=True,
+)
+
+# A normal margin whose mean is 1/1.7 of its deviation wins at log-odds of about 1.
+_LOGISTIC_DEVIATION = 1.7
+# The share of margins' variance that is luck, in a typical league.
+_LUCK = 0.8
+# Surprises are squeezed to under this many deviations, so that a freak score cannot wreck a rating.
+_LARGEST_SURPRISE = 5.0
+_GOALS_HALF_LIFE = 3650
+_MATCHES_EACH_TO_ESTABLISH = 5
+
+
+class Weights(NamedTuple):
+    margin: float
+    win: float
+
+
+def tabulate(matches: History, weekly: Pairings, timeline: Timeline) -> tuple[Records, Records]:
+    """The matches and their days, as the filter reads them. Nothing depends on a later day."""
+    settings, day = matches.configuration.settings(), weekly.day
+    table = np.empty(len(matches), MATCH)
+    table["home"], table["away"], table["at_home"] = matches.home, matches.away, ~matches.neutral
+    table["rest"] = settings.link.rest * weekly.rest
+    table["win"] = np.where(matches.decided_by == DecidedBy.SHOOTOUT, 0.5, matches.outcome)
+
+    starts = run_starts(day)
+    days = np.zeros(len(starts), DAY)
+    days["day"], days["start"], days["stop"] = day[starts], starts, [*starts[1:], len(day)]
+    moments = timeline(days["day"])
+    days["clock"], days["season"] = moments["clock"], moments["season"]
+
+    first_rows = np.full(len(matches.teams), len(matches))
+    for side in (matches.home, matches.away):
+        np.minimum.at(first_rows, side, np.arange(len(matches)))
+    entrants = np.searchsorted(np.sort(first_rows), starts)
+    enough = 2 * starts > _MATCHES_EACH_TO_ESTABLISH * entrants
+    days["established"] = np.logical_or.accumulate(enough)
+
+    margin = margins(matches)
+    total = np.abs(matches.home_score) + np.abs(matches.away_score)
+    if settings.scores == "goals":
+        scored = ~np.isnan(margin)
+        table["margin"], table["goals"] = margin, np.where(scored, total, np.nan)
+        # One imagined match with a goal keeps the average positive.
+        sums = running_total(
+            np.column_stack((scored * np.nan_to_num(total), scored)), day, _GOALS_HALF_LIFE
+        )
+        days["goals"] = (sums[starts, 0] + 1) / (sums[starts, 1] + 1)
+    else:
+        if settings.scores == "games":
+            margin /= np.sqrt(np.maximum(total, 1))
+        table["margin"], table["goals"] = margin / margin_spread(margin, day), np.nan
+    return table, days
+
+
+@compiled
+def goal_slope(goals: float) -> float:
+    """The log ratio of two sides' goals for each unit of log-odds, where matches have so many."""
+    return 2 / (_LOGISTIC_DEVIATION * math.sqrt(goals))
+
+
+@compiled
+def squeezed(surprise: float, variance: float) -> float:
+    return surprise / math.sqrt(1 + surprise**2 / (_LARGEST_SURPRISE**2 * variance))
+
+
+@compiled
+def weigh(
+    match: Record, weights: Weights, edge: float, doubt: float, slope: float, even_goals: float
+) -> tuple[float, float, float]:
+    """The slope and curvature of a match's log-likelihood at the home side's expected ``edge``,
+    and the goals expected of it. Each side's goals are Poisson; other margins are normal.
+
+    ``doubt`` is the edge's variance, and ``even_goals`` what these sides would score if level.
+    """
+    pull, information, goals = 0.0, 1e-6, 0.0
+    win_weight = weights.win
+    if math.isnan(match.margin):
+        win_weight = 1.0
+    else:
+        if math.isnan(match.goals):
+            slope = math.sqrt(_LUCK) / _LOGISTIC_DEVIATION
+            expected, variance, rise = slope * edge, _LUCK, slope
+        else:
+            ratio = math.exp(min(max(slope * edge / 2, -4.0), 4.0))
+            expected, goals = (
+                even_goals * (ratio - 1 / ratio) / 2,
+                even_goals * (ratio + 1 / ratio) / 2,
+            )
+            variance, rise = goals, slope * goals / 2
+        surprise = squeezed(match.margin - expected, variance + rise**2 * doubt)
+        pull += weights.margin * rise * surprise / variance
+        information += weights.margin * rise**2 / variance
+    if win_weight:
+        chance = 1 / (1 + math.exp(-edge / math.sqrt(1 + math.pi / 8 * doubt)))
+        pull += win_weight * (match.win - chance)
+        information += win_weight * chance * (1 - chance)
+    return pull, information, goals

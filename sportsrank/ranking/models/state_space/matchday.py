@@ -1,0 +1,117 @@
+"""One day's matches, taken together so that their order cannot matter.
+
+Where a team plays more than once, expectation propagation weighs each of its matches in the light
+of the others. The outcome is a *site* for each match: a normal observation of the gap in strength
+that says about as much as the result did.
+"""
+
+import math
+
+import numpy as np
+
+from sportsrank.arrays import Floats
+from sportsrank.compiled import compiled
+from sportsrank.ranking.models.state_space.dynamics import Record, Records, strength_variance
+from sportsrank.ranking.models.state_space.evidence import Weights, goal_slope, squeezed, weigh
+
+SITE = np.dtype(
+    [
+        ("gap", "f8"),
+        ("weight", "f8"),
+        ("misfit", "f8"),  # the squared surprise, over what the model expects that to be
+    ]
+)
+
+_MOST_PASSES = 100
+_TOLERANCE = 0.02
+# Two teams that only play each other would otherwise overshoot for ever.
+_DAMPING = 0.7
+
+
+@compiled
+def settle(
+    matches: Records,
+    teams: Records,
+    league: Record,
+    weights: Weights,
+    overlap: Floats,
+    busiest: int,
+    sites: Records,
+) -> None:
+    """Fill in the ``sites``, total each team's ``precision`` and ``pull``, and update the league.
+
+    ``overlap`` is twice the covariance of each match's sides, as a share of their summed variances.
+    """
+    messages, sent = np.zeros((len(matches), 4)), np.zeros((len(matches), 4))
+    home_before, scoring_before = league.home, league.scoring
+    home_information = scoring_information = 0.0
+    slope = goal_slope(league.goals)
+    for done in range(_MOST_PASSES if busiest > 1 else 1):
+        home_pull = home_information = scoring_pull = scoring_information = 0.0
+        for k in range(len(matches)):
+            match = matches[k]
+            home, away = teams[match.home], teams[match.away]
+            home_shift, home_doubt = _without(home, messages[k, 0], messages[k, 1])
+            away_shift, away_doubt = _without(away, messages[k, 2], messages[k, 3])
+            gap = home.level + home.form + home_shift - away.level - away.form - away_shift
+            doubt = (home_doubt + away_doubt) * (1 - overlap[k])
+            edge = gap + match.at_home * league.home + match.rest
+            even = even_goals(league, home.openness + away.openness)
+            pull, weight, goals = weigh(match, weights, edge, doubt, slope, even)
+
+            share = 1 / (1 + weight * doubt)
+            sites[k].gap, sites[k].weight = gap + pull / weight, weight
+            sites[k].misfit = pull**2 * share / weight
+            to_home, to_away = 1 / (1 + weight * away_doubt), 1 / (1 + weight * home_doubt)
+            sent[k, 0], sent[k, 1] = to_home * weight, to_home * (weight * home_shift + pull)
+            sent[k, 2], sent[k, 3] = to_away * weight, to_away * (weight * away_shift - pull)
+            home_pull += match.at_home * share * pull
+            home_information += match.at_home * share * weight
+            if goals:
+                scoring_pull += squeezed(match.goals - goals, goals)
+                scoring_information += goals
+
+        damping = _DAMPING if done else 1.0
+        moved = _deliver(matches, teams, messages, sent, damping)
+        home_pull -= (league.home - home_before) / league.home_variance
+        league.home += damping * home_pull / (1 / league.home_variance + home_information)
+        scoring_pull -= (league.scoring - scoring_before) / league.scoring_variance
+        scoring_precision = 1 / league.scoring_variance + scoring_information
+        league.scoring += damping * scoring_pull / scoring_precision
+        if moved * busiest < _TOLERANCE:
+            break
+    league.home_variance /= 1 + league.home_variance * home_information
+    league.scoring_variance /= 1 + league.scoring_variance * scoring_information
+
+
+@compiled
+def even_goals(league: Record, openness: float) -> float:
+    """The goals expected in a match between equally strong sides. 0 unless scores are goals."""
+    goals: float = league.goals * math.exp(league.scoring + openness) if league.goals else 0.0
+    return goals
+
+
+@compiled
+def _without(team: Record, precision: float, pull: float) -> tuple[float, float]:
+    """How far its other matches of the day move a team, and the variance that they leave."""
+    variance = 1 / (1 / strength_variance(team) + team.precision - precision)
+    return variance * (team.pull - pull), variance
+
+
+@compiled
+def _deliver(
+    matches: Records, teams: Records, messages: Floats, sent: Floats, damping: float
+) -> float:
+    """Move the messages towards those sent, and return the largest change in a pull."""
+    moved = 0.0
+    for k in range(len(matches)):
+        for side in range(2):
+            team = teams[matches[k].away if side else matches[k].home]
+            precision = damping * (sent[k, 2 * side] - messages[k, 2 * side])
+            pull = damping * (sent[k, 2 * side + 1] - messages[k, 2 * side + 1])
+            messages[k, 2 * side] += precision
+            messages[k, 2 * side + 1] += pull
+            team.precision += precision
+            team.pull += pull
+            moved = max(moved, abs(pull))
+    return moved
