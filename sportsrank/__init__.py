@@ -1,7 +1,7 @@
 """Who is best now, how sure that is, and what comes next."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
@@ -22,6 +22,7 @@ _HOMES = {
     "forecast": "forecasting.forecast",
     "leagues": "storage.listings",
     "load": "importing.load",
+    "luck": "forecasting.luck",
     "matches": "results.listings",
     "odds": "forecasting.odds",
     "read_results": "importing.read",
@@ -34,9 +35,42 @@ _HOMES = {
     "teams": "results.listings",
     "tune": "forecasting.tune",
 }
+__all__ = list(_HOMES)
 
+if TYPE_CHECKING:
+    from sportsrank.domain.league import League as League
+    from sportsrank.domain.match import Match as Match
+    from sportsrank.domain.season import Season as Season
+    from sportsrank.domain.team import Team as Team
+    from sportsrank.errors import SportsrankError as SportsrankError
+    from sportsrank.forecasting.backtest import backtest as backtest
+    from sportsrank.forecasting.forecast import forecast as forecast
+    from sportsrank.forecasting.luck import luck as luck
+    from sportsrank.forecasting.odds import odds as odds
+    from sportsrank.forecasting.tune import tune as tune
+    from sportsrank.importing.load import load as load
+    from sportsrank.importing.read import read_results as read_results
+    from sportsrank.ranking.ranker import Ranker as Ranker
+    from sportsrank.reports.season import report_season as report_season
+    from sportsrank.reports.tournament import report_tournament as report_tournament
+    from sportsrank.reports.weekly import report_weekly as report_weekly
+    from sportsrank.results.history import History as History
+    from sportsrank.results.listings import matches as matches
+    from sportsrank.results.listings import seasons as seasons
+    from sportsrank.results.listings import teams as teams
+    from sportsrank.results.standings import standings as standings
+    from sportsrank.results.table import Table as Table
+    from sportsrank.storage.listings import leagues as leagues
+    from sportsrank.storage.store import Store as Store
+    from sportsrank.tournament.experiments import experiments as experiments
+    from sportsrank.tournament.scheduler import TournamentScheduler as TournamentScheduler
+    from sportsrank.tournament.simulation import simulate as simulate
+else:
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

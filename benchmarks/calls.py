@@ -1,0 +1,79 @@
+"""The parts of benchmarks.speed that run in a process of their own. Each prints JSON."""
+
+import json
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import sportsrank
+from benchmarks import peers
+from benchmarks.common import league, seconds
+from sportsrank import Ranker, Store
+from sportsrank.results.days import to_day
+
+
+def _history(database):
+    with Store(database, "read") as store:
+        return store.history()
+
+
+def _best(job):
+    """Quick jobs are repeated more. The first run, which imports and loads, never counts."""
+    first = seconds(job, repeats=1)
+    return seconds(job, repeats=9 if first < 1 else 3 if first < 5 else 1)
+
+
+def describe(database, day, a, b):
+    history = _history(database)
+    if a is None:
+        a, b = Ranker(history).history(at=day)["team"][:2]
+    return {"a": a, "b": b, "season": history.seasons[history.season_at(to_day(day))]}
+
+
+def time_call(database, call, values):
+    history = _history(database)
+
+    def stored(question):
+        with Store(database, "read") as store:
+            return question(store)
+
+    with tempfile.TemporaryDirectory() as folder:
+        names = {name: getattr(sportsrank, name) for name in sportsrank.__all__} | values
+        names |= {
+            "stored": stored,
+            "new_database": lambda: Path(tempfile.mkdtemp(dir=folder), "db"),
+        }
+        # A copy of the history has none of the cached properties of the run before.
+        return _best(lambda: eval(call, names, {"h": (h := replace(history)), "r": Ranker(h)}))
+
+
+def time_histories(database, with_errors):
+    history = _history(database)
+
+    def weekly(model):
+        table = Ranker(replace(history), model=model).history()
+        return table.to_frame() if with_errors else table.columns["rating"]
+
+    def static():
+        model = Ranker(replace(history)).model(static=True)
+        everyone = [np.arange(len(history.teams))]
+        return model.ratings(history.day[-1:] + 0.0, everyone, hindsight=True).centred(0)
+
+    return {
+        "krc": _best(lambda: weekly("krc")),
+        "state-space": _best(lambda: weekly("state-space")),
+        "static": _best(static),
+    }
+
+
+def time_peers(name):
+    jobs = peers.TIME_VARYING | {"evalica": peers.evalica_bradley_terry}
+    repeats = 3 if name == "nba" else 1
+    return {peer: seconds(prepare(league(name)), repeats) for peer, prepare in jobs.items()}
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*json.loads(sys.argv[2]))))
