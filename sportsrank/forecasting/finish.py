@@ -20,7 +20,7 @@ from sportsrank.results.positions import positions
 from sportsrank.results.season import SeasonSoFar
 
 # A batch holds about this many numbers, so memory does not grow with the runs.
-_BATCH_CELLS = 3_000_000
+_BATCH_CELLS = 2_000_000
 _MOST_THREADS = 4
 _RUNS_FOR_INTERVALS = 20_000
 _INTERVAL = (0.1, 0.9)

@@ -35,14 +35,18 @@ class Simulator:
     ) -> None:
         day = remaining.known
         ratings = model.ratings(np.array([float(day)]), [state.teams], hindsight=False)
-        link = model.link(day)
-        self._covariance = _centred(ratings.covariance(0, lag=True)) * _STEPS**2
+        link, drift = model.link(day), model.settings.link.drift
+        covariance = _centred(ratings.covariance(0, lag=True))
+        self._covariance = covariance * _STEPS**2
 
         home, away = ratings.centred(0)[remaining.sides]
         edge = home - away + link.home * ~remaining.neutral + link.rest * remaining.rest
         expected = np.rint(np.clip(edge * _STEPS, -_REACH, _REACH)) + _REACH
         self._expected = expected.astype(np.int16)[:, None]
-        spread = np.sqrt(1 + 3 / np.pi**2 * (edge @ edge) / max(len(edge), 1))
+
+        doubt = covariance.diagonal()[remaining.sides].sum(axis=0)
+        doubt += 2 * drift**2 * (remaining.day - day) / _DRIFT_DAYS
+        spread = np.sqrt(1 + 3 / np.pi**2 * (edge**2 + doubt).sum() / max(len(edge), 1))
         performance = (np.arange(-_REACH, _REACH) + 0.5) / _STEPS
         scorelines = pool.for_performances(performance, float(link.draw), spread)
         self.matches = Matches(remaining.sides, scorelines)
@@ -51,7 +55,7 @@ class Simulator:
         week = (remaining.day - day + 6) // 7
         weeks, first = np.unique(week, return_index=True)
         days = np.diff(np.maximum(7 * weeks - 3, 0), prepend=0)
-        steps = model.settings.link.drift * np.sqrt(days / _DRIFT_DAYS) * _STEPS
+        steps = drift * np.sqrt(days / _DRIFT_DAYS) * _STEPS
         rows = map(slice, first, [*first[1:], len(week)])
         self._weeks = list(zip(rows, steps.astype(np.float32), strict=False))
         self.cells = len(state.teams) * len(self._weeks)

@@ -40,8 +40,7 @@ def positions(
         for criterion in criteria:
             if _level_runs(ahead).any():
                 ahead = _split(ahead, _overall(criterion, tally)[members])
-    if lot is not None:
-        runs = np.flatnonzero(_level_runs(ahead))
+    if lot is not None and len(runs := np.flatnonzero(_level_runs(ahead))):
         ahead[:, runs] = _split(ahead.take(runs, 1), lot.random((len(members), len(runs))))
     return ahead.astype(np.intp) + 1
 
@@ -58,11 +57,8 @@ def merit(criterion: Criterion, total: Callable[[Statistic], Floats], points: Po
 
 
 def _share(part: Floats, whole: Floats) -> Floats:
-    """A team with no record is neither above one that has won nor below one that has lost."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        share: Floats = part / whole
-    np.copyto(share, 0.5, where=whole == 0)
-    return share
+    """Less a half, which puts a team with no record between those that win and those that lose."""
+    return np.asarray((part - whole / 2) / (whole + (whole == 0)))
 
 
 def _overall(criterion: Criterion, tally: Tally) -> Floats:
@@ -100,14 +96,13 @@ def _among(tally: Tally, level: Bools, runs: Ints, statistic: Statistic) -> Floa
 
 def _split(ahead: Ints, key: Floats) -> Ints:
     """Put each set of level teams in order of ``key``."""
+    key = ahead * (np.ptp(key) + 1.0) - key
     if len(ahead) <= _FEW_TEAMS:
-        above = key[:, None] > key
-        above &= ahead[:, None] == ahead
-        return np.asarray(ahead + above.view(np.int8).sum(axis=0, dtype=np.int8))
-    order = np.lexsort((-key, ahead), axis=0)
-    sets, key = np.take_along_axis(ahead, order, 0), np.take_along_axis(key, order, 0)
+        return _count(key[:, None] < key)
+    order = np.argsort(key, axis=0)
+    key = np.take_along_axis(key, order, 0)
     place = np.arange(len(ahead))[:, None].repeat(ahead.shape[1], axis=1)
-    place[1:][(sets[1:] == sets[:-1]) & (key[1:] == key[:-1])] = 0
+    place[1:][key[1:] == key[:-1]] = 0
     split = np.empty_like(ahead)
     np.put_along_axis(split, order, np.maximum.accumulate(place), 0)
     return split
@@ -116,9 +111,13 @@ def _split(ahead: Ints, key: Floats) -> Ints:
 def _set_sizes(ahead: Ints) -> Ints:
     """How many teams each is level with, counting itself."""
     if len(ahead) <= _FEW_TEAMS:
-        return np.asarray((ahead[:, None] == ahead).view(np.int8).sum(axis=0, dtype=np.int8))
+        return _count(ahead[:, None] == ahead)
     cells = ahead + len(ahead) * np.arange(ahead.shape[1])
     return np.bincount(cells.ravel())[cells]
+
+
+def _count(compared: Bools) -> Ints:
+    return np.asarray(compared.view(np.int8).sum(axis=0, dtype=np.int8))
 
 
 def _level_runs(ahead: Ints) -> Bools:

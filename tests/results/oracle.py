@@ -5,7 +5,7 @@ from itertools import groupby
 
 
 def share(part, whole):
-    return Fraction(part) / whole if whole else Fraction(1, 2)
+    return Fraction(part) / whole if whole else part + Fraction(1, 2)
 
 
 class NaiveTable:

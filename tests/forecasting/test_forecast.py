@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from sportsrank import Ranker, forecast
+from sportsrank.errors import UnknownNameError, UsageError
+from sportsrank.forecasting.luck import luck
+from tests.forecasting.seasons import by_team, football, round_robin, unplayed
+
+ROWS = round_robin(2020, spread=1) + round_robin(2021, spread=1)
+
+
+def chances(table):
+    return np.column_stack([table["p_home"], table["p_draw"], table["p_away"]])
+
+
+def test_home_advantage_goes_on_neutral_ground():
+    ranker = Ranker(football(ROWS))
+    neutral = chances(forecast(ranker, "a", "F", neutral=True))[0]
+    assert neutral.sum() == pytest.approx(1)
+    assert neutral == pytest.approx(chances(forecast(ranker, "F", "A", neutral=True))[0, ::-1])
+    assert 0.5 < neutral[0] < chances(forecast(ranker, "A", "F"))[0, 0]
+
+
+def test_later_matches_are_the_coming_fixtures():
+    ranker = Ranker(football(ROWS))
+    assert len(forecast(ranker, as_of=ROWS[44][0])) == 15
+    week = forecast(ranker, as_of=ROWS[44][0], days=7)
+    assert set(zip(week["home"], week["away"], strict=True)) == {row[1:3] for row in ROWS[45:48]}
+
+
+def test_no_fixtures_and_few_matches_are_said():
+    none = forecast(Ranker(football(ROWS)))
+    assert (len(none), none.notes[0][:27]) == (0, "There are no fixtures left.")
+    early = forecast(Ranker(football(ROWS[:3] + unplayed(ROWS[3:6]))))
+    assert early.notes[0].startswith("Too few matches")
+
+
+@pytest.mark.parametrize(
+    ("teams", "options", "error"),
+    [
+        (["A"], {}, UsageError),
+        (["A", "a"], {}, UsageError),
+        ([], {"neutral": True}, UsageError),
+        (["A", "B"], {"days": 3}, UsageError),
+        (["A", "Z"], {}, UnknownNameError),
+    ],
+)
+def test_a_request_that_makes_no_sense_is_refused(teams, options, error):
+    with pytest.raises(error):
+        forecast(Ranker(football(ROWS)), *teams, **options)
+
+
+def test_narrow_wins_and_heavy_defeats_are_lucky():
+    def scores(at, home, away):
+        ours = (0, 6) if at % 4 == 0 else (1, 0)
+        return ours if home == "C" else ours[::-1]
+
+    rows = [
+        (day, home, away, *(scores(at // 3, home, away) if "C" in (home, away) else score))
+        for at, (day, home, away, *score) in enumerate(ROWS)
+    ]
+    found = luck(Ranker(football(rows)))
+    assert found["team"][0] == "C"
+    assert abs(sum(found["luck"])) < 0.1 * sum(found["points"])
+    schedule = by_team(found, "schedule")
+    assert schedule["F"] > 0 > schedule["A"]
