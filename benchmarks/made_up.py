@@ -1,4 +1,4 @@
-"""Results files of a size that no public data set has: ``python -m benchmarks.made_up NAME FILE``."""
+"""Made-up results files to time: ``python -m benchmarks.made_up NAME FILE``."""
 
 import sys
 
@@ -12,12 +12,12 @@ def club():
     return simulate_results().to_frame()
 
 
-def tour(matches=2_000_000, players=80_000, years=57):
+def tour(matches=2_000_000, players=83_000, years=57):
     """Like the ATP: a few play for years and most weeks, and many appear only now and then."""
     rng = np.random.default_rng(0)
     weeks = years * 52
     skill = rng.normal(0, 0.9, players)
-    length = np.clip(52 * np.exp(1.2 + 0.7 * skill + rng.normal(0, 0.4, players)), 26, 1000)
+    length = np.clip(52 * np.exp(0.8 + 0.7 * skill + rng.normal(0, 0.4, players)), 26, 1000)
     debut = rng.uniform(-length, weeks)
     keenness = np.minimum(np.exp(1.6 * skill), 12)
     pairs = []

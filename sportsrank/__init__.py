@@ -25,6 +25,7 @@ _HOMES = {
     "luck": "forecasting.luck",
     "matches": "results.listings",
     "odds": "forecasting.odds",
+    "rank_bands": "ranking.estimates",
     "read_results": "importing.read",
     "report_season": "reports.season",
     "report_tournament": "reports.tournament",
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from sportsrank.forecasting.tune import tune as tune
     from sportsrank.importing.load import load as load
     from sportsrank.importing.read import read_results as read_results
+    from sportsrank.ranking.estimates import rank_bands as rank_bands
     from sportsrank.ranking.ranker import Ranker as Ranker
     from sportsrank.reports.season import report_season as report_season
     from sportsrank.reports.tournament import report_tournament as report_tournament

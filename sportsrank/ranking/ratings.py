@@ -79,7 +79,6 @@ def centred_variance(covariance: Floats) -> Floats:
 
 def draw_normal(covariance: Floats, rng: np.random.Generator, count: int) -> Floats:
     """``count`` rows of zero-mean errors. The covariance may be singular, as a centred one is."""
-    size = len(covariance)
-    jitter = 1e-10 * np.trace(covariance) / size + np.finfo(float).tiny
-    root = np.linalg.cholesky(covariance + jitter * np.eye(size))
-    return rng.standard_normal((count, size)) @ root.T
+    definite = covariance.copy()
+    np.einsum("ii->i", definite)[:] += 1e-10 * definite.diagonal().mean() + np.finfo(float).tiny
+    return rng.standard_normal((count, len(definite))) @ np.linalg.cholesky(definite).T

@@ -10,6 +10,7 @@ from sportsrank.ranking.models.krc.walk import Response
 LEAST_CORE_SIZE = 600
 # Past this size single precision, which halves time and memory, is worth its six digits.
 _MOST_IN_DOUBLE_PRECISION = 2000
+_ROUNDING = 100
 
 
 class Core:
@@ -70,7 +71,12 @@ class Core:
         shared = self._links(variance, variance)
         noise = sparse.diags_array(shared.sum(axis=1) + self._prior_matches * scores) - shared
         core_noise = (self._into_core @ noise @ self._into_core.T).astype(self._type).toarray()
-        covariance: Floats = self._sensitivity @ core_noise @ self._sensitivity.T
+        # Through a triangular root and a symmetric product, this is half the arithmetic.
+        np.einsum("ii->i", core_noise)[:] *= 1 + _ROUNDING * np.finfo(self._type).eps
+        root = linalg.cholesky(core_noise.T, lower=True, overwrite_a=True, check_finite=False)
+        times_triangle = linalg.get_blas_funcs("trmm", (root,))
+        half = times_triangle(1.0, root, self._sensitivity.T, lower=True, trans_a=True)
+        covariance: Floats = half.T @ half
         return covariance.astype(float, copy=False)
 
     def _links(self, to_home: Floats, to_away: Floats) -> "sparse.csr_array[np.float64]":

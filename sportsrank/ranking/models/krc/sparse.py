@@ -66,7 +66,7 @@ class SparseWalk(Walk):
 
     def centred_variances(self, teams: Sequence[Ints], power: float) -> Iterator[Floats]:
         """Exact on evenly spaced days. Between them, a team's variance is taken to fall in
-        proportion as the weight of its matches rises, which is right to a few percent."""
+        proportion as the weight of its matches rises, which is mostly right to a tenth."""
         from sportsrank.ranking.models.krc.core import LEAST_CORE_SIZE
         from sportsrank.ranking.ratings import centred_variance
 
