@@ -23,7 +23,7 @@ from sportsrank.results.season import SeasonSoFar
 _BATCH_CELLS = 2_000_000
 _MOST_THREADS = 4
 _RUNS_FOR_INTERVALS = 20_000
-_INTERVAL = (0.1, 0.9)
+_TAIL = 0.1
 
 Members: TypeAlias = tuple[int, ...]
 _Batch: TypeAlias = tuple[list[Ints], Floats]
@@ -90,7 +90,7 @@ def play_out(
         possible = possible_positions(fixed, left, done, state.rules, np.array(members))
         chances[members] = position_chances(count, possible | (not remaining.whole))
     ordered = np.sort(np.hstack(kept))
-    interval = ordered[:, [int(level * ordered.shape[1]) for level in _INTERVAL]].T
+    interval = np.array([_low_end(ordered), -_low_end(-ordered[:, ::-1])])
     notes = (*assumed.notes, *thin_evidence(state.history, state.teams))
     return Finish(chances, total / runs, interval, notes)
 
@@ -113,6 +113,18 @@ def _in_batches(
             yield next(played)
     finally:
         threads.shutdown(cancel_futures=True)
+
+
+def _low_end(ordered: Floats) -> Floats:
+    """For each ascending row, the value with nearest to a tenth of the row below it.
+
+    Points are whole, so the plain quantile always leaves less than a tenth, and too wide a range.
+    """
+    cut = _TAIL * ordered.shape[1]
+    quantile = ordered[:, int(cut), None]
+    below, through = (ordered < quantile).sum(axis=1), (ordered <= quantile).sum(axis=1)
+    step_up = (through - cut < cut - below) & (through < ordered.shape[1])
+    return ordered[np.arange(len(ordered)), np.where(step_up, through, below)]
 
 
 def _count(position: Ints) -> Ints:

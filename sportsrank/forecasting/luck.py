@@ -4,6 +4,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats
 from sportsrank.errors import NotEnoughDataError
+from sportsrank.ranking.models.link import Links
 from sportsrank.ranking.models.pairings import Gaps, Pairings
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.codes import Status
@@ -12,6 +13,9 @@ from sportsrank.results.scorelines import Scorelines
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.table import Table, whole_where_possible
 from sportsrank.results.tally import Matches
+
+_STRETCH = (0.5, 2.5)
+_BISECTIONS = 12
 
 
 def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = None) -> Table:
@@ -34,8 +38,8 @@ def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = 
     pairings = Pairings.of(
         state.matches, np.flatnonzero(state.matches.status == Status.PLAYED), day
     )
-    gaps = Gaps((rating[0] - rating[1]) / ratings.scale, np.zeros(len(played)))
-    chances = model.links(pairings.known).chances(pairings, gaps)
+    gap = (rating[0] - rating[1]) / ratings.scale
+    chances = _fitted_chances(model.links(pairings.known), pairings, gap, played.outcome)
 
     def by_team(values: Floats) -> Floats:
         return np.bincount(sides.ravel(), values.ravel(), size)
@@ -55,6 +59,20 @@ def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = 
         },
         formats={"points": ".10g", "expected_points": ".1f", "luck": "+.1f", "schedule": "+.2f"},
     )
+
+
+def _fitted_chances(links: Links, pairings: Pairings, gap: Floats, outcome: Floats) -> Floats:
+    """With the gaps stretched until favourites win as often as they really did.
+
+    Ratings are shrunk in order to forecast, and as they stand would call every good team lucky.
+    """
+    low, high = _STRETCH
+    for _ in range(_BISECTIONS):
+        stretch = (low + high) / 2
+        chances = links.chances(pairings, Gaps(stretch * gap, np.zeros(len(gap))))
+        too_timid = gap @ (outcome - chances @ [1, 0.5, 0]) > 0
+        low, high = (stretch, high) if too_timid else (low, stretch)
+    return chances
 
 
 def _usual_worth(state: SeasonSoFar, results: Scorelines) -> Floats:

@@ -1,0 +1,102 @@
+"""Whether season odds meant what they said, at a quarter, half and three quarters of past seasons.
+
+Writes the reliability chart to benchmarks/out/odds-reliability.png.
+"""
+
+import argparse
+from collections import defaultdict
+
+import numpy as np
+
+from benchmarks.common import OUT, league, show
+from sportsrank import Ranker, odds, standings
+from sportsrank.forecasting.scoring import reliability
+from sportsrank.reports.charts import style
+from sportsrank.results.days import to_date
+from sportsrank.results.season import table_matches
+
+STAGES = {"a quarter": 0.25, "half": 0.5, "three quarters": 0.75}
+ZONES = "top=1-4,bottom=bottom 3"
+# Presets were chosen on the seasons before this one.
+FIRST_UNSEEN = "2015"
+TARGET = "75-85%"
+
+
+def check(ranker, season, share):
+    """For each team: whether its interval held, its interval score, its chances, and its fate."""
+    history = ranker.results
+    days = table_matches(history, history.find_season(season)).day
+    found = odds(ranker, season=season, as_of=to_date(days[int(share * len(days)) - 1]))
+    final = {row["team"]: row for row in standings(history, season=season)}
+    ended = [final[team] for team in found["team"]]
+    points = np.array([row["points"] for row in ended])
+    low, high = np.array(found["points_low"]), np.array(found["points_high"])
+    miss = np.maximum(low - points, 0) + np.maximum(points - high, 0)
+    chances = np.transpose([found[name] for name in ("p_first", "p_top", "p_bottom")])
+    fate = [(row["position"] == 1, row["zone"] == "top", row["zone"] == "bottom") for row in ended]
+    return miss == 0, high - low + 10 * miss, chances, np.array(fate, float)
+
+
+def summary(seasons, stage, checks):
+    held, score, chances, fate = map(np.concatenate, zip(*checks, strict=True))
+    return {
+        "seasons": seasons,
+        "played": stage,
+        "teams": len(held),
+        "80% interval held": held.mean(),
+        "target": TARGET,
+        "interval score": score.mean(),
+        "zones' calibration error": reliability(chances, fate).error,
+    }
+
+
+@style.styled
+def draw(checks):
+    _, _, chances, fate = map(np.concatenate, zip(*checks, strict=True))
+    bins = reliability(chances, fate)
+    chart, axes = style.new_chart("Reliability", (380, 340), left=42, right=18, top=28, bottom=42)
+    axes.plot([0, 1], [0, 1], color=style.MUTED, linewidth=1, linestyle="dashed")
+    error = np.sqrt(bins.forecast * (1 - bins.forecast) / bins.number)
+    axes.vlines(
+        bins.forecast, bins.forecast - 2 * error, bins.forecast + 2 * error, style.BAND, linewidth=7
+    )
+    axes.plot(bins.forecast, bins.observed, "o", color=style.BLUE, clip_on=False)
+    ticks = np.linspace(0, 1, 6)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_ticks(ticks, [f"{tick:.0%}" for tick in ticks])
+    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Chance given of the title, top four or bottom three")
+    style.name_scale(axes, "How often it happened")
+    OUT.mkdir(exist_ok=True)
+    (OUT / "odds-reliability.png").write_bytes(style.png(chart, dpi=120))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--league", default="premier-league", choices=["premier-league", "nba", "nfl"]
+    )
+    parser.add_argument("--model", default="krc")
+    parser.add_argument("--drift", type=float, help="In place of the preset's link.drift.")
+    asked = parser.parse_args()
+    settings = {"zones": ZONES, "format": "listed"}
+    if asked.drift is not None:
+        settings["link.drift"] = asked.drift
+    ranker = Ranker(league(asked.league).with_settings(settings), model=asked.model)
+
+    checks = defaultdict(list)
+    for season in (label for label in ranker.results.seasons[1:] if label >= "1985"):
+        era = f"{'from' if season >= FIRST_UNSEEN else 'before'} {FIRST_UNSEEN}"
+        for stage, share in STAGES.items():
+            found = check(ranker, season, share)
+            for key in ((era, stage), ("every one", stage), ("every one", "any")):
+                checks[key].append(found)
+    order = [*STAGES, "any"]
+    keys = sorted(checks, key=lambda key: (key[0] == "every one", key[0], order.index(key[1])))
+    formats = dict.fromkeys(("80% interval held", "zones' calibration error"), ".1%")
+    rows = [summary(*key, checks[key]) for key in keys]
+    show(f"Season odds of {asked.model}: {asked.league}", rows, formats)
+    draw(checks["every one", "any"])
+
+
+if __name__ == "__main__":
+    main()
