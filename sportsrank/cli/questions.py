@@ -54,7 +54,7 @@ rating = together(
         help="How weight falls with time. Default: the league's setting.",
     ),
     click.option("--static", is_flag=True, help="Let every match count alike, however old."),
-    click.option("--draws", default=1000, show_default=True, help="Draws of the bootstrap."),
+    click.option("--draws", type=int, help="Default: 1,000, or 4,000 for tests of rank."),
     options.seed,
 )
 period = together(

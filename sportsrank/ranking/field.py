@@ -1,4 +1,4 @@
-"""The field: who is ranked on a day, and which of them no chain of matches links."""
+"""The field: who is ranked on a day."""
 
 from collections.abc import Iterable
 
@@ -9,8 +9,6 @@ from sportsrank.errors import NotEnoughDataError, SportsrankError, UsageError
 from sportsrank.names import list_names
 from sportsrank.results.active import Active, active_teams
 from sportsrank.results.history import History
-
-_MOST_GROUPS_LISTED = 4
 
 
 class Field:
@@ -77,38 +75,3 @@ def find_teams(results: History, names: Iterable[str]) -> Ints:
 
 def names_of(results: History, teams: Iterable[int]) -> list[str]:
     return [results.teams[team] for team in teams]
-
-
-def islands(matches: History) -> Ints:
-    """For each team, the lowest-numbered team that a chain of these matches links it to.
-
-    This is Shiloach and Vishkin's method. Importing SciPy's takes far longer than running this.
-    """
-    root = np.arange(len(matches.teams))
-    home, away = matches.home, matches.away
-    while len(home):
-        np.minimum.at(root, np.maximum(home, away), np.minimum(home, away).astype(root.dtype))
-        while (root != root[root]).any():
-            root = root[root]
-        home, away = root[home], root[away]
-        home, away = home[home != away], away[home != away]
-    return root
-
-
-def strangers(results: History, teams: Ints, island: Ints) -> tuple[tuple[str, ...], ...]:
-    """The groups among these teams that never met, smallest first. None if all are linked."""
-    groups: dict[int, list[str]] = {}
-    for team in teams.tolist():
-        groups.setdefault(island[team], []).append(results.teams[team])
-    return tuple(sorted(map(tuple, groups.values()), key=len)) if len(groups) > 1 else ()
-
-
-def strangers_notes(groups: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
-    """Name the groups that never met. A team that has not played is a group by itself."""
-    if not groups:
-        return ()
-    listed = [f"({list_names(group, 6)})" for group in groups]
-    return (
-        f"{len(groups)} groups have never met, even through common opponents, so the order between "
-        f"them is a guess: {list_names(listed, _MOST_GROUPS_LISTED)}.",
-    )

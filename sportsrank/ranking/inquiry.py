@@ -1,15 +1,16 @@
 """Inquiry: what every question to a Ranker has in common, once its options are understood."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypedDict, cast
 
 import numpy as np
 
-from sportsrank.arrays import Floats, Ints, Seed
-from sportsrank.ranking.field import Field, islands
+from sportsrank.arrays import Seed
+from sportsrank.ranking.field import Field
 from sportsrank.ranking.inference.procedure import Method, Procedure
+from sportsrank.ranking.islands import Islands
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.period import When
 from sportsrank.ranking.ratings import Ratings
@@ -34,7 +35,8 @@ class Options(TypedDict, total=False):
     method: Method
     step_down: bool | None
     """Default: yes, except for ``krc-paper``."""
-    draws: int
+    draws: int | None
+    """Of the bootstrap. Default: 1,000, or 4,000 for tests of rank."""
     seed: Seed
 
 
@@ -67,13 +69,12 @@ class Inquiry:
         return cast("KrcPaper", self.model) if self.model.settings.model == "krc-paper" else None
 
     @cached_property
-    def islands(self) -> Ints:
-        return islands(self.model.matches)
+    def islands(self) -> Islands:
+        return Islands(self.model.matches)
 
-    def compared(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
-        """Ratings on the scale that bands and tests compare: for ``krc-paper``, π itself."""
-        rate = self.published.scores if self.published else self.model.ratings
-        return rate(days, teams, hindsight=hindsight)
+    def compared(self, ratings: Ratings) -> Ratings:
+        """The ratings on the scale that bands and tests compare: for ``krc-paper``, π itself."""
+        return self.published.as_scores(ratings) if self.published else ratings
 
     def on(self, day: float) -> str:
         """The day, as it ends a sentence."""

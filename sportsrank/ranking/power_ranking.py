@@ -8,7 +8,7 @@ import numpy as np
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.names import find_name
-from sportsrank.ranking.field import names_of, strangers, strangers_notes
+from sportsrank.ranking.field import names_of
 from sportsrank.ranking.inference.bands import RankRange, bands, critical_values
 from sportsrank.ranking.inference.comparisons import Comparisons, ranks_of
 from sportsrank.ranking.inference.given import one_day
@@ -61,11 +61,11 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
     errors, likely = _likely(inquiry, one_day(ratings, 0, lag=True), level)
 
     comparisons = Comparisons(
-        one_day(inquiry.compared(days, [teams], hindsight=False), 0, lag=False),
+        one_day(inquiry.compared(ratings), 0, lag=False),
         inquiry.procedure,
         inquiry.rng,
         lag=False,
-        islands=inquiry.islands,
+        islands=inquiry.islands.comparable,
     )
     for_all = critical_values(comparisons, level, joint=True, side=side)
     for_one = np.minimum(critical_values(comparisons, level, joint=False, side=side), for_all)
@@ -73,7 +73,6 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
     lead = comparisons.leads(0).lead[np.ix_(order, order)]
 
     shown = joint_band if joint else band
-    groups = strangers(inquiry.results, teams[order], inquiry.islands)
     as_of = to_date(inquiry.as_of) if inquiry.results.is_dated else None
     columns = {
         "rank": ranks[order],
@@ -96,9 +95,9 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
         band,
         joint_band,
         lead > for_all[0],
-        groups,
+        inquiry.islands.groups(teams[order]),
         title=f"{league}{inquiry.field.description}{when}, with {100 * level:g}% ranges",
-        notes=(*strangers_notes(groups), *_too_early(band)),
+        notes=(*inquiry.islands.notes(teams[order]), *_too_early(band)),
         formats=RATING_FORMATS,
     )
 
@@ -120,7 +119,7 @@ def _field(inquiry: Inquiry, days: Floats) -> Active:
 def _likely(inquiry: Inquiry, today: Ratings, level: float) -> tuple[Floats, RankRange]:
     """The standard errors and likely ranks of one day's ratings."""
     errors = next(today.draw(inquiry.rng, inquiry.procedure.draws, lag=True))
-    island = inquiry.islands[today.teams[0]]
+    island = inquiry.islands.comparable[today.teams[0]]
     if island.min() < island.max():
         errors = shift_islands(errors, island, inquiry.rng)
     return next(today.standard_errors()), likely_ranks(today.centred(0), errors, level)

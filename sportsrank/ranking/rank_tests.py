@@ -8,7 +8,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
-from sportsrank.ranking.field import names_of, strangers, strangers_notes
+from sportsrank.ranking.field import names_of
 from sportsrank.ranking.inference.properties import (
     AtBest,
     AtWorst,
@@ -125,9 +125,10 @@ class RankTests:
         self, teams: Ints, tested: Sequence[RankProperty], fields: Sequence[Ints]
     ) -> Floats:
         inquiry = self._inquiry
-        ratings = inquiry.compared(self._days, fields, hindsight=True)
-        return p_values(ratings, teams, tested, inquiry.procedure, inquiry.rng, inquiry.islands)
+        ratings = inquiry.compared(inquiry.model.ratings(self._days, fields, hindsight=True))
+        return p_values(
+            ratings, teams, tested, inquiry.procedure, inquiry.rng, inquiry.islands.comparable
+        )
 
     def _notes(self) -> tuple[str, ...]:
-        everyone = np.unique(np.concatenate(self._fields))
-        return strangers_notes(strangers(self._inquiry.results, everyone, self._inquiry.islands))
+        return self._inquiry.islands.notes(np.unique(np.concatenate(self._fields)))

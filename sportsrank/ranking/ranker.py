@@ -31,6 +31,8 @@ from sportsrank.results.history import History
 from sportsrank.results.table import Table
 
 _MODELS_KEPT = 4
+# Enough that a p-value near 0.05 seldom crosses it with the seed.
+_RANK_TEST_DRAWS = 4000
 
 
 class Ranker:
@@ -152,21 +154,21 @@ class Ranker:
 
     def test_top_k(self, team: str, top: int, **options: Unpack[PeriodOptions]) -> Verdict:
         """A small p-value shows that the team was in the top so many throughout the period."""
-        return RankTests(*self._about(**options)).top_k(team, top)
+        return self._rank_tests(options).top_k(team, top)
 
     def test_top_k_all(self, top: int, **options: Unpack[PeriodOptions]) -> Table:
         """:meth:`test_top_k` for every team. ``proven`` holds for all of them at once (Holm)."""
-        return RankTests(*self._about(**options)).top_k_all(top)
+        return self._rank_tests(options).top_k_all(top)
 
     def test_above(self, team: str, rival: str, **options: Unpack[PeriodOptions]) -> Verdict:
         """A small p-value shows that the team was better than its rival throughout the period."""
-        return RankTests(*self._about(**_both_ranked(options))).above(team, rival)
+        return self._rank_tests(_both_ranked(options)).above(team, rival)
 
     def test_between(
         self, team: str, best: int, worst: int, **options: Unpack[PeriodOptions]
     ) -> Verdict:
         """A small p-value shows that the team's rank stayed from ``best`` to ``worst``."""
-        return RankTests(*self._about(**options)).between(team, best, worst)
+        return self._rank_tests(options).between(team, best, worst)
 
     def test_property(
         self,
@@ -179,7 +181,12 @@ class Ranker:
         ``ranks`` maps names to ranks. Only doubt about this team's place is allowed for, so the
         property must be about that, as in ``ranks["A"] <= 4 and ranks["A"] < ranks["B"]``.
         """
-        return RankTests(*self._about(**options)).supplied(team, holds)
+        return self._rank_tests(options).supplied(team, holds)
+
+    def _rank_tests(self, options: PeriodOptions) -> RankTests:
+        if options.get("draws") is None:
+            options = {**options, "draws": _RANK_TEST_DRAWS}
+        return RankTests(*self._about(**options))
 
     def _about(
         self,
@@ -205,11 +212,14 @@ class Ranker:
         static: bool = False,
         method: Method = "dris",
         step_down: bool | None = None,
-        draws: int = DEFAULT_DRAWS,
+        draws: int | None = None,
         seed: Seed = DEFAULT_SEED,
     ) -> Inquiry:
         improved = self.model_name != "krc-paper"
-        procedure = Procedure(method, improved if step_down is None else step_down, improved, draws)
+        step_down = improved if step_down is None else step_down
+        procedure = Procedure(
+            method, step_down, improved, DEFAULT_DRAWS if draws is None else draws
+        )
         model = self.model(as_of, static)
         field = Field(model.history, among, group, min_played)
         day = self.results.as_of_day(as_of)

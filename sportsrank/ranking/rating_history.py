@@ -8,7 +8,6 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.progress import track
-from sportsrank.ranking.field import strangers, strangers_notes
 from sportsrank.ranking.inference.bands import bands, critical_values
 from sportsrank.ranking.inference.comparisons import Comparisons, tidy
 from sportsrank.ranking.inference.procedure import Side
@@ -82,12 +81,12 @@ def rating_history(
     if band_options is not None:
         level, joint, side = band_options
         comparisons = Comparisons(
-            inquiry.compared(days, fields, hindsight=hindsight),
+            inquiry.compared(ratings),
             inquiry.procedure,
             inquiry.rng,
             lag=True,
             subjects=shown,
-            islands=inquiry.islands,
+            islands=inquiry.islands.comparable,
         )
         band = bands(comparisons, critical_values(comparisons, level, joint=joint, side=side), side)
         among_shown = (np.cumsum(is_shown) - 1)[rows]
@@ -96,7 +95,7 @@ def rating_history(
     return Table(
         LazyColumns(columns),
         title=f"Ranks{inquiry.field.description} {period}",
-        notes=strangers_notes(strangers(inquiry.results, everyone, inquiry.islands)),
+        notes=inquiry.islands.notes(everyone),
         formats={**RATING_FORMATS, "score": ".4f"},
     )
 

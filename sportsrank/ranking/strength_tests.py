@@ -20,6 +20,7 @@ from sportsrank.ranking.verdict import (
     require_matches,
     verdict,
 )
+from sportsrank.results.days import to_date
 from sportsrank.results.table import Table
 
 _TIMES = 50
@@ -77,7 +78,9 @@ def equality(
         outcome = normal_outcome(scalings[0] * (scores[0] - scores[1]) / np.sqrt(2))
     else:
         outcome = _curves(inquiry, days, fields).equality(first, second, p_values)
-    when = f"at some time {period}" if len(days) > 1 else str(period)
+    when = f"at some time {period}" if len(days) > 1 else inquiry.on(days[0])
+    if len(days) > 1 and (days[0] > period.first or days[-1] < period.last):
+        when = f"at some time from {to_date(days[0])} to {to_date(days[-1])}"
     claim = f"{both} differed in strength {'over all results' if inquiry.model.static else when}"
     return verdict(outcome.p_value, claim, {"statistic": outcome.statistic})
 
@@ -142,6 +145,6 @@ def _published_curves(
 ) -> tuple[list[Floats], list[Floats]]:
     """Each team's π and α on the days when it is in the field."""
     rated = np.concatenate(fields)
-    scores = np.concatenate(model.scores(days, fields, hindsight=True).values)
+    scores = np.exp(np.concatenate(model.strengths(days, fields, hindsight=True).values))
     scalings = np.concatenate([model.scalings(*each) for each in zip(days, fields, strict=True)])
     return [scores[rated == team] for team in teams], [scalings[rated == team] for team in teams]

@@ -52,7 +52,7 @@ def require_matches(inquiry: Inquiry, *teams: int) -> None:
                 f"{names[team]} has played {'only one match' if played else 'no matches'}, which "
                 "is too few for a test. Ask again after more results."
             )
-    if len(set(inquiry.islands[list(teams)])) > 1:
+    if len(set(inquiry.islands.label[list(teams)])) > 1:
         raise NotEnoughDataError(
             f"{' and '.join(names[team] for team in teams)} have never met, even through common "
             "opponents, so the results cannot compare them."

@@ -105,7 +105,8 @@ class Comparisons:
     def _leads(self, time: int) -> Leads:
         rows, values = self.subjects[time], tidy(self.ratings.centred(time))
         if self._procedure.studentise:
-            weight = _reciprocal_errors(self.ratings.covariance(time, lag=self._lag), rows)
+            weight = _reciprocal_errors(self.ratings.errors.covariance(time, lag=self._lag), rows)
+            weight /= self.ratings.scale
         else:
             weight = np.ones((len(rows), len(values)), np.float32)
         weight[np.arange(len(rows)), rows] = 0

@@ -58,7 +58,7 @@ class Curves:
         return _outcome(self._values[one] - self._values[other], errors, _spread(errors), p_values)
 
     def _like_for_like(self, team: int) -> tuple[Floats, Floats]:
-        """A team's ratings and errors, less the part that comes from other teams coming and going."""
+        """A team's ratings and errors, less what is due to other teams coming and going."""
         rows = self._rows[team]
         shift = self._turnover[self._time[rows]]
         return self._values[rows] - shift[:, 0], self._errors[rows] - shift[:, 1:]

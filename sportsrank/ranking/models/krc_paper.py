@@ -4,8 +4,9 @@ Lu, Shi, Tian and Song, "Tests on Dynamic Ranking", Statistica Sinica, section 2
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 from scipy import sparse
@@ -88,24 +89,25 @@ class Walk:
         return np.union1d(self.first, self.second)
 
 
+@dataclass(frozen=True)
 class MultiplierErrors(Errors):
     """One Gaussian multiplier for each match, shared by both teams and all times. No lag."""
 
-    def __init__(
-        self, influence: Callable[[int], sparse.csr_array], times: int, matches: int
-    ) -> None:
-        self._influence, self._times, self._matches = influence, times, matches
+    influence: Callable[[int], sparse.csr_array]
+    """For a day, what each match in view adds to the error of each rating."""
+    times: int
+    matches: int
 
     def covariance(self, time: int, *, lag: bool) -> Floats:
-        influence = self._influence(time)
+        influence = self.influence(time)
         return (influence @ influence.T).toarray()
 
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
-        step = max(_MULTIPLIER_CELLS // self._matches, 1)
+        step = max(_MULTIPLIER_CELLS // self.matches, 1)
         batches = []
         for start in range(0, count, step):
-            multipliers = rng.standard_normal((self._matches, min(step, count - start)), np.float32)
-            influences = (self._influence(t).astype(np.float32) for t in range(self._times))
+            multipliers = rng.standard_normal((self.matches, min(step, count - start)), np.float32)
+            influences = (self.influence(t).astype(np.float32) for t in range(self.times))
             batches.append([each @ multipliers[: each.shape[1]] for each in influences])
         return (np.hstack(day).T for day in zip(*batches, strict=True))
 
@@ -116,11 +118,26 @@ class KrcPaper(Model):
     tunable: ClassVar[Mapping[str, tuple[float, float]]] = {"krc_paper.bandwidth": (0.005, 2.0)}
 
     def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
-        return self._ratings(days, teams, hindsight, logarithm=True)
+        values = [
+            np.log(self._fit(day, rated, hindsight=hindsight)[0].scores[rated])
+            for day, rated in zip(track(days.tolist(), "Rating"), teams, strict=True)
+        ]
 
-    def scores(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
-        """π itself, whose differences the paper's bands and tests compare."""
-        return self._ratings(days, teams, hindsight, logarithm=False)
+        def influence(time: int) -> sparse.csr_array:
+            walk, pair, share = self._fit(days[time], teams[time], hindsight=hindsight)
+            surprise = share * (self._first_won[: len(pair)] - walk.chances[pair])
+            return _times(np.exp(-values[time]), walk.influence(pair, surprise)[teams[time]])
+
+        errors = MultiplierErrors(influence, len(days), len(self.matches))
+        return Ratings(days, teams, values, errors)
+
+    @staticmethod
+    def as_scores(ratings: Ratings) -> Ratings:
+        """This model's ratings as π itself, whose differences the paper's bands compare."""
+        scores = [np.exp(values) for values in ratings.values]
+        errors = cast(MultiplierErrors, ratings.errors)
+        in_scores = replace(errors, influence=lambda t: _times(scores[t], errors.influence(t)))
+        return replace(ratings, values=scores, errors=in_scores)
 
     def scalings(self, day: float, teams: Ints) -> Floats:
         """The paper's α: one over the standard error that its theory gives each π (section 3.1)."""
@@ -147,23 +164,6 @@ class KrcPaper(Model):
         seen = np.searchsorted(self.matches.day, known, "right")
         draws = np.append(0, np.cumsum(self.matches.outcome == 0.5))[seen]
         return Links(np.tile([1.0, 0, 0], (len(known), 1)), 2 * np.arctanh(draws / (seen + 1)))
-
-    def _ratings(
-        self, days: Floats, teams: Sequence[Ints], hindsight: bool, *, logarithm: bool
-    ) -> Ratings:
-        scores = [
-            self._fit(day, rated, hindsight=hindsight)[0].scores[rated]
-            for day, rated in zip(track(days.tolist(), "Rating"), teams, strict=True)
-        ]
-
-        def influence(time: int) -> sparse.csr_array:
-            walk, pair, share = self._fit(days[time], teams[time], hindsight=hindsight)
-            surprise = share * (self._first_won[: len(pair)] - walk.chances[pair])
-            moves = walk.influence(pair, surprise)[teams[time]]
-            return sparse.diags_array(1 / scores[time]).tocsr() @ moves if logarithm else moves
-
-        errors = MultiplierErrors(influence, len(days), len(self.matches))
-        return Ratings(days, teams, [np.log(v) for v in scores] if logarithm else scores, errors)
 
     @cached_property
     def _pairs(self) -> tuple[Ints, Ints, Ints]:
@@ -207,3 +207,7 @@ class KrcPaper(Model):
                 f"other, and none leads both to and from {names}. Use --model krc instead."
             )
         return walk, np.where(met, np.cumsum(met) - 1, -1)[pair], share
+
+
+def _times(factors: Floats, rows: sparse.csr_array) -> sparse.csr_array:
+    return sparse.diags_array(factors).tocsr() @ rows

@@ -1,0 +1,74 @@
+"""Islands: groups of teams that no chain of matches links to each other."""
+
+from functools import cached_property
+
+import numpy as np
+
+from sportsrank.arrays import Ints
+from sportsrank.names import list_names
+from sportsrank.results.history import History
+
+# An island is a stray if it has under this many matches, and the largest has that many times more.
+_STRAY = 10
+_MOST_GROUPS_LISTED = 4
+
+
+class Islands:
+    """Of some played matches. A team that has not played is an island by itself."""
+
+    def __init__(self, matches: History) -> None:
+        self._matches = matches
+        self.label = _components(len(matches.teams), matches.home, matches.away)
+        """For each team, a number that is the same for all on its island."""
+
+    @cached_property
+    def comparable(self) -> Ints:
+        """The labels, with strays joined to the largest island.
+
+        What a model expects of newcomers places a stray's teams as well as it does any newcomer.
+        It says nothing about the standard of a whole separate league.
+        """
+        matches = np.bincount(self.label[self._matches.home], minlength=len(self.label))
+        stray = (matches < _STRAY) & (np.maximum(matches, 1) * _STRAY <= matches.max())
+        return np.where(stray[self.label], matches.argmax(), self.label)
+
+    def groups(self, teams: Ints) -> tuple[tuple[str, ...], ...]:
+        """The names of these teams by island, smallest first. Empty if they are all on one."""
+        if not np.ptp(self.label[teams]):
+            return ()
+        groups: dict[int, list[str]] = {}
+        for team in teams.tolist():
+            groups.setdefault(self.label[team], []).append(self._matches.teams[team])
+        return tuple(sorted(map(tuple, groups.values()), key=len))
+
+    def notes(self, teams: Ints) -> tuple[str, ...]:
+        """Name those among these teams that never met."""
+        if not (groups := self.groups(teams)):
+            return ()
+        if not np.ptp(self.comparable[teams]):
+            strays = list_names([name for group in groups[:-1] for name in group])
+            return (
+                f"{strays} never met the rest, even through common opponents. "
+                "They are placed by what newcomers are usually worth.",
+            )
+        listed = list_names([f"({list_names(group)})" for group in groups], _MOST_GROUPS_LISTED)
+        return (
+            f"{len(groups)} groups never met, even through common opponents, so the order between "
+            f"them is a guess: {listed}.",
+        )
+
+
+def _components(size: int, first: Ints, second: Ints) -> Ints:
+    """Each node's lowest-numbered relative, by hooking and shortcutting (Shiloach and Vishkin).
+
+    Importing SciPy's routine takes far longer than running this.
+    """
+    root = np.arange(size, dtype=first.dtype)
+    while len(first):
+        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+        while (root != root[root]).any():
+            root = root[root]
+        first, second = root[first], root[second]
+        apart = first != second
+        first, second = first[apart], second[apart]
+    return root
