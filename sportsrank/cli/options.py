@@ -1,11 +1,18 @@
 """The options that several commands share, so that each means the same everywhere."""
 
 from datetime import date
+from typing import TYPE_CHECKING
 
 import click
 
+# ParamType is generic only in newer releases of click.
+if TYPE_CHECKING:
+    ParamType = click.ParamType[object]
+else:
+    ParamType = click.ParamType
 
-class IsoDate(click.ParamType):
+
+class IsoDate(ParamType):
     name = "date"
 
     def convert(
@@ -17,7 +24,7 @@ class IsoDate(click.ParamType):
             self.fail(f"{value!r} is not a date. Write it like 2016-01-18.", param, ctx)
 
 
-class NameList(click.ParamType):
+class NameList(ParamType):
     """Names between commas. One that holds a comma goes in double quotes, as in CSV."""
 
     name = "A,B,…"

@@ -51,7 +51,8 @@ class Ratings:
     def centred(self, time: int) -> Floats:
         """Ratings in log-odds, less the mean of the teams rated that day."""
         values = self.values[time]
-        return self.scale * (values - values.mean())
+        centred: Floats = self.scale * (values - values.mean())
+        return centred
 
     def standard_errors(self, *, lag: bool = True) -> Iterator[Floats]:
         """For each day in turn, those of :meth:`centred`."""

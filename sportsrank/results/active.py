@@ -68,7 +68,7 @@ def _in_season(history: History, days: Ints) -> Iterator[Active]:
 
 def _line_up(current: Ints, previous: Ints) -> Ints:
     """From how many matches and fixtures each team has in this season and the last."""
-    count = np.count_nonzero(current)
+    count = int(np.count_nonzero(current))
     settled = current.sum() >= _MATCHES_THAT_SETTLE_A_LINE_UP * max(count, 1)
     known = settled or count >= np.count_nonzero(previous)
     return np.flatnonzero(current if known else current + previous)

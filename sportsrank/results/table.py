@@ -105,7 +105,9 @@ def whole_where_possible(numbers: NDArray[Any]) -> Column:
     whole = np.where(missing, 0, numbers).astype(np.int64)
     if (whole != numbers)[~missing].any():
         return numbers
-    return np.where(missing, None, whole).tolist() if missing.any() else whole  # type: ignore[call-overload,no-any-return]
+    if not missing.any():
+        return whole
+    return [None if gap else n for n, gap in zip(whole.tolist(), missing.tolist(), strict=True)]
 
 
 def _plain(column: Column) -> list[Any]:

@@ -86,11 +86,8 @@ def _validated(configuration: Configuration, season: str | None) -> Settings:
         return Settings.model_validate(nested)
     except ValidationError as error:
         first = error.errors()[0]
-        section, *within = first["loc"] or ("The settings",)
-        key = (
-            f"{section}.{within[0]}"
-            if isinstance(nested.get(str(section)), dict) and within
-            else section
-        )
+        # After a section and its field, the location goes on into the field's own type.
+        place = [str(part) for part in first["loc"]] or ["The settings"]
+        key = ".".join(place[: 2 if isinstance(nested.get(place[0]), dict) else 1])
         reason = first["msg"].removeprefix("Value error, ").rstrip(".")
         raise SportsrankError(f"{key} cannot be {first['input']!r}. {reason}.") from None

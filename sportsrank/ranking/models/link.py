@@ -59,7 +59,8 @@ class Links:
 
 
 def logistic(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(log_odds, -700, 700)))
+    chance: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -700, 700)))
+    return chance
 
 
 def fit_links(

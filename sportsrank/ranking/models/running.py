@@ -58,7 +58,8 @@ def margin_spread(margin: Floats, day: Ints) -> Floats:
     scored = ~np.isnan(margin)
     squares = running_total(np.where(scored, margin * margin, 0), day, _SPREAD_HALF_LIFE)
     count = running_total(scored.astype(float), day, _SPREAD_HALF_LIFE)
-    return np.sqrt(np.divide(squares, count, out=np.full(len(day), np.nan), where=squares > 0))
+    mean: Floats = np.divide(squares, count, out=np.full(len(day), np.nan), where=squares > 0)
+    return np.sqrt(mean)
 
 
 def running_odds(
@@ -74,4 +75,5 @@ def running_odds(
     expected = 1 / (1 + np.exp(-prior))
     won = running_total(weight * share, day, half_life) + prior_matches * expected
     lost = running_total(weight * (1 - share), day, half_life) + prior_matches * (1 - expected)
-    return won / lost
+    odds: Floats = won / lost
+    return odds

@@ -75,10 +75,11 @@ class Careers:
         counted = waits < _YEAR
         total = running_total(np.where(counted, waits, 0).sum(axis=1), day, 10 * _YEAR)
         # One imagined wait of a week gives the first day a pace.
-        return (total + 7) / (running_total(counted.sum(axis=1), day, 10 * _YEAR) + 1)
+        pace: Floats = (total + 7) / (running_total(counted.sum(axis=1), day, 10 * _YEAR) + 1)
+        return pace
 
     def _waits(self, time: Floats | Ints) -> Floats:
-        wait = np.diff(time[self.order >> 1].astype(float), prepend=0.0)
+        wait: Floats = np.diff(time[self.order >> 1].astype(float), prepend=0.0)
         wait[self.bounds[:-1][np.diff(self.bounds) > 0]] = np.inf
         return wait
 

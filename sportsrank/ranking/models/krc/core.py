@@ -1,5 +1,7 @@
 """One day's errors in a large league, from a dense system over only the teams that matter."""
 
+from typing import Any
+
 import numpy as np
 from scipy import linalg, sparse
 
@@ -33,7 +35,7 @@ class Core:
         self._weight = evidence.weight(evidence.time[near] - evidence.clock(np.array([day])))
         self._scores, self._prior_matches = scores, prior_matches
 
-        busy = self._links(self._weight, self._weight).sum(axis=1)
+        busy: Floats = self._links(self._weight, self._weight).sum(axis=1)
         busy[teams] = 0
         others = np.argsort(-busy)[
             : min(np.count_nonzero(busy), max(LEAST_CORE_SIZE - len(teams), 0))
@@ -70,7 +72,8 @@ class Core:
         variance = self._weight**power * scores[self._home] * scores[self._away]
         shared = self._links(variance, variance)
         noise = sparse.diags_array(shared.sum(axis=1) + self._prior_matches * scores) - shared
-        core_noise = (self._into_core @ noise @ self._into_core.T).astype(self._type).toarray()
+        in_core = self._into_core @ noise @ self._into_core.T
+        core_noise: Floats = in_core.astype(self._type).toarray()
         # Through a triangular root and a symmetric product, this is half the arithmetic.
         np.einsum("ii->i", core_noise)[:] *= 1 + _ROUNDING * np.finfo(self._type).eps
         root = linalg.cholesky(core_noise.T, lower=True, overwrite_a=True, check_finite=False)
@@ -79,8 +82,8 @@ class Core:
         covariance: Floats = half.T @ half
         return covariance.astype(float, copy=False)
 
-    def _links(self, to_home: Floats, to_away: Floats) -> "sparse.csr_array[np.float64]":
+    def _links(self, to_home: Floats, to_away: Floats) -> Any:
         """Entry (i, j) sums the values from j to i."""
         places = np.concatenate((self._home, self._away)), np.concatenate((self._away, self._home))
-        values = np.concatenate((to_home, to_away))
+        values = np.concatenate((to_home, to_away), dtype=np.float64)
         return sparse.csr_array((values, places), shape=(len(self._scores),) * 2)

@@ -59,9 +59,9 @@ class Krc(Model):
         return dispersion(self._evidence, *walk.solve([np.arange(walk.size)])[0])
 
     def _walk(self, days: Floats | Ints, *, hindsight: bool) -> Walk:
-        days, size = np.asarray(days, dtype=float), len(self.history.teams)
+        when, size = days.astype(float), len(self.history.teams)
         if size <= _MOST_DENSE_TEAMS and len(days) * size**2 <= _MOST_DENSE_ENTRIES:
-            return DenseWalk(self._evidence, days, hindsight=hindsight)
+            return DenseWalk(self._evidence, when, hindsight=hindsight)
         from sportsrank.ranking.models.krc.sparse import SparseWalk
 
-        return SparseWalk(self._evidence, days, hindsight=hindsight)
+        return SparseWalk(self._evidence, when, hindsight=hindsight)
