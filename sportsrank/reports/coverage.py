@@ -30,7 +30,7 @@ class Coverage:
     top: int | None
     seed: Seed
     week_length: int = WEEK
-    """Shorter for the last week of an archive, which begins on a Monday and ends with the season."""
+    """Shorter for an archive's last week, which begins on a Monday and ends with the season."""
 
     @classmethod
     def of(cls, ranker: Ranker, as_of: DateLike | None, top: int | None, seed: Seed) -> Self:

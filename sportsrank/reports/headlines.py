@@ -12,7 +12,6 @@ from sportsrank.reports.words import chance, counted, ordinal, plural, spelled
 
 _MOST_NAMED = 5
 _NOTABLE_CLIMB = 1.3
-_CLEAR_LEAD = 0.4
 _ROUND_NUMBERS = (*range(1, 7), 8, 10, 12, 15, 20, 25, 30, 40, 50)
 
 
@@ -47,10 +46,9 @@ def headline(coverage: Coverage, power: PowerRanking) -> str:
     climber = max(power.lines, key=_climb)
     if _climb(climber) >= _NOTABLE_CLIMB:
         return f"{stays} as {climber.team} {verb('climb')} to {ordinal(climber.rank)}"
-    second = power.everyone[min(1, len(power.everyone) - 1)]
-    if second is leader or leader.rating - second.rating >= _CLEAR_LEAD:
-        return f"{leader.team} {verb('stay')} clear at the top"
-    return f"{stays}, ahead of {second.team}"
+    if _rivals(power):
+        return f"{stays}, ahead of {power.everyone[1].team}"
+    return f"{leader.team} {verb('stay')} clear at the top"
 
 
 def stories(coverage: Coverage, power: PowerRanking, odds: SeasonOdds | None) -> list[Story]:
@@ -58,12 +56,12 @@ def stories(coverage: Coverage, power: PowerRanking, odds: SeasonOdds | None) ->
         "The leader": _leader(power),
         "Risers and fallers": _moves(power),
         "The race for first": _race(odds),
-        "What is sure": sure_claims(coverage, power),
+        "What is sure": _sure_claims(coverage, power),
     }
     return [Story(label, text) for label, text in told.items() if text]
 
 
-def sure_claims(coverage: Coverage, power: PowerRanking) -> str:
+def _sure_claims(coverage: Coverage, power: PowerRanking) -> str:
     """Only what the joint band supports, since these teams are picked after seeing the results."""
     ranking, count = power.ranking, len(power.everyone)
     names = [line.team for line in power.everyone]
@@ -119,6 +117,11 @@ def _leaders(power: PowerRanking) -> list[str]:
     return [line.team for line in power.everyone if isclose(line.rating, best, abs_tol=1e-9)]
 
 
+def _rivals(power: PowerRanking) -> list[str]:
+    """The others whose likely rank reaches first place."""
+    return [line.team for line in power.everyone[1:] if line.likely_best == 1]
+
+
 def _leader(power: PowerRanking) -> str:
     first, leaders = power.lines[0], _leaders(power)
     if len(leaders) > 1:
@@ -128,7 +131,7 @@ def _leader(power: PowerRanking) -> str:
     second = power.everyone[1]
     gap = first.rating - second.rating
     lead = f"{gap:.2f} ahead of" if gap >= 0.005 else "a whisker ahead of"
-    rivals = [line.team for line in power.everyone[1:] if line.likely_best == 1]
+    rivals = _rivals(power)
     if not rivals:
         return f"{first.team}, {lead} {second.team}, with no close rival for first place."
     if rivals == [second.team]:

@@ -8,15 +8,16 @@ from markupsafe import Markup
 from sportsrank.arrays import Floats
 
 _SPARK_WIDTH, _SPARK_HEIGHT = 84, 22
+_LEAST_SPARK_RANGE = 0.5
 _TICK_STEPS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000, 5000)
 _MOST_TICKS = 6
 
 
 def bar(point: float, inner: tuple[float, float], outer: tuple[float, float]) -> Markup:
-    """A dot on one interval inside another, all given from 0 to 1. The outer may run past 1."""
+    """A dot on one interval inside another, all given from 0 to 1. One that runs past 1 fades."""
     places = zip("abcdx", (*outer, *inner, point), strict=True)
     style = ";".join(f"--{name}:{100 * min(place, 1):.1f}" for name, place in places)
-    classes = "bar open" if outer[1] > 1 + 1e-9 else "bar"
+    classes = "bar" + " open" * (outer[1] > 1) + " wide-open" * (inner[1] > 1)
     return Markup('<span class="{}" style="{}"><i></i></span>').format(classes, style)
 
 
@@ -61,8 +62,10 @@ def axis(places: Mapping[str, float]) -> Markup:
 def sparklines(lines: Mapping[str, Floats], teams: Iterable[str]) -> dict[str, Markup]:
     """All on one scale, so that a steep line is a big change, and each centred on its own range."""
     drawn = {team: lines[team] for team in teams if team in lines}
-    widest = max((np.nanmax(line) - np.nanmin(line) for line in drawn.values()), default=0)
-    return {team: _sparkline(line, _SPARK_HEIGHT / (widest or 1)) for team, line in drawn.items()}
+    widest = max(
+        [_LEAST_SPARK_RANGE, *(np.nanmax(line) - np.nanmin(line) for line in drawn.values())]
+    )
+    return {team: _sparkline(line, _SPARK_HEIGHT / widest) for team, line in drawn.items()}
 
 
 def _sparkline(line: Floats, scale: float) -> Markup:

@@ -27,11 +27,11 @@ def newsletter(week: Week) -> str:
             f"- **{story.label}.** {_text(left_to_right(story.text))}" for story in week.stories
         ),
         "\n".join(f"| {' | '.join(row)} |" for row in rows),
-        *(f"Note: {_text(note)}" for note in power.cautions),
+        _text(power.caution),
         "The likely rank is the range that holds the true rank about 95% of the time. "
         f"{week.method.summary['Data']} Made with sportsrank.",
     ]
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _text(typed: str) -> str:

@@ -17,6 +17,7 @@ _FILTERS = (
     words.capitalised,
     words.chance,
     words.counted,
+    words.duration,
     words.left_to_right,
     words.long_date,
     words.ordinal,

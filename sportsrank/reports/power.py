@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from sportsrank.ranking.field import strangers_notes
+from sportsrank.names import list_names
 from sportsrank.ranking.power_ranking import Ranking
 from sportsrank.reports.coverage import Coverage, if_known
 from sportsrank.results.days import to_date
@@ -17,6 +17,7 @@ from sportsrank.results.table import Table
 
 _FORM_MATCHES = 5
 _SHORTEST_SCALE = 40
+_MOST_STRANGERS = 4
 LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
 
 
@@ -92,12 +93,18 @@ class PowerRanking:
         return min(max(2 * rows, _SHORTEST_SCALE), len(self.everyone))
 
     @property
-    def cautions(self) -> tuple[str, ...]:
-        """Which of the teams shown have never met, even through others."""
+    def caution(self) -> str:
+        """That some of the teams shown have never met, even through others."""
         shown = {line.team for line in self.lines}
-        groups = (tuple(team for team in each if team in shown) for each in self.ranking.strangers)
-        apart = tuple(filter(None, groups))
-        return strangers_notes(apart) if len(apart) > 1 else ()
+        groups = ([team for team in each if team in shown] for each in self.ranking.strangers)
+        named = [list_names(group, _MOST_STRANGERS) for group in groups if group]
+        if len(named) < 2:
+            return ""
+        more = "; and others" if len(named) > _MOST_STRANGERS else ""
+        return (
+            "These groups have never met, even through common opponents, so the order between "
+            f"them is a guess: {'; '.join(named[:_MOST_STRANGERS])}{more}."
+        )
 
     def record(self, line: Line) -> str:
         counts = (line.won, line.drawn, line.lost) if self.has_draws else (line.won, line.lost)

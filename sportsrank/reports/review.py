@@ -1,27 +1,28 @@
 """Review: what a season's front page says, looking back from its last day."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sportsrank.arrays import Floats
 from sportsrank.forecasting.backtest import Backtest, backtest
 from sportsrank.forecasting.luck import luck
 from sportsrank.names import list_names
 from sportsrank.reports.charts.lines import TeamLines
 from sportsrank.reports.coverage import Coverage, if_known
-from sportsrank.reports.headlines import Claim, sure_claims, surely_within
+from sportsrank.reports.headlines import surely_within
 from sportsrank.reports.method import league_method
 from sportsrank.reports.pages import Method, Story
+from sportsrank.reports.power import Line
 from sportsrank.reports.trends import Trends
 from sportsrank.reports.week import Week
-from sportsrank.reports.words import signed, spelled
-from sportsrank.results.table import Table
+from sportsrank.reports.words import ordinal, signed
 
 # Less luck than this, in points or wins, is not news.
 _NOTABLE_LUCK = 1.0
+_LINE_COLUMNS = ("rating", "rating_se", "rank", "band_best", "band_worst")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,8 @@ class Review:
     """Each part is None, or empty, where the results cannot give it."""
 
     last: Week
+    weeks: Sequence[Week]
+    """As they stood at the time. Empty for results with no dates."""
 
     @property
     def coverage(self) -> Coverage:
@@ -58,18 +61,28 @@ class Review:
         trends = self._hindsight(joint=False)
         if trends is None:
             return {}
-        columns = [trends.lines(column) for column in TeamLines._fields[2:]]
+        columns = {column: trends.lines(column) for column in _LINE_COLUMNS}
         return {
-            team: TeamLines(team, trends.days, *(column[team] for column in columns))
+            team: TeamLines(
+                team,
+                trends.days,
+                **{column: lines[team] for column, lines in columns.items()},
+                at_the_time={week.coverage.day: line.rating for week, line in self.ranked(team)},
+            )
             for team in self.teams
             if team in trends.teams
         }
 
+    def ranked(self, team: str) -> list[tuple[Week, Line]]:
+        """The weeks in which the team was ranked, each with its row."""
+        rows = ((week, week.power.by_team.get(team)) for week in self.weeks)
+        return [(week, line) for week, line in rows if line]
+
     @cached_property
     def rating_limits(self) -> tuple[float, float]:
-        """One scale for every team's chart."""
-        ratings: Floats = np.array([each.rating for each in self.lines.values()])
-        return float(np.nanmin(ratings, initial=0)), float(np.nanmax(ratings, initial=0))
+        """One scale for every team's small chart."""
+        lows, highs = zip(*(lines.limits for lines in self.lines.values()), strict=True)
+        return min(lows), max(highs)
 
     @cached_property
     def worst_ranks(self) -> dict[str, int]:
@@ -79,13 +92,15 @@ class Review:
         worst = {team: int(line.max()) for team, line in lines.items() if not np.isnan(line).any()}
         return dict(sorted(worst.items(), key=lambda item: item[1]))
 
-    def own_worst_rank(self, team: str) -> int:
-        """The same by the team's own band, which holds for a team that was named beforehand."""
-        return int(self.lines[team].band_worst.max())
-
     @cached_property
-    def surely_top(self) -> Claim | None:
-        return surely_within(self.worst_ranks, len(self.last.power.everyone) // 2)
+    def kept_places(self) -> list[tuple[str, int, int]]:
+        """Those whose own band stays in the top half, with their worst rank by each band."""
+        half = len(self.last.power.everyone) // 2
+        rows = (
+            (team, int(self.lines[team].band_worst.max()), worst)
+            for team, worst in self.worst_ranks.items()
+        )
+        return [(team, min(own, worst), worst) for team, own, worst in rows if own <= half]
 
     @cached_property
     def variation(self) -> list[dict[str, Any]] | None:
@@ -126,7 +141,7 @@ class Review:
             "The strongest": self._strongest(),
             "Luck": self._luck(),
             "Real change": self.change_in_words,
-            "What is sure": self.top_in_words or sure_claims(self.coverage, self.last.power),
+            "What is sure": self.top_in_words,
         }
         return [Story(label, text) for label, text in told.items() if text]
 
@@ -145,10 +160,17 @@ class Review:
 
     @property
     def top_in_words(self) -> str:
-        if self.surely_top is None:
+        if not self.lines:
             return ""
-        place = self.surely_top.place("top", "the strongest")
-        return f"At least 95% sure to have been {place} throughout: {self.surely_top.named}."
+        half, opening = len(self.last.power.everyone) // 2, "At least"
+        claim = surely_within(self.worst_ranks, half)
+        if claim is None:
+            claim = surely_within({team: own for team, own, _ in self.kept_places}, half)
+            opening = f"Judging one {self.coverage.noun} at a time, at least"
+        if claim is None:
+            return f"The results cannot prove that any {self.coverage.noun} stayed near the top."
+        place = claim.place("top", "the strongest")
+        return f"{opening} 95% sure to have been {place} throughout: {claim.named}."
 
     @property
     def method(self) -> Method:
@@ -176,15 +198,8 @@ class Review:
         coverage = self.coverage
         if coverage.date is None:
             return None
-
-        def history() -> Table:
-            return coverage.ranker.history(
-                teams=self.teams, bands=True, joint=joint, seed=coverage.seed, **self._period
-            )
-
-        table = if_known(history)
-        trends = Trends.of(table) if table else None
-        return trends if trends and len(trends.days) > 1 else None
+        options = {"bands": True, "joint": joint, "seed": coverage.seed, **self._period}
+        return Trends.of(lambda: coverage.ranker.history(self.teams, **options))
 
     def _strongest(self) -> str:
         first, *others = self.last.power.everyone
@@ -196,8 +211,8 @@ class Review:
         if first.likely_worst == 1:
             return f"{rated}, well clear of {others[0].team}."
         return (
-            f"{rated}, ahead of {others[0].team} on {signed(others[0].rating)}, "
-            f"and very likely in the top {spelled(first.likely_worst)}."
+            f"{rated}, ahead of {others[0].team} on {signed(others[0].rating)}. "
+            f"The likely rank is 1st to {ordinal(first.likely_worst)}."
         )
 
     def _luck(self) -> str:

@@ -1,10 +1,8 @@
 """The season report: a front page, a page for each team, and an archive of every week."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,11 +10,12 @@ from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.progress import track
 from sportsrank.ranking.ranker import Ranker
+from sportsrank.reports.archive import archive
 from sportsrank.reports.charts.calibration import calibration_chart
 from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart, small_chart
 from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.charts.svg import inline_svg
-from sportsrank.reports.coverage import WEEK, Coverage, if_known
+from sportsrank.reports.coverage import Coverage
 from sportsrank.reports.folder import check_free, file_names
 from sportsrank.reports.matches import results_with_forecasts, upsets
 from sportsrank.reports.pages import render
@@ -26,14 +25,6 @@ from sportsrank.reports.team_page import team_page
 from sportsrank.reports.week import LEADERS, Week
 from sportsrank.reports.words import capitalised
 from sportsrank.results.days import DateLike, sunday_before, to_date
-
-
-class _Neighbours(NamedTuple):
-    """Where an archived week links to."""
-
-    home: str
-    previous: str | None
-    next: str | None
 
 
 def report_season(
@@ -52,26 +43,21 @@ def report_season(
     """
     check_free(out, [INDEX])
     coverage = _season_coverage(Coverage.of(ranker, as_of, top, seed), season)
-    review = Review(Week.of(coverage))
-    links = {team: f"teams/{name}.html" for team, name in file_names(review.teams).items()}
+    last = Week.of(coverage)
+    names = file_names(line.team for line in last.power.lines)
+    links = {team: f"teams/{name}.html" for team, name in names.items()}
     inner_links = {team: f"../{path}" for team, path in links.items()}
-    files: dict[str, str | bytes] = {}
-
-    weeks = list(_weeks(review.last))
-    addresses = [None, *(f"{week.coverage.date}.html" for week in weeks), None]
-    for order, week in enumerate(track(weeks, "Writing each week")):
-        site = _Neighbours(f"../{INDEX}", addresses[order], addresses[order + 2])
-        page, _ = week.page(site=site, links=inner_links, downloads={})
-        files[f"weeks/{addresses[order + 1]}"] = page
+    weeks, files = archive(last, inner_links)
+    review = Review(last, weeks)
 
     results = results_with_forecasts(
         coverage, coverage.known.season == coverage.known.find_season(coverage.season)
     )
-    figures = _season_charts(review, weeks)
+    figures = _season_charts(review)
     charts = {name: inline_svg(chart, name) for name, chart in figures.items()}
     small = {}
     for order, team in enumerate(track(review.teams, f"Writing each {coverage.noun}'s page")):
-        files[links[team]], own = team_page(review, team, weeks, results, inner_links)
+        files[links[team]], own = team_page(review, team, results, inner_links)
         if team in review.lines:
             limits, last_rank = review.rating_limits, review.last.power.last_rank
             own["summary"] = small_chart(review.lines[team], limits, last_rank)
@@ -113,28 +99,16 @@ def _season_coverage(coverage: Coverage, season: str | None) -> Coverage:
     return replace(coverage, week_length=last_day - sunday_before(last_day))
 
 
-def _weeks(last: Week) -> Iterator[Week]:
-    """Each week that had results, as it stood on its Sunday. The last ends with the season."""
-    coverage = last.coverage
-    if coverage.date is None:
-        return
-    sundays = np.unique(sunday_before(coverage.season_results.day) + WEEK)[:-1].tolist()
-    earlier = None
-    for sunday in track(sundays, "Ranking each week"):
-        then = replace(coverage, as_of=to_date(sunday), week_length=WEEK)
-        if earlier := if_known(partial(Week.of, then, earlier)):
-            yield earlier
-    yield last
-
-
-def _season_charts(review: Review, weeks: Sequence[Week]) -> dict[str, Chart]:
-    charts = {}
-    strongest = list(review.lines)[:LEADERS]
-    if strongest:
-        field = {team: lines.rating for team, lines in review.lines.items()}
-        days = next(iter(review.lines.values())).days
+def _season_charts(review: Review) -> dict[str, Chart]:
+    charts, weeks, strongest = {}, review.weeks, review.teams[:LEADERS]
+    if len(weeks) > 1:
+        days = np.array([week.coverage.day for week in weeks])
+        field = {team: np.full(len(weeks), np.nan) for team in strongest}
+        for team, ratings in field.items():
+            for week, line in review.ranked(team):
+                ratings[days == week.coverage.day] = line.rating
         charts["race"] = lines_chart(RATING_SCALE, days, field, strongest)
-    if review.last.table and len(weeks) > 1:
+    if len(weeks) > 1 and review.last.table:
         charts["table"] = _table_race(weeks, strongest)
     if review.forecasts and len(review.forecasts.calibration):
         charts["calibration"] = calibration_chart(review.forecasts.calibration)

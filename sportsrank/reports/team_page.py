@@ -9,24 +9,19 @@ from sportsrank.reports.matches import Result
 from sportsrank.reports.pages import render
 from sportsrank.reports.power import LETTERS
 from sportsrank.reports.review import Review
-from sportsrank.reports.week import Week
 
 
 def team_page(
     review: Review,
     team: str,
-    weeks: Sequence[Week],
     results: Sequence[Result],
     links: Mapping[str, str],
 ) -> tuple[str, dict[str, Chart]]:
     """The page and its charts. ``results`` are all of the season's."""
     coverage, power, table = review.coverage, review.last.power, review.last.table
-    ranked = [(week, week.power.by_team[team]) for week in weeks if team in week.power.by_team]
     charts = {}
     if lines := review.lines.get(team):
-        charts["rating"] = rating_chart(
-            lines, {week.coverage.day: then.rating for week, then in ranked}
-        )
+        charts["rating"] = rating_chart(lines)
         charts["rank"] = rank_chart(lines, power.last_rank)
     own = [
         (each.seen_by(team), "neutral" if each.neutral else "home" if each.home == team else "away")
@@ -51,7 +46,7 @@ def team_page(
         results=own,
         has_venues=any(venue != "neutral" for _, venue in own),
         letters=LETTERS,
-        weeks=ranked,
+        weeks=review.ranked(team),
         links=links,
     )
     return page, charts

@@ -1,6 +1,6 @@
 """Ratings and ranks through time, as a grid of days by teams."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -27,9 +27,14 @@ class Trends:
     cells: tuple[Ints, Ints]
 
     @classmethod
-    def of(cls, table: Table) -> Self:
+    def of(cls, history: Callable[[], Table]) -> Self | None:
+        """None if that question has no answer, or too few days to make a line."""
+        if not (table := if_known(history)):
+            return None
         dates = np.asarray(table.columns["date"], dtype="datetime64[D]")
         days, day_of_row = np.unique(dates.astype(np.int64), return_inverse=True)
+        if len(days) < _FEWEST_POINTS:
+            return None
         places: dict[str, int] = {}
         team_of_row = np.array([places.setdefault(team, len(places)) for team in table["team"]])
         return cls(table, days, list(places), (day_of_row, team_of_row))
@@ -43,14 +48,12 @@ class Trends:
 
 def recent_trends(coverage: Coverage) -> Trends | None:
     """Each week's ratings from the results up to that week. None until they make a line."""
-    days = _recent_days(coverage)
-    if coverage.date is None or len(days) < _FEWEST_POINTS:
+    if coverage.date is None:
         return None
-    dates = [to_date(day) for day in days]
-    table = if_known(
+    dates = [to_date(day) for day in _recent_days(coverage)]
+    return Trends.of(
         lambda: coverage.ranker.history(at=dates, as_of=coverage.as_of, hindsight=False)
     )
-    return Trends.of(table) if table else None
 
 
 def _recent_days(coverage: Coverage) -> Ints:

@@ -46,6 +46,11 @@ class Week:
         return f"{self.coverage.league} power rankings" + (f", {long_date(day)}" if day else "")
 
     @property
+    def file(self) -> str:
+        """Its name in a season's archive."""
+        return f"{self.coverage.date}.html"
+
+    @property
     def headline(self) -> str:
         return headlines.headline(self.coverage, self.power)
 
@@ -57,7 +62,7 @@ class Week:
     def method(self) -> Method:
         return league_method(
             self.coverage,
-            tiers="Within a tier, the results do not prove anyone to be better than anyone else.",
+            tiers="Tiers are cut at natural breaks, until nobody in one is clearly above another.",
             forecasts=(
                 "Chances come from the gap in rating, its error, home advantage and rest. Season "
                 "odds play out the remaining matches many times, under the league's own rules."

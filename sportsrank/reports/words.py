@@ -6,7 +6,7 @@ from datetime import date
 from sportsrank.forecasting.chances import percent
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_RIGHT_TO_LEFT_END = re.compile("(?<=[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc])(?=[,.)]+ )")
+_RIGHT_TO_LEFT_END = re.compile("(?<=[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc])(?=[,.;] )")
 _NUMBERS = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
 # Not strftime's, which follow the machine's language while the rest of the page does not.
 _MONTHS = (
@@ -66,6 +66,14 @@ def plain(number: float) -> str:
 def chance(probability: float) -> str:
     """A whole percentage, which is 0% or 100% only for a certainty."""
     return percent(probability, 0)
+
+
+def duration(days: int) -> str:
+    """In years where it is a whole number of them."""
+    years = round(days / 365.25)
+    if years and abs(days - 365.25 * years) < 2:
+        return "year" if years == 1 else counted(years, "year")
+    return counted(days, "day")
 
 
 def month(day: date) -> str:

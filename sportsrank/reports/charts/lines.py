@@ -28,6 +28,7 @@ from sportsrank.reports.words import month, ordinal, short_date, signed
 
 RATING_SCALE = "Rating, where 0 is average"
 _DAYS_TOO_FEW_FOR_MONTHS = 75
+_ERRORS_IN_95 = 1.96
 _SMALL = (170, 165)
 
 
@@ -76,18 +77,22 @@ class TeamLines(NamedTuple):
     rank: Floats
     band_best: Floats
     band_worst: Floats
+    at_the_time: Mapping[int, float]
+    """The rating that each week's own ranking gave, by day."""
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """Of everything that a chart of the rating shows."""
+        reach = _ERRORS_IN_95 * self.rating_se
+        shown = [*(self.rating - reach), *(self.rating + reach), *self.at_the_time.values(), 0]
+        return float(np.nanmin(shown)), float(np.nanmax(shown))
 
 
 @styled
-def rating_chart(lines: TeamLines, at_the_time: Mapping[int, float]) -> Chart:
-    """With a dot for the rating that each day's ranking gave."""
+def rating_chart(lines: TeamLines) -> Chart:
     chart, axes = new_chart(f"Rating of {lines.team} through the season", (350, 210))
-    reach = _draw_rating(axes, lines)
-    dots = list(at_the_time.values())
-    dates = _dates(np.array(list(at_the_time), int))
-    axes.plot(dates, dots, "o", color=INK, markersize=2.2, clip_on=False)
-    shown = np.concatenate((lines.rating - reach, lines.rating + reach, dots, [0]))
-    _signed_scale(axes, np.nanmin(shown), np.nanmax(shown), 5)
+    _draw_rating(axes, lines, dot=3.2)
+    _signed_scale(axes, *lines.limits, 5)
     _calendar(axes, lines.days, 7)
     name_scale(axes, RATING_SCALE)
     return chart
@@ -107,7 +112,7 @@ def small_chart(lines: TeamLines, limits: tuple[float, float], last_rank: int) -
     """Rating above rank, small enough to put every team side by side on the same scales."""
     description = f"Rating, rank and band of {lines.team} through the season"
     chart, upper = new_chart(description, _SMALL, left=26, right=4, top=2, bottom=84)
-    _draw_rating(upper, lines)
+    _draw_rating(upper, lines, dot=1.7)
     _signed_scale(upper, *limits, 4)
     upper.set_xlim(*_dates(lines.days[[0, -1]]))
     upper.set_xticks([])
@@ -119,12 +124,12 @@ def small_chart(lines: TeamLines, limits: tuple[float, float], last_rank: int) -
     return chart
 
 
-def _draw_rating(axes: Axes, lines: TeamLines) -> Floats:
-    """Gives how far the shading reaches on each side."""
-    dates, reach = _dates(lines.days), 1.96 * lines.rating_se
+def _draw_rating(axes: Axes, lines: TeamLines, dot: float) -> None:
+    dates, reach = _dates(lines.days), _ERRORS_IN_95 * lines.rating_se
     axes.fill_between(dates, lines.rating - reach, lines.rating + reach, color=BAND, linewidth=0)
     axes.plot(dates, lines.rating, color=BLUE)
-    return reach
+    weeks, ratings = _dates(np.array([*lines.at_the_time], int)), [*lines.at_the_time.values()]
+    axes.plot(weeks, ratings, "o", color=INK, markersize=dot, markeredgewidth=0)
 
 
 def _draw_rank(axes: Axes, lines: TeamLines, ticks: list[int]) -> None:

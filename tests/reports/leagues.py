@@ -1,0 +1,54 @@
+"""Made-up leagues of the shapes that reports must cope with."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tests.leagues import history_of, simulated_rows
+
+# Strongest first, so that the first few are named in charts and headlines.
+ODD_NAMES = (
+    "<script>x()</script>",
+    "Ca$h | Carry $x^2$",
+    "東京クラブ",
+    "النادي الأهلي",
+    "../../outside",
+    "A/B",
+    "a/b",
+    "A|B",
+    '=SUM(1,"2")',
+    "*São* [Telmo](x) &amp; `co` {{ 7 * 7 }} of the Extraordinarily Longwindedlynamed Division",
+)
+
+
+def first_week():
+    return history_of(
+        [
+            ("2025-09-06", "Anchor", "Bell", 3, 1),
+            ("2025-09-06", "Crown", "Dragon", 2, 2),
+            ("2025-09-07", "Eagle", "Fox", 0, 1),
+        ],
+        "football",
+    )
+
+
+def wins_and_losses(sport="generic", *, dated=True, **options):
+    rows = simulated_rows(**options)
+    return history_of(
+        [(day if dated else None, home, away, None, None) for day, home, away, *_ in rows],
+        sport,
+        outcome=[float(row[3] > row[4]) for row in rows],
+        neutral=np.ones(len(rows), bool),
+    )
+
+
+def conferences():
+    history = history_of(simulated_rows(teams=8, rounds=20), "basketball")
+    groups = {"East": history.teams[::2], "West": history.teams[1::2], "Big": history.teams[:3]}
+    return replace(history, groups=groups).with_settings(
+        {"zones": "playoffs=1-2 per group", "format": "listed"}
+    )
+
+
+def tour():
+    return wins_and_losses("tennis", teams=90, rounds=14)

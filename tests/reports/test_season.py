@@ -1,0 +1,111 @@
+import pytest
+
+from sportsrank import Ranker, backtest, report_season, report_weekly
+from sportsrank.errors import NotEnoughDataError
+from sportsrank.forecasting.luck import luck
+from sportsrank.progress import watching
+from sportsrank.reports.words import signed
+from tests.leagues import history_of, simulated_history, simulated_rows
+from tests.reports import leagues
+from tests.reports.reading import column, read_page, section, text
+
+
+def test_the_front_page_has_the_numbers_of_the_library(demo, demo_ranker):
+    page = read_page(demo / "season/index.html")
+    lucky = {row["team"]: row for row in luck(demo_ranker)}
+    in_table, ranked = column(page, "table", "Team"), column(page, "ranking", "Team")
+    assert ranked == demo_ranker.rank()["team"]
+    assert column(page, "table", "Luck") == [signed(lucky[team]["luck"], 1) for team in in_table]
+    assert column(page, "ranking", "Sched.") == [signed(lucky[team]["schedule"]) for team in ranked]
+    log_loss = backtest(demo_ranker, season="2025-26")["log_loss"][0]
+    assert f"Log loss{log_loss:.3f}" in text(section(page, "forecasts"))
+    assert len(section(page, "teams").findall(".//svg")) == 16
+    assert "The season so far" in text(page.find(".//main"))
+
+
+def test_each_archived_week_is_that_weeks_report(demo, demo_ranker, tmp_path):
+    archive = sorted((demo / "season/weeks").iterdir())
+    assert len(archive) == 22
+    for path in (archive[0], archive[9], archive[-1]):
+        kept = read_page(path)
+        fresh = read_page(report_weekly(demo_ranker, tmp_path, as_of=path.stem).path)
+        for name in ("table", "odds", "trends", "results", "forecasts"):
+            assert text(section(kept, name)) == text(section(fresh, name))
+        assert text(kept.find(".//table")) == text(fresh.find(".//table"))
+
+
+def test_a_teams_page_lists_its_matches_from_its_own_side(demo, demo_cli):
+    page = read_page(demo / "season/teams/sao-telmo.html")
+    expected = []
+    for match in demo_cli.json("matches", "--season", "2025-26", "--team", "São Telmo"):
+        if match["status"] == "played":
+            sides = ("home", "away") if match["home"] == "São Telmo" else ("away", "home")
+            letter = {"São Telmo": "W", None: "D"}.get(match["winner"], "L")
+            expected.append(f"{letter} " + "–".join(str(match[f"{side}_score"]) for side in sides))
+    assert column(page, "results", "Result") == expected
+    assert len(column(page, "weeks", "Rank")) == 22
+
+
+def test_a_real_rise_and_a_constant_leader_are_found(tmp_path):
+    def boost(team, day):
+        return 35 * (team == "T00") + 30 * (team == "T07") * (1 if day > "2020-04-20" else -0.3)
+
+    rows = [
+        (day, home, away, score + boost(home, day), other + boost(away, day))
+        for day, home, away, score, other in simulated_rows(rounds=70, spread=3)
+    ]
+    report = report_season(Ranker(history_of(rows, "basketball")), tmp_path)
+    page = read_page(report.path)
+    assert (column(page, "change", "Team")[0], column(page, "change", "Verdict")[0]) == (
+        "T07",
+        "Real",
+    )
+    assert "T07 grew stronger" in " ".join(report.headlines)
+    assert report.headlines[-1].endswith("throughout: T00.")
+    assert column(page, "throughout", "Team")[0] == "T00"
+
+
+def test_a_past_season_uses_no_later_result_and_replaces_the_last_site(tmp_path):
+    rows = simulated_rows(teams=4, rounds=8, seasons=2)
+    changed = [row if row[0] < "2021" else (*row[:3], row[4], row[3]) for row in rows]
+    jobs = set()
+    with watching(lambda job, done, total: jobs.add(job)):
+        latest = report_season(Ranker(history_of(rows, "basketball")), tmp_path / "one")
+    assert "Writing each week" in jobs
+    one, other = (
+        report_season(Ranker(history_of(each, "basketball")), tmp_path / name, season="2020")
+        for name, each in (("one", rows), ("other", changed))
+    )
+    assert [path.read_bytes() for path in one.files] == [path.read_bytes() for path in other.files]
+    assert "The final table" in text(read_page(one.path))
+    assert not any(path.exists() for path in latest.files if path.parent.name == "weeks")
+
+
+def test_every_odd_name_has_its_own_page_inside_the_folder(odd):
+    pages = list((odd / "season/teams").iterdir())
+    assert sorted(text(read_page(path).find(".//h1")) for path in pages) == sorted(
+        leagues.ODD_NAMES
+    )
+    assert len({path.name.lower() for path in pages}) == len(pages)
+    assert not list(odd.parent.rglob("outside"))
+
+
+@pytest.mark.parametrize(
+    ("history", "top", "folders"),
+    [
+        (leagues.first_week, None, {"teams": 6, "weeks": 1}),
+        (lambda: leagues.wins_and_losses(dated=False), None, {"teams": 8, "weeks": 0}),
+        (leagues.tour, 3, {"teams": 3, "weeks": 6}),
+    ],
+)
+def test_what_cannot_be_computed_is_left_out(tmp_path, history, top, folders):
+    report = report_season(Ranker(history()), tmp_path, top=top)
+    assert {name: len(list(tmp_path.glob(f"{name}/*"))) for name in folders} == folders
+    for path in report.files:
+        assert not {"nan", "None", "1970"} & set(text(read_page(path).find("body")).split())
+
+
+def test_a_season_that_has_not_begun_is_refused(tmp_path):
+    ranker = Ranker(simulated_history(seasons=2, rounds=4))
+    with pytest.raises(NotEnoughDataError, match="2021 has no results yet"):
+        report_season(ranker, tmp_path, season="2021", as_of="2020-06-01")

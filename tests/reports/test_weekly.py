@@ -1,0 +1,216 @@
+import csv
+import html
+import re
+from dataclasses import replace
+from datetime import date
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.image import imread
+
+from sportsrank import Ranker, backtest, report_weekly
+from sportsrank.errors import NotEnoughDataError
+from sportsrank.reports.words import chance
+from sportsrank.results.history import Adjustment
+from tests.leagues import history_of, simulated_history, simulated_rows
+from tests.reports import leagues
+from tests.reports.reading import column, read_page, section, text
+
+
+def weekly(history, out, **options):
+    report = report_weekly(Ranker(history), out, **options)
+    return report, read_page(report.path)
+
+
+def sections(page):
+    return [each.get("id") for each in page.iter("section")]
+
+
+def test_the_demo_has_every_section(demo):
+    page = read_page(demo / "weekly/index.html")
+    assert sections(page) == ["ranking", "trends", "table", "odds", "results", "forecasts"]
+    assert "No result after 18 January 2026 is used" in text(page.find(".//footer"))
+
+
+def test_later_results_and_settings_change_nothing(tmp_path):
+    rows, day = simulated_rows(rounds=24), "2020-02-16"
+    others = [row if row[0] <= day else (*row[:3], row[4] + 30, row[3]) for row in rows]
+    honest, changed = (
+        history_of(each, "basketball").with_settings({"format": "listed"})
+        for each in (rows, others)
+    )
+    changed = replace(
+        changed,
+        adjustments=(Adjustment("T00", "2020", -9, date(2020, 3, 1)),),
+        configuration=changed.configuration.set("krc.bandwidth", 5, since=date(2020, 3, 1)),
+    )
+    one, page = weekly(honest, tmp_path / "one", as_of=day)
+    other, _ = weekly(changed, tmp_path / "other", as_of=day)
+    assert {"trends", "odds", "forecasts"} <= set(sections(page))
+    assert [path.read_bytes() for path in one.files] == [path.read_bytes() for path in other.files]
+
+
+def test_the_csv_is_the_rank_command_with_moves_and_records(demo, demo_cli):
+    with (demo / "weekly/ranking.csv").open(encoding="utf-8") as stream:
+        rows = list(csv.DictReader(stream))
+    printed = list(csv.DictReader(demo_cli("rank", "--format", "csv").stdout.splitlines()))
+    assert [{key: row[key] for key in printed[0]} for row in rows] == printed
+    before = {row["team"]: row for row in demo_cli.json("rank", "--as-of", "2026-01-11")}
+    table = {row["team"]: row for row in demo_cli.json("standings")}
+    for row in rows:
+        was = before[row["team"]]
+        assert int(row["move"]) == was["rank"] - int(row["rank"])
+        assert float(row["rating_change"]) == pytest.approx(float(row["rating"]) - was["rating"])
+        assert all(int(row[key]) == table[row["team"]][key] for key in ("won", "drawn", "lost"))
+
+
+def test_form_is_the_last_five_results_with_the_latest_last(tmp_path):
+    scores = [(9, 0), (0, 1), (1, 1), (2, 0), (2, 0), (0, 3)]
+    rows = [(f"2025-03-{day + 1:02}", "A", "B", *score) for day, score in enumerate(scores)]
+    _, page = weekly(history_of(rows, "football"), tmp_path)
+    form = dict(zip(column(page, "ranking", "Team"), column(page, "ranking", "Form"), strict=True))
+    assert form == {"A": "LDWWL", "B": "WDLLW"}
+
+
+def test_upsets_are_the_wins_that_the_backtest_found_least_likely(demo_ranker, tmp_path):
+    page = read_page(report_weekly(demo_ranker, tmp_path, as_of="2025-11-30").path)
+    wins = sorted(
+        (row["p_home"], row["home"]) if row["outcome"] else (row["p_away"], row["away"])
+        for row in backtest(demo_ranker, "2025-11-24", "2025-11-30").predictions
+        if row["outcome"] != 0.5
+    )
+    cards = [text(card) for card in page.findall(".//ul[@class='upsets']/li")]
+    assert cards
+    for card, (probability, winner) in zip(cards, wins, strict=False):
+        assert card.startswith(f"{chance(probability)}{winner} beat")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_claims_are_those_of_the_joint_band(tmp_path, seed):
+    history = simulated_history(teams=12, rounds=60, spread=10, seed=seed)
+    report, _ = weekly(history, tmp_path)
+    claim = re.search(
+        r"95% sure to be (?:in the top (\w+)|the strongest): (.*?)\.", report.headlines[-1]
+    )
+    within = ["one", "two", "three", "four", "five", "six"].index(claim[1] or "one") + 1
+    sure = [row["team"] for row in Ranker(history).rank(joint=True) if row["band_worst"] <= within]
+    assert re.findall(r"T\d\d", claim[2]) == sure
+
+
+@pytest.mark.parametrize(
+    ("scores", "headline"),
+    [
+        ([(1, 1)], "Nothing separates the teams yet"),
+        ([(2, 0)], "A lead the power ranking"),
+        ([(2, 0), (2, 0)], "A stay top, ahead of B"),
+        ([(1, 0), (0, 5)], "B take top spot from A"),
+    ],
+)
+def test_the_headline_says_what_happened(tmp_path, scores, headline):
+    rows = [(f"2025-03-{1 + 7 * week:02}", "A", "B", *score) for week, score in enumerate(scores)]
+    report, _ = weekly(history_of(rows, "football", neutral=True), tmp_path)
+    assert report.headlines[0] == headline
+
+
+def test_a_first_week_claims_nothing_and_says_why_it_has_no_odds(tmp_path):
+    report, page = weekly(leagues.first_week(), tmp_path)
+    assert "too early to tell" in report.headlines[-1]
+    assert sections(page) == ["ranking", "table", "results"]
+    assert "never met" in text(section(page, "ranking"))
+    assert "no season odds" in text(section(page, "table"))
+    assert "config set format" in report.notes[0]
+
+
+def test_results_without_scores_say_who_beat_whom(tmp_path):
+    _, page = weekly(leagues.wins_and_losses(), tmp_path)
+    assert {text(score) for score in page.findall(".//span[@class='score']")} == {"beat"}
+    assert "+/−" not in text(section(page, "table"))
+    assert not re.search(r"\b(nan|None)\b", text(page.find("body/main")))
+
+
+def test_results_without_dates_get_a_ranking_and_a_table(tmp_path):
+    _, page = weekly(leagues.wins_and_losses(dated=False), tmp_path)
+    assert sections(page) == ["ranking", "table"]
+    assert "1970" not in text(page.find("body"))
+
+
+def test_conferences_have_their_own_tables_and_zones(tmp_path):
+    _, page = weekly(leagues.conferences(), tmp_path, as_of="2020-02-10")
+    for name in ("table", "odds"):
+        assert [text(each) for each in section(page, name).iter("caption")] == ["East", "West"]
+    assert column(page, "table", "Pos") == ["1, playoffs", "2, playoffs", "3", "4"] * 2
+
+
+def test_a_tour_shows_its_leading_players_and_no_table(tmp_path):
+    _, page = weekly(leagues.tour(), tmp_path)
+    assert len(column(page, "ranking", "Player")) == 50
+    assert "table" not in sections(page)
+    assert len((tmp_path / "ranking.csv").read_text().splitlines()) == 91
+    assert len(column(weekly(leagues.tour(), tmp_path, top=7)[1], "ranking", "Player")) == 7
+
+
+def test_a_quiet_week_says_so(demo_ranker, tmp_path):
+    page = read_page(report_weekly(demo_ranker, tmp_path, as_of="2025-06-01").path)
+    assert "The last results came on 16 March 2025" in text(section(page, "results"))
+    assert "Saturday 23 August" in text(section(page, "forecasts"))
+    assert "odds" not in sections(page)
+
+
+def test_a_day_before_any_result_is_refused_and_writes_nothing(tmp_path):
+    with pytest.raises(NotEnoughDataError, match="first was on 2025-09-06"):
+        weekly(leagues.first_week(), tmp_path / "out", as_of="2025-01-01")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("model", ["krc-paper", "state-space", "elo"])
+def test_one_model_speaks(demo_ranker, tmp_path, model):
+    ranker = Ranker(demo_ranker.results, model=model)
+    page = read_page(report_weekly(ranker, tmp_path).path)
+    assert column(page, "ranking", "Team") == ranker.rank()["team"]
+    assert f"model {model};" in text(page.find(".//footer"))
+
+
+def test_names_appear_as_typed_in_the_page_and_its_charts(odd):
+    page = read_page(odd / "weekly/index.html")
+    assert set(column(page, "ranking", "Team")) == set(leagues.ODD_NAMES)
+    assert len(page.findall(".//script")) == 1
+    labels = "".join(label.text for label in section(page, "trends").iter("text"))
+    assert all(name in labels for name in column(page, "ranking", "Team")[:4])
+    assert "Ca$h | Carry $x^2$" in labels
+
+
+def test_names_appear_as_typed_in_markdown_and_stay_text_in_csv(odd):
+    lines = (odd / "weekly/ranking.md").read_text(encoding="utf-8").splitlines()
+    rows = [re.split(r"(?<!\\)\|", line) for line in lines if line.startswith("|")][2:]
+    assert {len(row) for row in rows} == {8}
+    cells = [row[3].strip() for row in rows]
+    assert not any(re.search(r"(?<!\\)[*\[`$]|<", cell) for cell in cells)
+    assert {html.unescape(re.sub(r"\\(.)", r"\1", cell)) for cell in cells} == {*leagues.ODD_NAMES}
+    assert "\"'=SUM(" in (odd / "weekly/ranking.csv").read_text(encoding="utf-8")
+
+
+def test_the_card_is_a_link_preview(demo):
+    picture = imread(demo / "weekly/card.png")
+    assert picture.shape[:2] == (630, 1200)
+    assert 0.05 < np.mean(picture[..., 0] < 0.9) < 0.5
+
+
+def test_figures_are_matplotlibs_and_leave_its_settings_alone(demo_ranker, tmp_path):
+    with matplotlib.rc_context({"text.usetex": True, "font.size": 40, "savefig.bbox": "tight"}):
+        before = dict(matplotlib.rcParams)
+        report = report_weekly(demo_ranker, tmp_path)
+        assert dict(matplotlib.rcParams) == before
+    assert imread(tmp_path / "card.png").shape[:2] == (630, 1200)
+    assert all(isinstance(figure, Figure) for figure in report.figures.values())
+    ends = [line.get_ydata()[-1] for line in report.figures["leaders"].axes[0].lines[:4]]
+    assert ends == pytest.approx(demo_ranker.rank()["rating"][:4])
+
+
+def test_the_command_prints_where_the_page_is_and_keeps_a_users_own(demo_cli, tmp_path):
+    out = tmp_path / "site"
+    assert demo_cli("report", "weekly", "--out", out).stdout == f"{out / 'index.html'}\n"
+    (out / "index.html").write_text("mine now")
+    assert "has changed since" in demo_cli("report", "weekly", "--out", out, status=1).stderr
+    assert (out / "index.html").read_text() == "mine now"
