@@ -1,0 +1,315 @@
+"""``tournament``: run a live event. Its simulations are in ``tournament_simulation``."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from sportsrank.cli import options
+from sportsrank.cli.database import open_store
+from sportsrank.cli.output import confirm, note, prints_table, say
+from sportsrank.cli.tournament_simulation import POLICY_NAMES, experiments, rule_options, simulate
+
+if TYPE_CHECKING:
+    from sportsrank.results.table import Table
+    from sportsrank.tournament.scheduler import TournamentScheduler
+
+Answer = TypeVar("Answer")
+
+
+class _InOrderOfUse(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_InOrderOfUse)
+def tournament() -> None:
+    """Find the best few entrants in the fewest matches.
+
+    \b
+    Example:
+      sportsrank tournament new Cup Ann Bob Cy Di Ed Flo --top 2 --courts 2 --rounds 8
+      sportsrank tournament next Cup
+      sportsrank tournament record Cup 1 --winner Ann
+      sportsrank tournament status Cup
+    """
+
+
+@tournament.command()
+@click.argument("name")
+@click.argument("entrants", metavar="ENTRANT...", nargs=-1, required=True)
+@rule_options
+@click.option(
+    "--policy", type=POLICY_NAMES, help="Default: bayes for a budget, and laps for a guarantee."
+)
+@click.option("--league", metavar="NAME", help="Start from its ratings, and store results in it.")
+@options.seed
+def new(name: str, entrants: tuple[str, ...], league: str | None, **rules: Any) -> None:
+    """Start a tournament, with a budget or a guarantee.
+
+    A budget (--budget or --rounds) fixes the length. A guarantee (--epsilon and --delta) plays
+    until the picks are proved good, which can take thousands of matches.
+
+    \b
+    Example:
+      sportsrank tournament new Cup Ann Bob Cy Di Ed Flo --top 2 --courts 2 --rounds 8
+    """
+    from sportsrank.tournament import live, words
+    from sportsrank.tournament.scheduler import TournamentScheduler
+
+    scheduler = TournamentScheduler(entrants, **rules)
+    chosen = any(rules[key] is not None for key in ("budget", "rounds", "epsilon", "delta"))
+    if not chosen and scheduler.rules.stops_when_sure:
+        raise click.UsageError(words.choice(scheduler.ledger))
+    with open_store("write" if league else "create") as store:
+        live.save_tournament(store, name, scheduler, league)
+    say(f"Started {name}. {words.outlook(scheduler.ledger)}")
+    if league:
+        note(words.seeding(scheduler.ledger, league))
+
+
+@tournament.command("next")
+@click.argument("name")
+@click.option(
+    "--absent",
+    type=options.NameList(),
+    multiple=True,
+    help="Who cannot play in this round. An open match of theirs is replaced.",
+)
+@prints_table
+def next_round(name: str, absent: tuple[list[str], ...]) -> "Table":
+    """Show the open matches, or draw a round if there are none.
+
+    \b
+    Example:
+      sportsrank tournament next Cup --absent Bob,Flo
+    """
+    away = [entrant for names in absent for entrant in names]
+    return _change(name, lambda scheduler, _: scheduler.next(away))
+
+
+@tournament.command()
+@click.argument("name")
+@click.argument("match", type=int, required=False)
+@click.option("--winner", metavar="ENTRANT", help="Enough by itself, if they have one open match.")
+@click.option("--draw", is_flag=True, help="It counts as half a win for each.")
+@click.option(
+    "--between",
+    type=options.NameList(),
+    metavar="A,B",
+    help="Who played, in place of MATCH. It need not have been scheduled.",
+)
+@click.option("--date", "day", type=options.IsoDate(), help="For the league. Default: today.")
+def record(name: str, day: date | None, **result: Any) -> None:
+    """Record a result. They may come in any order.
+
+    \b
+    Example:
+      sportsrank tournament record Cup 1 --winner Ann
+      sportsrank tournament record Cup --between Cy,Di --draw
+    """
+    from sportsrank.tournament import words
+
+    def take(scheduler: "TournamentScheduler", _: bool) -> str:
+        scheduler.record(**result)
+        return words.last_result(scheduler.ledger)
+
+    say(_change(name, take, day=day))
+
+
+@tournament.command()
+@click.argument("name")
+@options.seed
+@prints_table
+def status(name: str, seed: int) -> "Table":
+    """Show who is in, who is out, and who is still in doubt.
+
+    \b
+    Example:
+      sportsrank tournament status Cup
+    """
+    return _look(name).status(seed)
+
+
+@tournament.command()
+@click.argument("name")
+@prints_table
+def results(name: str) -> "Table":
+    """List the results, in the order recorded. A draw has no winner.
+
+    \b
+    Example:
+      sportsrank tournament results Cup
+    """
+    return _look(name).results()
+
+
+@tournament.command()
+@click.argument("name")
+@click.argument("match", type=int, required=False)
+@options.yes
+def undo(name: str, match: int | None, yes: bool) -> None:
+    """Take back a result: that of MATCH, or the last one recorded.
+
+    \b
+    Example:
+      sportsrank tournament undo Cup 1
+    """
+    pairing = _change(name, lambda scheduler, force: scheduler.undo(match, force=force), yes)
+    say(f"Undid {pairing}. {'It is open again' if pairing.round else 'It was not scheduled'}.")
+
+
+@tournament.command()
+@click.argument("name")
+@click.argument("entrants", metavar="ENTRANT...", nargs=-1, required=True)
+@options.yes
+def add(name: str, entrants: tuple[str, ...], yes: bool) -> None:
+    """Enter a latecomer, or someone who had withdrawn.
+
+    \b
+    Example:
+      sportsrank tournament add Cup Gus
+    """
+    from sportsrank.tournament.scheduler import TournamentScheduler
+
+    _change_field(name, entrants, TournamentScheduler.add, "Added", yes)
+
+
+@tournament.command()
+@click.argument("name")
+@click.argument("entrants", metavar="ENTRANT...", nargs=-1, required=True)
+@options.yes
+def withdraw(name: str, entrants: tuple[str, ...], yes: bool) -> None:
+    """Take someone out of the running for good.
+
+    \b
+    Example:
+      sportsrank tournament withdraw Cup Ed
+    """
+    from sportsrank.tournament.scheduler import TournamentScheduler
+
+    _change_field(name, entrants, TournamentScheduler.withdraw, "Withdrew", yes)
+
+
+@tournament.command()
+@click.argument("name")
+@click.option("--budget", "--matches", type=int, metavar="MATCHES", help="How many more matches.")
+@click.option("--rounds", type=int, metavar="N", help="How many more rounds.")
+def extend(name: str, budget: int | None, rounds: int | None) -> None:
+    """Play for longer: by default, one more round, or on from an early finish.
+
+    \b
+    Example:
+      sportsrank tournament extend Cup --rounds 2
+    """
+    from sportsrank.tournament import words
+
+    def lengthen(scheduler: "TournamentScheduler", _: bool) -> str:
+        scheduler.extend(budget=budget, rounds=rounds)
+        return f"Extended {name}. {words.progress(scheduler.ledger)}."
+
+    say(_change(name, lengthen))
+
+
+@tournament.command()
+@click.argument("name")
+@options.yes
+@prints_table
+def finish(name: str, yes: bool) -> "Table":
+    """Stop now, call off the open matches, and show the picks.
+
+    \b
+    Example:
+      sportsrank tournament finish Cup
+    """
+
+    def stop(scheduler: "TournamentScheduler", force: bool) -> "Table":
+        scheduler.finish(force=force)
+        return scheduler.status()
+
+    return _change(name, stop, yes)
+
+
+@tournament.command("list")
+@prints_table
+def list_all() -> "Table":
+    """List the stored tournaments.
+
+    \b
+    Example:
+      sportsrank tournament list
+    """
+    from sportsrank.tournament.live import list_tournaments
+
+    with open_store() as store:
+        return list_tournaments(store)
+
+
+@tournament.command()
+@click.argument("name")
+@options.yes
+def remove(name: str, yes: bool) -> None:
+    """Delete a tournament. Its league, if it has one, keeps the results.
+
+    \b
+    Example:
+      sportsrank tournament remove Cup
+    """
+    from sportsrank.tournament.live import remove_tournament
+
+    if not yes and (played := len(_look(name).results())):
+        confirm(f"Remove {name}, with its {played:,} results?")
+    with open_store("write") as store:
+        remove_tournament(store, name)
+    say(f"Removed {name}.")
+
+
+tournament.add_command(simulate)
+tournament.add_command(experiments)
+
+
+def _look(name: str) -> "TournamentScheduler":
+    from sportsrank.tournament.live import load_tournament
+
+    with open_store() as store:
+        return load_tournament(store, name)
+
+
+def _change(
+    name: str,
+    change: Callable[["TournamentScheduler", bool], Answer],
+    yes: bool = False,
+    day: date | None = None,
+) -> Answer:
+    """Make a change, but first say so if it costs a guarantee. Nothing is locked while asking."""
+    from sportsrank.tournament.live import open_tournament
+    from sportsrank.tournament.scheduler import GuaranteeAtStakeError
+
+    def attempt(force: bool) -> Answer:
+        with open_store("write") as store, open_tournament(store, name, day) as scheduler:
+            return change(scheduler, force)
+
+    try:
+        return attempt(False)
+    except GuaranteeAtStakeError as warning:
+        note(str(warning))
+    if not yes:
+        confirm("Go on?")
+    return attempt(True)
+
+
+def _change_field(
+    name: str, entrants: tuple[str, ...], method: Callable[..., None], done: str, yes: bool
+) -> None:
+    from sportsrank.names import list_names
+
+    def each(scheduler: "TournamentScheduler", force: bool) -> str:
+        before = set(scheduler.pairings()["match"])
+        for entrant in entrants:
+            method(scheduler, entrant, force=force)
+        off = [str(match) for match in sorted(before - set(scheduler.pairings()["match"]))]
+        return f" Called off: match {list_names(off)}." if off else ""
+
+    called_off = _change(name, each, yes)
+    say(f"{done} {list_names(entrants)}.{called_off}")

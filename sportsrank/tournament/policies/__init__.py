@@ -1,0 +1,1 @@
+"""The ways of choosing who plays next. `base` says what they share."""

@@ -1,0 +1,185 @@
+"""bayes: play the matches that most reduce the doubt about who makes the cut. No guarantee."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sportsrank.arrays import Bools, Floats, Ints
+from sportsrank.tournament.policies import engine
+from sportsrank.tournament.policies.base import (
+    DONE,
+    Field,
+    Records,
+    enqueue_either_way,
+    inner,
+    sort_by,
+    with_compiled_methods,
+)
+from sportsrank.tournament.policies.posterior import Posterior
+from sportsrank.tournament.rules import Rules
+
+# Everyone's minimum is due by this share of the budget, which leaves room for absences.
+_MINIMUM_DUE = 0.8
+# A pair meets at most twice, or this many times as often as the average pair if that is more.
+_REMATCH_ALLOWANCE = 2.5
+_SURE_DRAWS = 1000
+_FOCUS = 1.0
+
+
+@with_compiled_methods
+class Bayes(NamedTuple):
+    top: int
+    epsilon: float
+    delta: float
+    budget: int
+    """0 to stop once the posterior is 1 - δ sure that there is no mistake."""
+    minimum: int
+    posterior: Posterior
+    played: Floats
+    lot: Floats
+    order: Ints
+    gains: Floats
+    """Below the diagonal, how much each match would tell."""
+    noise: Floats
+    """Fixed standard normal draws, so that whether to stop depends on the results alone."""
+
+    @classmethod
+    def start(cls, rules: Rules, field: Field) -> Self:
+        budget = rules.most_matches(field.count) or 0
+        return cls(
+            rules.top,
+            rules.epsilon,
+            rules.delta,
+            budget,
+            rules.minimum(field.count),
+            Posterior.start(field),
+            np.zeros(len(field)),
+            field.lot,
+            np.argsort(field.lot),
+            np.zeros((len(field), len(field))),
+            np.random.default_rng(0).standard_normal(
+                (0 if budget else min(max(_SURE_DRAWS, int(50 / rules.delta)), 20_000), len(field))
+            ),
+        )
+
+    def observe(self, match: Records) -> None:
+        self.posterior.observe(match)
+        for side in (match.home, match.away):
+            self.played[side] += 1
+            # Until the next fit, turn to those who have not just played.
+            for other in range(len(self.played)):
+                self.gains[max(side, other), min(side, other)] /= 2
+
+    def plan(
+        self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
+    ) -> int:
+        count, posterior = len(self.played), self.posterior
+        # In a large field, a few more results change too little to be worth a new fit.
+        if posterior.learned[0].unfitted * 20 >= count:
+            posterior.fit()
+        is_fresh = posterior.learned[0].unfitted == 0
+        if is_fresh:
+            self.weigh_matches()
+        matches, owed, anyone_owed = 0.0, np.empty(count), False
+        for entrant in range(count):
+            matches += self.played[entrant] / 2
+        share = min((matches + 1) / (_MINIMUM_DUE * self.budget), 1.0)
+        for entrant in range(count):
+            owed[entrant] = max(math.ceil(self.minimum * share) - self.played[entrant], 0.0)
+            anyone_owed |= owed[entrant] > 0 and posterior.entered[entrant]
+        if self.budget == 0 and size == 0 and is_fresh and not anyone_owed and self.is_sure():
+            return DONE
+
+        pairs = posterior.opponents * (posterior.opponents + 1) / 2
+        most_meetings = max(math.ceil(_REMATCH_ALLOWANCE * max(self.budget, matches) / pairs), 2)
+        gains, waiting = self.gains, free.copy()
+        for _ in range(courts):
+            best, one, other = (False, -1.0, 0.0), 0, 0
+            for a in range(count):
+                for b in range(a if waiting[a] else 0):
+                    if waiting[b]:
+                        allowed = posterior.pairs[a, b].met < most_meetings
+                        merit = (allowed, owed[a] + owed[b], gains[a, b])
+                        if merit > best:
+                            best, one, other = merit, a, b
+            if one != other:
+                waiting[one] = waiting[other] = False
+                size = enqueue_either_way(queue, size, one, other, 1, rng)
+        return size
+
+    def standing(self) -> Ints:
+        engine.fit(self.posterior)
+        return np.lexsort((self.lot, -self.posterior.score.round(9)))
+
+    def weigh_matches(self) -> None:
+        """How far each match would cut the scores' variances, weighted near the cut."""
+        posterior, count = self.posterior, len(self.played)
+        score, by_rating = (posterior.score, posterior.score_by_rating)
+        weight, overlap = np.empty(count), np.zeros((count, count))
+        for k in range(count):
+            weight[k] = -score[k]
+        sort_by(weight, self.order)
+        last_in, first_out = self.order[self.top - 1], self.order[self.top]
+        cut = (score[last_in] + score[first_out]) / 2
+        for k in range(count):
+            weight[k] = 0.0
+            if posterior.entered[k]:
+                variance = posterior.score_covariance[k, k]
+                closeness = math.exp(-_FOCUS * (score[k] - cut) ** 2 / variance / 2) + 1e-9
+                weight[k] = closeness / math.sqrt(variance)
+                for a in range(count):
+                    scaled = weight[k] * by_rating[k, a]
+                    for b in range(a + 1):
+                        overlap[a, b] += scaled * by_rating[k, b]
+
+        for a in range(count):
+            for b in range(a):
+                pair = posterior.pairs[a, b]
+                # A result moves every score through the ratings, and two through the pair's term.
+                own = pair.own_variance / posterior.opponents
+                moves_a = pair.slope * (by_rating[a, a] - by_rating[a, b])
+                moves_b = pair.slope * (by_rating[b, b] - by_rating[b, a])
+                gain = pair.slope**2 * (overlap[a, a] + overlap[b, b] - 2 * overlap[a, b])
+                gain += own * (weight[a] * (2 * moves_a + own) + weight[b] * (2 * moves_b + own))
+                gain /= pair.chance * (1 - pair.chance)
+                self.gains[a, b] = gain * (1 + 1e-6 * (self.lot[a] + self.lot[b]))
+
+    def is_sure(self) -> bool:
+        """Whether the leaders include a mistake in at most δ of the posterior's draws."""
+        count, draws = len(self.played), len(self.noise)
+        root, drawn, mistakes = _cholesky(self.posterior.score_covariance), np.empty(count), 0
+        for draw in range(draws):
+            for a in range(count):
+                drawn[a] = self.posterior.score[a]
+            for b in range(count):
+                noise = self.noise[draw, b]
+                for a in range(count):
+                    drawn[a] += root[b, a] * noise
+            worst, better = np.inf, 0
+            for place in range(self.top):
+                worst = min(worst, drawn[self.order[place]])
+            for a in range(count):
+                better += drawn[a] > worst + self.epsilon and self.posterior.entered[a]
+            mistakes += better >= self.top
+            tolerated = self.delta * (draw + 1)
+            if mistakes > tolerated + 3 * math.sqrt(tolerated) + 1:
+                return False
+        return mistakes <= self.delta * draws
+
+
+@inner
+def _cholesky(covariance: Floats) -> Floats:
+    """The upper factor. Scores have a fixed sum, so a direction with no variance is left empty."""
+    count = len(covariance)
+    root = np.zeros((count, count))
+    for a in range(count):
+        for b in range(a, count):
+            root[a, b] = covariance[a, b]
+        for k in range(a):
+            for b in range(a, count):
+                root[a, b] -= root[k, a] * root[k, b]
+        scale = 1 / math.sqrt(root[a, a]) if root[a, a] > 1e-12 else 0.0
+        for b in range(a, count):
+            root[a, b] *= scale
+    return root

@@ -1,0 +1,207 @@
+"""The formats that organisers use today: round robin, Swiss and knockout."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sportsrank.arrays import Bools, Floats, Ints
+from sportsrank.tournament.policies.base import (
+    DONE,
+    Field,
+    Records,
+    enqueue,
+    enqueue_either_way,
+    sort_by,
+    with_compiled_methods,
+)
+from sportsrank.tournament.rules import Rules
+
+
+@with_compiled_methods
+class Crosstable(NamedTuple):
+    """Results between those who are still entered."""
+
+    entered: Bools
+    lot: Floats
+    met: Floats
+    net_against: Floats
+    """The row's wins less its losses against the column."""
+    played: Floats
+    net: Floats
+    """Wins less losses, which orders like points and stays fair while some have played more."""
+
+    @classmethod
+    def start(cls, field: Field) -> Self:
+        count = len(field)
+        (met, net_against), (played, net) = np.zeros((2, count, count)), np.zeros((2, count))
+        return cls(field.entered, field.lot, met, net_against, played, net)
+
+    def observe(self, match: Records) -> None:
+        if self.entered[match.home] and self.entered[match.away]:
+            net = 2 * match.outcome - 1
+            for side, other, won in ((match.home, match.away, net), (match.away, match.home, -net)):
+                self.met[side, other] += 1
+                self.net_against[side, other] += won
+                self.played[side] += 1
+                self.net[side] += won
+
+
+@with_compiled_methods
+class RoundRobin(NamedTuple):
+    """Everyone meets everyone once, or as often as it takes to fill the budget."""
+
+    table: Crosstable
+    fixtures: Ints
+    cycles: int
+    cursor: Ints
+    """How far down the fixtures, repeated for each cycle, every match has been played."""
+
+    @classmethod
+    def start(cls, rules: Rules, field: Field) -> Self:
+        by_lot = np.argsort(field.lot)
+        fixtures = by_lot[field.entered[by_lot]][_circle(field.count)]
+        cycles = math.ceil((rules.most_matches(field.count) or 1) / len(fixtures))
+        return cls(Crosstable.start(field), fixtures, cycles, np.zeros(1, np.int64))
+
+    def observe(self, match: Records) -> None:
+        self.table.observe(match)
+
+    def plan(
+        self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
+    ) -> int:
+        length, waiting, first = len(self.fixtures), free.copy(), size
+        position, end = self.cursor[0], self.cycles * length
+        # The cycle is one further on for each time that the free have all met.
+        while position < end and size - first < courts:
+            cycle, row = divmod(position, length)
+            home, away = self.fixtures[row, cycle % 2], self.fixtures[row, 1 - cycle % 2]
+            if self.table.met[home, away] > cycle:
+                self.cursor[0] += position == self.cursor[0]
+            elif waiting[home] and waiting[away]:
+                waiting[home] = waiting[away] = False
+                size = enqueue(queue, size, home, away, 1)
+            elif size > first and position > self.cursor[0] + 2 * length:
+                break
+            position += 1
+        return DONE if self.cursor[0] == end else size
+
+    def standing(self) -> Ints:
+        """By points, then the results between those who are level, then lot."""
+        table = self.table
+        head_to_head = (table.net_against * (table.net[:, None] == table.net)).sum(axis=1)
+        return np.lexsort((table.lot, -head_to_head, -table.net))
+
+
+@with_compiled_methods
+class Swiss(NamedTuple):
+    """Those on like points meet, but not twice: for log2(n) rounds, or to fill the budget."""
+
+    table: Crosstable
+    rounds: int
+    order: Ints
+
+    @classmethod
+    def start(cls, rules: Rules, field: Field) -> Self:
+        rounds = rules.most_matches(field.count) or math.ceil(math.log2(field.count))
+        return cls(Crosstable.start(field), rounds, np.argsort(field.lot))
+
+    def observe(self, match: Records) -> None:
+        self.table.observe(match)
+
+    def plan(
+        self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
+    ) -> int:
+        table, count, first, due = self.table, len(free), size, 0
+        turn, waiting = np.empty(count), free.copy()
+        for entrant in range(count):
+            played = table.played[entrant]
+            turn[entrant] = played - (table.net[entrant] + table.lot[entrant]) / (2 * played + 3)
+            waiting[entrant] &= played < self.rounds
+            due += table.entered[entrant] and played < self.rounds
+        if due < 2:
+            return DONE
+        sort_by(turn, self.order)
+        for one in self.order:
+            if not waiting[one] or size - first == courts:
+                continue
+            waiting[one], best, opponent = False, (np.inf, 0.0, 0.0), one
+            for other in self.order:
+                gap = abs(table.net[one] - table.net[other])
+                unfitness = (table.met[one, other], table.played[other], gap)
+                if waiting[other] and unfitness < best:
+                    best, opponent = unfitness, other
+            if opponent != one:
+                waiting[opponent] = False
+                size = enqueue_either_way(queue, size, one, opponent, 1, rng)
+        return size
+
+    def standing(self) -> Ints:
+        """By points, then the opponents' points (Buchholz), then lot."""
+        table = self.table
+        return np.lexsort((table.lot, -table.met @ table.net, -table.net))
+
+
+@with_compiled_methods
+class Knockout(NamedTuple):
+    """One loss and out, until ``top`` are left. A drawn match is played again."""
+
+    top: int
+    alive: Bools
+    wins: Ints
+    seeds: Ints
+    """From the best seed to the worst: by rating where there is one, and else by lot."""
+
+    @classmethod
+    def start(cls, rules: Rules, field: Field) -> Self:
+        seeds = np.lexsort((field.lot, -field.rating))
+        return cls(rules.top, field.entered.copy(), np.zeros(len(field), np.int64), seeds)
+
+    def observe(self, match: Records) -> None:
+        if match.step > 0 and match.outcome != 0.5:
+            home_won = match.outcome == 1
+            self.wins[match.home if home_won else match.away] += 1
+            self.alive[match.away if home_won else match.home] = False
+
+    def plan(
+        self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
+    ) -> int:
+        surplus, stage, last_stage = -self.top - size, len(free), 0
+        for entrant in self.seeds:
+            if self.alive[entrant]:
+                surplus += 1
+                stage = min(stage, self.wins[entrant])
+                last_stage = max(last_stage, self.wins[entrant])
+        if surplus <= 0:
+            return size if size else DONE
+        # Those with the fewest wins play. One left over has a bye, and joins the next stage.
+        draw, drawn = np.empty(len(free), np.int64), 0
+        while drawn < 2 and stage <= last_stage:
+            drawn = 0
+            for entrant in self.seeds:
+                if self.alive[entrant] and free[entrant] and self.wins[entrant] <= stage:
+                    draw[drawn] = entrant
+                    drawn += 1
+            stage += 1
+        # Any byes go to the best seeds, and the best of the rest meets the worst.
+        matches = min(drawn // 2, surplus)
+        for match in range(min(matches, courts)):
+            size = enqueue(
+                queue, size, draw[drawn - 2 * matches + match], draw[drawn - 1 - match], 1
+            )
+        return size
+
+    def standing(self) -> Ints:
+        """Those still in, then by how far they got, then by seed."""
+        return np.lexsort((np.argsort(self.seeds), -self.wins, ~self.alive))
+
+
+def _circle(count: int) -> Ints:
+    """Every pair once, round by round, by the circle method."""
+    turning = count - 1 + count % 2
+    round_, apart = np.divmod(np.arange(turning * (turning + 1) // 2), (turning + 1) // 2)
+    one = (round_ + apart) % turning
+    other = np.where(apart == 0, turning, (round_ - apart) % turning)
+    flip = np.where(apart == 0, round_, apart) % 2 == 1
+    pairs = np.column_stack((np.where(flip, other, one), np.where(flip, one, other)))
+    return pairs[other < count]

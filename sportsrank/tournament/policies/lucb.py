@@ -1,0 +1,203 @@
+"""LUCB and KL-LUCB on Borda scores.
+
+From Kumar, Khyalia, Khandelwal and Taneja (2019), after Kalyanakrishnan et al. (2012) and Kaufmann
+and Kalyanakrishnan (2013). To pull an entrant is to play it, at home, against a uniformly random
+other. The result counts for the one pulled alone.
+"""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sportsrank.arrays import Bools, Ints
+from sportsrank.tournament.policies.base import (
+    DONE,
+    Field,
+    Records,
+    count_playable,
+    enqueue,
+    inner,
+    with_compiled_methods,
+)
+from sportsrank.tournament.rules import Rules
+
+_ARM = np.dtype(
+    [
+        ("entrant", np.int64),
+        ("pulls", np.float64),
+        ("points", np.float64),
+        ("mean", np.float64),
+        # What a bound needs that changes only with a pull: 1 / sqrt(2 pulls), or the entropy.
+        ("shape", np.float64),
+    ]
+)
+_NOBODY = -1
+
+
+@with_compiled_methods
+class Lucb(NamedTuple):
+    top: int
+    epsilon: float
+    delta: float
+    uses_kl: bool
+    arms: Records
+    """In descending order of mean, then ascending order of entrant."""
+    clock: Ints
+    """The latest step observed, in an array so that it can change."""
+
+    @classmethod
+    def start(cls, rules: Rules, field: Field) -> Self:
+        arms = np.zeros(len(field), _ARM)
+        arms["entrant"] = np.arange(len(field))
+        uses_kl = rules.policy == "kl-lucb"
+        return cls(rules.top, rules.epsilon, rules.delta, uses_kl, arms, np.zeros(1, np.int64))
+
+    def observe(self, match: Records) -> None:
+        if match.step == 0:
+            return
+        self.clock[0] = max(self.clock[0], match.step)
+        arms, entrant, place = self.arms, match.home, 0
+        while arms[place].entrant != entrant:
+            place += 1
+        pulls, points = arms[place].pulls + 1, arms[place].points + match.outcome
+        mean = points / pulls
+        while place > 0 and not _is_ahead(arms[place - 1], mean, entrant):
+            arms[place] = arms[place - 1]
+            place -= 1
+        while place + 1 < len(arms) and _is_ahead(arms[place + 1], mean, entrant):
+            arms[place] = arms[place + 1]
+            place += 1
+        arm = arms[place]
+        arm.entrant, arm.pulls, arm.points, arm.mean = entrant, pulls, points, mean
+        arm.shape = _entropy(mean) if self.uses_kl else 1 / math.sqrt(2 * pulls)
+
+    def plan(
+        self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
+    ) -> int:
+        ready = count_playable(queue, size, free, courts)
+        if ready == courts:
+            return size
+        arms, entrants, step = self.arms, len(self.arms), self.clock[0] + 1
+        for waiting in range(size):
+            step = max(step, queue[waiting].step + 1)
+        if step == 1:
+            for entrant in range(entrants - 1, -1, -1):
+                size = _pull(queue, size, entrant, entrants, step, rng)
+            return size
+
+        level = _level(self.uses_kl, entrants, step - 1, self.delta)
+        weakest, lower = _most_doubtful(arms, self.top, self.uses_kl, level, True, queue, 0, None)
+        rival, upper = _most_doubtful(arms, self.top, self.uses_kl, level, False, queue, 0, None)
+        if upper - lower < self.epsilon:
+            return DONE
+        for turn in range(max(2, courts - ready)):
+            leads = turn % 2 == 1
+            entrant = weakest if leads else rival
+            if not _can_pull(entrant, queue, size, free):
+                entrant, _ = _most_doubtful(
+                    arms, self.top, self.uses_kl, level, leads, queue, size, free
+                )
+            if entrant != _NOBODY:
+                size = _pull(queue, size, entrant, entrants, step, rng)
+        return size
+
+    def standing(self) -> Ints:
+        order: Ints = self.arms["entrant"].copy()
+        return order
+
+
+@inner
+def _is_ahead(arm: Records, mean: float, entrant: int) -> bool:
+    return bool(arm.mean > mean or (arm.mean == mean and arm.entrant < entrant))
+
+
+@inner
+def _pull(
+    queue: Records, size: int, entrant: int, entrants: int, step: int, rng: np.random.Generator
+) -> int:
+    # Drawn from everyone, free or not: drawing from the free would not be uniform.
+    opponent = int(rng.random() * (entrants - 1))
+    return enqueue(queue, size, entrant, opponent + (opponent >= entrant), step)
+
+
+@inner
+def _can_pull(entrant: int, queue: Records, size: int, free: Bools) -> bool:
+    """One pull at a time, so that an entrant's results arrive in the order they were drawn."""
+    can = free[entrant]
+    for waiting in range(size):
+        can &= queue[waiting].home != entrant
+    return bool(can)
+
+
+@inner
+def _level(uses_kl: bool, entrants: int, rounds: int, delta: float) -> float:
+    """The papers' exploration rate β. For LUCB, its square root."""
+    if uses_kl:
+        log_x = math.log(405.5 * entrants / delta) + 1.1 * math.log(rounds)
+        return log_x + math.log(log_x)
+    return math.sqrt(math.log(1.25 * entrants * float(rounds) ** 4 / delta))
+
+
+@inner
+def _most_doubtful(
+    arms: Records,
+    top: int,
+    uses_kl: bool,
+    level: float,
+    leads: bool,
+    queue: Records,
+    size: int,
+    free: Bools | None,
+) -> tuple[int, float]:
+    """The leader with the lowest lower bound, or else the other with the highest upper bound.
+
+    Given ``free``, only among those who can be pulled. A lower bound on winning is one less an
+    upper bound on losing, so both sides look for the highest, outwards from the cut.
+    """
+    found, highest, log_high, log_rest = _NOBODY, -np.inf, 0.0, 0.0
+    for distance in range(top if leads else len(arms) - top):
+        arm = arms[top - 1 - distance if leads else top + distance]
+        if free is not None and not _can_pull(arm.entrant, queue, size, free):
+            continue
+        mean = 1 - arm.mean if leads else arm.mean
+        if arm.pulls == 0:
+            bound = np.inf
+        elif not uses_kl:
+            bound = mean + level * arm.shape
+        elif mean < highest and (
+            highest >= 1
+            or -arm.shape - mean * log_high - (1 - mean) * log_rest >= level / arm.pulls
+        ):
+            # The highest so far is already outside this interval, so there is nothing to solve.
+            continue
+        else:
+            bound = _kl_upper_bound(mean, arm.shape, level / arm.pulls)
+            if bound < 1:
+                log_high, log_rest = math.log(bound), math.log(1 - bound)
+        if bound > highest:
+            found, highest = arm.entrant, bound
+    return found, 1 - highest if leads else highest
+
+
+@inner
+def _entropy(mean: float) -> float:
+    if mean == 0 or mean == 1:
+        return 0.0
+    return -mean * math.log(mean) - (1 - mean) * math.log(1 - mean)
+
+
+@inner
+def _kl_upper_bound(mean: float, entropy: float, divergence: float) -> float:
+    """The q above the mean with kl(mean, q) = divergence, by Newton's method from above."""
+    if mean == 1:
+        return 1.0
+    bound = min(mean + math.sqrt(divergence / 2), -math.expm1(-(divergence + entropy) / (1 - mean)))
+    change = 1.0
+    while bound < 1 and change > 1e-7 * (1 - bound):
+        excess = -entropy - mean * math.log(bound) - (1 - mean) * math.log(1 - bound) - divergence
+        change = excess * bound * (1 - bound) / (bound - mean)
+        if bound - change == bound:
+            break
+        bound -= change
+    return bound

@@ -1,0 +1,152 @@
+"""Rules: what a tournament is to find, by which policy, and when it must stop."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Self, TypedDict, Unpack
+
+from sportsrank.errors import UsageError
+from sportsrank.names import list_names
+
+GUARANTEEING = ("lucb", "kl-lucb", "laps")
+BASELINES = ("round-robin", "swiss", "knockout")
+POLICY_NAMES = (*GUARANTEEING, "bayes", *BASELINES)
+
+DEFAULT_EPSILON = DEFAULT_DELTA = 0.1
+MOST_ENTRANTS = 500
+_LARGEST_COUNT = 10**9
+_USUAL_MINIMUM = 5
+# Matches for each unit of n log(K (n - K) / δ) / ε², in a well-spread field and a level one.
+_COST = {"lucb": (2.1, 7.0), "kl-lucb": (0.9, 4.0), "laps": (0.11, 0.5), "bayes": (0.008, 0.08)}
+
+
+class RuleOptions(TypedDict, total=False):
+    """The options that every way of running a tournament takes. See :class:`Rules`."""
+
+    courts: int
+    epsilon: float | None
+    delta: float | None
+    budget: int | None
+    rounds: int | None
+    min_matches: int | None
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Make them with :meth:`choose`, which fills in the defaults."""
+
+    policy: str
+    top: int
+    courts: int
+    """The most matches in a round."""
+    epsilon: float
+    """A pick is a mistake if its score is more than this below the true ``top``-th best."""
+    delta: float
+    """The chance of any mistake that is tolerated."""
+    budget: int | None
+    """The most matches."""
+    rounds: int | None
+    """The most rounds."""
+    min_matches: int | None
+    """How many matches ``bayes`` gives even to those with no chance. None leaves it to choose."""
+
+    @classmethod
+    def choose(
+        cls, entrants: int, top: int, policy: str | None = None, **options: Unpack[RuleOptions]
+    ) -> Self:
+        """The policy defaults to ``bayes`` for a budget or rounds alone, and else to ``laps``."""
+        if unknown := options.keys() - RuleOptions.__annotations__:
+            raise TypeError(f"A tournament has no option {list_names(sorted(unknown))}.")
+        epsilon, delta = options.get("epsilon"), options.get("delta")
+        budget, rounds = options.get("budget"), options.get("rounds")
+        if policy is None:
+            only_a_limit = (budget, rounds) != (None, None) and (epsilon, delta) == (None, None)
+            policy = "bayes" if only_a_limit else "laps"
+        rules = cls(
+            policy,
+            top,
+            options.get("courts", 1),
+            DEFAULT_EPSILON if epsilon is None else float(epsilon),
+            DEFAULT_DELTA if delta is None else float(delta),
+            budget,
+            rounds,
+            options.get("min_matches"),
+        )
+        rules.check(entrants)
+        most = rules.most_matches(entrants)
+        if most and (rules.min_matches or 0) * entrants > 2 * most:
+            raise UsageError(
+                f"{most:,} matches cannot give {entrants} entrants {rules.min_matches} each. "
+                f"Lower the minimum to {2 * most // entrants}, or allow more matches."
+            )
+        return rules
+
+    def check(self, entrants: int) -> None:
+        if self.policy not in POLICY_NAMES:
+            raise UsageError(
+                f"There is no policy {self.policy!r}. Choose from {list_names(POLICY_NAMES)}."
+            )
+        check_count("the number of entrants", entrants, 2, MOST_ENTRANTS)
+        check_count(f"with {entrants} entrants, top", self.top, 1, entrants - 1)
+        for name, least in (("courts", 1), ("budget", 1), ("rounds", 1), ("min_matches", 0)):
+            if (count := getattr(self, name)) is not None:
+                check_count(name.replace("_", "-"), count, least)
+        if not 0 <= self.epsilon < 1:
+            raise UsageError(f"Epsilon must be at least 0 and below 1, not {self.epsilon:g}.")
+        if not 0 < self.delta < 1:
+            raise UsageError(f"Delta must be above 0 and below 1, not {self.delta:g}.")
+        if self.epsilon == 0 and self.stops_when_sure and not self.is_limited:
+            raise UsageError(
+                "With epsilon 0, two equal entrants would play for ever. "
+                "Raise epsilon, or cap the matches with a budget."
+            )
+        if self.min_matches and self.policy != "bayes":
+            raise UsageError(f"A minimum of matches is for bayes. {self.policy} has its own rule.")
+
+    @property
+    def gives_guarantee(self) -> bool:
+        """Whether the chance of a mistake is at most delta, if the policy is left to finish."""
+        return self.policy in GUARANTEEING
+
+    @property
+    def is_limited(self) -> bool:
+        return self.budget is not None or self.rounds is not None
+
+    @property
+    def stops_when_sure(self) -> bool:
+        return self.gives_guarantee or (self.policy == "bayes" and not self.is_limited)
+
+    def usable_courts(self, entrants: int) -> int:
+        return min(self.courts, entrants // 2)
+
+    def most_matches(self, entrants: int) -> int | None:
+        in_rounds = self.rounds and self.rounds * self.usable_courts(entrants)
+        return min(filter(None, (self.budget, in_rounds)), default=None)
+
+    def minimum(self, entrants: int) -> int:
+        """The matches that everyone is owed: by default five, or half of an even share if less."""
+        if self.min_matches is not None:
+            return self.min_matches
+        most = self.most_matches(entrants)
+        return 1 if most is None else min(max(most // entrants, 1), _USUAL_MINIMUM)
+
+    def likely_cost(self, entrants: int) -> tuple[int, int]:
+        """Roughly the matches until the policy is sure, in a well-spread field and a level one."""
+        log_tests = math.log(self.top * (entrants - self.top) / self.delta)
+        unit = entrants * log_tests / max(self.epsilon, 1e-4) ** 2
+        # In a spread field, a smaller epsilon also leaves fewer entrants close to the cut.
+        close = min(self.epsilon / DEFAULT_EPSILON, 2) ** 0.6
+        spread, level = _COST[self.policy]
+        return _rounded(unit * spread * close), _rounded(unit * level)
+
+
+def check_count(name: str, count: object, least: int, most: int = _LARGEST_COUNT) -> None:
+    if not isinstance(count, Integral) or not least <= int(count) <= most:
+        span = f"at least {least}" if most == _LARGEST_COUNT else f"from {least} to {most:,}"
+        if isinstance(count, Integral) and int(count) > most == _LARGEST_COUNT:
+            span = f"at most {most:,}"
+        raise UsageError(f"{name.capitalize()} must be a whole number, {span}, not {count}.")
+
+
+def _rounded(matches: float) -> int:
+    return max(int(float(f"{matches:.2g}")), 1)
