@@ -93,7 +93,7 @@ class League(Base):
         )
         spans = select(Season, first, last).where(Season.league_id == self.id)
         return {
-            season: (to_day(start), to_day(end)) if start else (None, None)
+            season: (to_day(start), to_day(end)) if start and end else (None, None)
             for season, start, end in self.session.execute(
                 spans.order_by(first.nulls_first(), Season.id)
             )
@@ -121,7 +121,8 @@ class League(Base):
                 return season
         season = Season(league=self, label=label)
         self.session.add(season)
-        latest, (began, _) = next(reversed(spans.items()), (None, (None, None)))
+        latest = list(spans)[-1] if spans else None
+        began = spans[latest][0] if latest else None
         if latest and (first_day is None or began is None or first_day > began):
             rules = [setting for setting in self.settings if setting.season is latest]
             self.settings += [Setting(season=season, key=r.key, value=r.value) for r in rules]

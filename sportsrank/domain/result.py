@@ -9,7 +9,7 @@ from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.results.codes import Code, DecidedBy, Stage, Status
 from sportsrank.results.days import DateLike
 
-_LARGEST_SCORE = 1e9
+_LARGEST_SCORE = 1e6
 _UNFINISHED = (DecidedBy.RETIREMENT, DecidedBy.DISQUALIFICATION)
 WITH_RESULT = (Status.PLAYED, Status.AWARDED)
 

@@ -52,11 +52,7 @@ class Matching:
         self._covered = self._in_span & self._mostly_listed(self._in_span)
         self._copied = self._mostly_listed(~np.isnan(self._day))
         if pairs.unpaired.any() and not pairs.taken.all():
-            if intent != "append":
-                self._pair_return_matches()
-                self._pair_corrected_dates()
-                self._pair_corrected_teams()
-            self._pair_moved_fixtures()
+            self._pair_across_days()
 
     @property
     def partner(self) -> Ints:
@@ -95,6 +91,19 @@ class Matching:
         pairs.pair_hosted(_SAME_DAY, dated, live)
         pairs.pair_hosted(_SAME_DAY, dated, True)
 
+    def _pair_across_days(self) -> None:
+        unplayed = ~self._was_played & (~has_result(self._stored.now) | self._covered)
+        # The file lists most of their season, and not these.
+        missed = unplayed & (self._covered | self._copied)
+        self._pairs.pair_hosted(_SAME_SEASON, self._dated, missed, how="nearest")
+        if self._intent == "append":
+            return
+        self._pair_return_matches()
+        self._pair_corrected_dates()
+        self._pair_moved_fixtures(unplayed)
+        self._pairs.pair(_SAME_SEASON, self._dated, unplayed & self._covered, how="nearest")
+        self._pair_corrected_teams()
+
     def _pair_return_matches(self) -> None:
         """On one day, B v A after A v B is a second match, unless the file drops the first."""
         unplayed = ~has_result(self._stored.now)
@@ -105,21 +114,30 @@ class Matching:
         alike, results = [*SIDES, *self._result], self._played & self._dated
         left = results & pairs.unpaired
         right = self._was_played & self._from_files & ~pairs.taken & ~np.isnan(self._day)
+        if not (left.any() and (~pairs.taken).any()):
+            return
         if right.any() and pairs.count(alike, left, right) == right.sum():
             scores = len(stored.filed.loc[right, SCORES].drop_duplicates())
-            convincing = right.sum() >= _CONVINCING_RESULTS and scores >= _CONVINCING_SCORES
+            days = self._day[right]
+            convincing = len(days) >= _CONVINCING_RESULTS and scores >= _CONVINCING_SCORES
+            convincing &= days.min() <= self._last and self._first <= days.max()
             nothing_else_new = self._scored and self._copied.any() and left.sum() == right.sum()
             if convincing or nothing_else_new or self._intent == "update":
                 pairs.pair_hosted(alike, results, right, how="nearest")
 
-        # A result later than every stored one is more likely new than moved.
-        latest = np.nanmax(self._day[self._was_played], initial=-np.inf)
-        not_new = results & (pairs.rows["date"].to_numpy() <= latest)
-        expected = (self._covered | self._copied & (self._day > self._last)) & ~stored.in_no_file
-        pairs.pair_hosted(alike, not_new, expected, how="nearest")
-        pairs.pair_hosted(alike, results, expected, how="nearest", within_days=_A_FEW_DAYS)
-        nearly_sure = self._copied & (self._scored | ~stored.in_no_file)
-        pairs.pair_hosted(alike, results, nearly_sure, how="nearest", within_days=1)
+        # Where most of what the file lacks has no twin in it, it is no copy, and twins are chance.
+        expected = right & (self._covered | (self._copied & (self._day > self._last)))
+        twins = pairs.count(alike, left & pairs.unpaired, expected & ~pairs.taken)
+        explained = bool(2 * twins >= (expected & ~pairs.taken).sum())
+        if explained:
+            # A result later than every stored one is more likely new than moved.
+            latest = np.nanmax(self._day[self._was_played], initial=-np.inf)
+            not_new = results & (pairs.rows["date"].to_numpy() <= latest)
+            pairs.pair_hosted(alike, not_new, expected, how="nearest")
+            pairs.pair_hosted(alike, results, expected, how="nearest", within_days=_A_FEW_DAYS)
+        if explained or self._scored:
+            a_day_out = self._copied & (self._scored | ~stored.in_no_file)
+            pairs.pair_hosted(alike, results, a_day_out, how="nearest", within_days=1)
 
     def _pair_corrected_teams(self) -> None:
         """One side differs, and either has left the file or was the other's only match that day."""
@@ -144,10 +162,9 @@ class Matching:
                 )
                 pairs.pair(["date", kept], chosen, stored & ~self._was_played)
 
-    def _pair_moved_fixtures(self) -> None:
+    def _pair_moved_fixtures(self, fixture: Bools) -> None:
         pairs, stored = self._pairs, self._stored
         unplayed = ~has_result(stored.now)
-        fixture = ~self._was_played & (unplayed | self._covered)
         off = stored.now["status"].isin([Status.POSTPONED]).to_numpy()
         cancelled = stored.now["status"].isin([Status.CANCELLED]).to_numpy()
         results = (self._day[self._was_played], pairs.rows["date"].to_numpy()[self._played])
@@ -157,15 +174,11 @@ class Matching:
         first, last = (days.transform(end).to_numpy() for end in ("min", "max"))
         scheduled = (first - _A_FEW_DAYS <= self._first) & (self._first <= last + _A_FEW_DAYS)
 
-        surely = fixture & (self._covered | self._copied)
         likely = fixture & ~cancelled & (off | overdue | self._in_span | scheduled)
-        pairs.pair_hosted(_SAME_SEASON, self._dated, surely, how="nearest")
-        if self._intent != "append":
-            pairs.pair_hosted(_SAME_SEASON, self._dated, likely, how="nearest")
-            # An older file's fixture, played since on another day.
-            since = ~unplayed & (self._day >= self._first) & ~stored.removed
-            pairs.pair_hosted(_SAME_SEASON, self._dated & ~self._played, since, how="nearest")
-        pairs.pair(_SAME_SEASON, self._dated, surely & self._covered, how="nearest")
+        pairs.pair_hosted(_SAME_SEASON, self._dated, likely, how="nearest")
+        # An older file's fixture, played since on another day.
+        since = ~unplayed & (self._day >= self._first) & ~stored.removed
+        pairs.pair_hosted(_SAME_SEASON, self._dated & ~self._played, since, how="nearest")
 
     def _pair_undated(self, seasons_named: bool) -> None:
         pairs, undated, no_day = self._pairs, ~self._dated, np.isnan(self._day)

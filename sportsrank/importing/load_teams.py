@@ -126,6 +126,7 @@ class Roster:
             Team.__tablename__,
             ("league_id", "key", "name", "source_id"),
             ((league_id, key, team.name, team.source_id) for key, team in new.items()),
+            len(new),
         )
         stored = select(Team.id, Team.key).where(Team.id > max(self._by_id, default=0))
         for team_id, key in self._store.session.execute(stored.filter_by(league_id=league_id)):

@@ -47,7 +47,7 @@ def write_changes(store: Store, changes: Changes, season_ids: Mapping[int, int])
 
 def _insert(store: Store, name: str, rows: pd.DataFrame) -> None:
     if not rows.empty:
-        store.insert(name, list(rows.columns), _values(rows, booleans_as=int))
+        store.insert(name, list(rows.columns), _values(rows, booleans_as=int), len(rows))
 
 
 def _update(store: Store, rows: pd.DataFrame) -> None:

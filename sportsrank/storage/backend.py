@@ -30,9 +30,14 @@ class Backend(ABC):
 
     @abstractmethod
     def insert(
-        self, connection: Connection, table: str, names: Sequence[str], rows: Iterable[Any]
+        self,
+        connection: Connection,
+        table: str,
+        names: Sequence[str],
+        rows: Iterable[Any],
+        count: int,
     ) -> None:
-        """Add rows by the driver's fastest way."""
+        """Add ``count`` rows by the driver's fastest way."""
 
     @abstractmethod
     def explain(self, error: BaseException) -> SportsrankError:
@@ -44,8 +49,8 @@ class Backend(ABC):
     def check_keys(self, connection: Connection) -> None:  # noqa: B027
         """Called before an upgrade is committed."""
 
-    def close(self, connection: Connection) -> None:
-        """Called once the transaction has ended."""
+    def close(self, connection: Connection, *, stored: bool) -> None:
+        """Called once the transaction has ended. ``stored`` if it committed as the writer."""
         connection.close()
 
     def missing(self) -> SportsrankError:

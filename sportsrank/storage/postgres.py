@@ -47,7 +47,12 @@ class Postgres(Backend):
         return [name for (name,) in _driver(connection).execute(listing)]
 
     def insert(
-        self, connection: Connection, table: str, names: Sequence[str], rows: Iterable[Any]
+        self,
+        connection: Connection,
+        table: str,
+        names: Sequence[str],
+        rows: Iterable[Any],
+        count: int,
     ) -> None:
         statement = f"COPY {table} ({', '.join(names)}) FROM STDIN"
         with _driver(connection).cursor() as cursor, cursor.copy(statement) as copy:

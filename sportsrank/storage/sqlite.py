@@ -17,7 +17,8 @@ from sportsrank.storage.backend import WAIT_SECONDS, Backend
 _APPLICATION_ID = int.from_bytes(b"SpRk")
 # Most is never used. With less, a large load writes the same index pages again and again.
 _CACHE_KIB = 400_000
-_ROWS_IN_A_STATEMENT = 64
+_ROWS_IN_A_STATEMENT = 1_000
+_ROWS_WORTH_REINDEXING = 10_000
 _MEMORY = ":memory:"
 
 
@@ -51,13 +52,28 @@ class SQLite(Backend):
         return [name for (name,) in _driver(connection).execute("SELECT name FROM sqlite_master")]
 
     def insert(
-        self, connection: Connection, table: str, names: Sequence[str], rows: Iterable[Any]
+        self,
+        connection: Connection,
+        table: str,
+        names: Sequence[str],
+        rows: Iterable[Any],
+        count: int,
     ) -> None:
         marks = f"({', '.join('?' * len(names))})"
         start = f"INSERT INTO {table} ({', '.join(names)}) VALUES "
         driver, rest = _driver(connection), iter(rows)
+        indexes = []
+        (stored,) = driver.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()
+        if count > max(stored, _ROWS_WORTH_REINDEXING):
+            # Sorting once at the end is several times faster than keeping the indexes in order.
+            listing = "SELECT name, sql FROM sqlite_master WHERE tbl_name = ? AND sql LIKE ?"
+            indexes = driver.execute(listing, (table, "CREATE INDEX %")).fetchall()
+        for index, _ in indexes:
+            driver.execute(f"DROP INDEX {index}")
         while batch := list(islice(rest, _ROWS_IN_A_STATEMENT)):
             driver.execute(start + ", ".join([marks] * len(batch)), [*chain.from_iterable(batch)])
+        for _, definition in indexes:
+            driver.execute(definition)
 
     def enforce_keys(self, connection: Connection, enforced: bool) -> None:
         # SQLite alters a table by copying and dropping it, which would delete its dependants.
@@ -67,11 +83,16 @@ class SQLite(Backend):
         if broken := _driver(connection).execute("PRAGMA foreign_key_check").fetchone():
             raise SportsrankError(f"A row of {broken[0]} refers to nothing in {broken[2]}")
 
-    def close(self, connection: Connection) -> None:
-        # Both are courtesies, skipped if another command has the file just now.
+    def close(self, connection: Connection, *, stored: bool) -> None:
+        # Either is skipped if another command has the file just now, and left to that one.
         with suppress(sqlite3.Error, OSError):
-            if not connection.invalidated and self._made_here:
-                self._keep_or_remove(connection)
+            if not (connection.invalidated or self._in_memory):
+                driver = _driver(connection)
+                driver.execute("PRAGMA busy_timeout = 0")
+                if stored:
+                    driver.execute("PRAGMA journal_mode = WAL")
+                elif self._made_here:
+                    self._remove_if_empty(connection)
         connection.close()
         if self._frozen_at not in (None, self._changed_at()):
             raise SportsrankError(f"{self.name} changed while it was being read. Try again.")
@@ -100,17 +121,26 @@ class SQLite(Backend):
                 raise self.missing()
             if not path.parent.is_dir():
                 raise SportsrankError(f"There is no folder {path.parent}. Make it first.")
+            if not self._is_writable():
+                raise self._read_only()
+            self._made_here = True
         elif not path.is_file():
             raise SportsrankError(f"{self.name} is not a file. Give --db a name such as league.db.")
-        elif path.stat().st_size and not self._beside("-journal").exists():
-            with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as peek:
+        elif path.stat().st_size and not self._is_ours():
+            raise self.foreign()
+
+    def _is_ours(self) -> bool:
+        unfinished = self._beside("-journal").exists()
+        with closing(sqlite3.connect(f"{self._path.as_uri()}?immutable=1", uri=True)) as peek:
+            try:
+                # This takes no lock, so let the header count pages that are still being written.
                 peek.execute("PRAGMA writable_schema = ON")
-                if peek.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-                    raise self.foreign()
-            return
-        self._made_here = create
-        if create and not self._is_writable():
-            raise self._read_only()
+                return bool(peek.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID)
+            except sqlite3.DatabaseError:
+                # A first load writes its header last.
+                if unfinished:
+                    return True
+                raise
 
     def _open(self) -> sqlite3.Connection:
         address = f"{self._path.as_uri()}?mode={'rwc' if self._made_here else 'rw'}"
@@ -124,12 +154,11 @@ class SQLite(Backend):
         driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         return driver
 
-    def _keep_or_remove(self, connection: Connection) -> None:
-        driver = _driver(connection)
-        driver.execute("PRAGMA busy_timeout = 0")
+    def _remove_if_empty(self, connection: Connection) -> None:
         if self.tables(connection):
-            driver.execute("PRAGMA journal_mode = WAL")
             return
+        # Under the writers' lock, and with no journal that could be mistaken for a successor's.
+        driver = _driver(connection)
         driver.execute("PRAGMA journal_mode = MEMORY")
         driver.execute("BEGIN IMMEDIATE")
         if not self.tables(connection):

@@ -118,10 +118,10 @@ class Store:
             self._become_writer()
             self.session.expire_all()
 
-    def insert(self, table: str, names: Sequence[str], rows: Iterable[Any]) -> None:
+    def insert(self, table: str, names: Sequence[str], rows: Iterable[Any], count: int) -> None:
         """Add many rows of stored values, without making an object for each."""
         self.lock()
-        self._backend.insert(self._connection, table, names, rows)
+        self._backend.insert(self._connection, table, names, rows, count)
 
     def discard(self) -> None:
         """Keep nothing of this transaction, not even a database that it made."""
@@ -131,15 +131,17 @@ class Store:
         """Commit and disconnect, as leaving the ``with`` block does."""
         if self._connection.closed:
             return
+        stored = False
         with self._explaining():
             try:
                 if self._keep:
                     self.session.commit()
                     self._connection.commit()
+                    stored = self._writing
             finally:
                 self.session.close()
                 self._connection.rollback()
-                self._backend.close(self._connection)
+                self._backend.close(self._connection, stored=stored)
 
     def _prepare(self) -> None:
         self._connection.begin()

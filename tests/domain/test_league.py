@@ -184,7 +184,7 @@ def test_removing_leaves_no_row_behind_and_other_leagues_alone(store, league):
 
 def test_every_score_and_date_comes_back_exactly(store):
     league = store.add_league("Odd")
-    scores = [0, 0.5, 1 / 3, 524_286, 524_286.5, 524_287, 9e8]
+    scores = [0, 0.5, 1 / 3, 524_286, 524_286.5, 524_287, 999_999]
     days = np.linspace(-719_162, 2_932_896, len(scores)).astype("datetime64[D]")
     for day, score in zip(days, scores, strict=True):
         league.add_match(

@@ -120,6 +120,9 @@ OTHER_MATCHES = {
         PLAYED,
         ["2024-08-28,Ayr,Eton,1,0", "2024-09-04,Ayr,Bude,2,1", "2024-09-11,Ayr,Fife,1,0"],
     ),
+    "the same results all over again": tuple(
+        [f"2024-09-{day},Ayr,Team {n},{n},0" for n in range(6)] for day in (10, 17)
+    ),
     "next season": (SEASON, ["2025-09-15,Ayr,Cork,1,0"]),
 }
 
@@ -189,6 +192,14 @@ def test_a_sliding_window_of_winners_loses_nothing(store):
     for start in range(5):
         load_rows(store, *days[start : start + 4], header="date,winner,loser")
     assert len(stored_rows(store)) == 8
+
+
+def test_two_overlapping_parts_of_a_season_lose_nothing(store):
+    shared = [f"2024-05-{day:02},Ayr,Team {day}" for day in (1, 2, 3, 4, 28)]
+    first = ["2024-05-10,Ayr,Bude", "2024-05-11,Ayr,Cork", "2024-05-12,Ayr,Deal"]
+    for rows in (first, ["2024-05-20,Ayr,Bude"]):
+        load_rows(store, *shared, *rows, header="date,winner,loser")
+    assert len(stored_rows(store)) == 9
 
 
 def test_dates_read_the_wrong_way_round_are_mended_by_loading_again(store):

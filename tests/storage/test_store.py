@@ -53,7 +53,10 @@ def bytes_of(database):
     return None if "://" in database else Path(database).read_bytes()
 
 
-def test_the_revisions_make_what_the_classes_describe(store):
+def test_the_revisions_make_what_the_classes_describe(store, monkeypatch):
+    # A large load drops indexes and makes them again.
+    monkeypatch.setattr("sportsrank.storage.sqlite._ROWS_WORTH_REINDEXING", 0)
+    load_rows(store, ROW)
     for module in pkgutil.iter_modules(sportsrank.domain.__path__):
         importlib.import_module(f"sportsrank.domain.{module.name}")
     connection = store.session.connection()
