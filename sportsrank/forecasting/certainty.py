@@ -1,5 +1,6 @@
 """What is mathematically certain, which no number of runs can show."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 
 import numpy as np
@@ -7,41 +8,61 @@ import numpy as np
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.results.positions import BY_OPPONENTS, DECIMALS, merit, positions
 from sportsrank.results.tally import Tally
-from sportsrank.settings.rules import Rules
+from sportsrank.settings.rules import Points, Tiebreaker
 
 # How many runs' worth of chance is spread over everything that is possible.
 _IMAGINED_RUNS = 0.5
 _BALANCING_ROUNDS = 1000
+# Enough for every combination of results in the last round of a league of twenty.
+_MOST_COMPARISONS = 25_000_000
 
 
-def possible_positions(fixed: Tally, left: Ints, done: Bools, rules: Rules, members: Ints) -> Bools:
+def possible_positions(
+    fixed: Tally, sides: Ints, done: Bools, tiebreakers: Sequence[Tiebreaker], members: Ints
+) -> Bools:
     """Members by positions: False where no results can put that team there.
 
-    Each team adds ``left`` open matches to its ``fixed`` ones. One that is ``done`` has every score
-    settled too. A team is surely above another if it stays there when it loses every match and the
-    other wins them all.
+    The matches between ``sides`` are open, and the rest ``fixed``. A team that is ``done`` has
+    every score settled too. Otherwise, teams level on points may end in any order.
     """
-    points = rules.points
-    played = fixed.total("played")[:, 0] + left
+    points, size = fixed.ledger.points, len(members)
+    played = fixed.total("played") + np.bincount(sides.ravel(), minlength=len(done))[:, None]
 
-    def final(worth: float) -> Floats:
-        totals = {"played": played, "points": fixed.total("points")[:, 0] + worth * left}
+    def final(gained: Floats) -> Floats:
+        totals = {"played": played, "points": fixed.total("points") + gained}
         return merit("points", totals.__getitem__, points)[members].round(DECIMALS)
 
-    least, most = final(points.loss), final(points.win)
+    least, most = map(final, _gains(sides, len(done), points))
     above = least[:, None] > most
 
     # Between two teams that are done, the tie-breakers that no other team affects are settled.
     own = takewhile(
-        lambda each: not each.head_to_head and each.criterion not in BY_OPPONENTS, rules.tiebreakers
+        lambda each: not each.head_to_head and each.criterion not in BY_OPPONENTS, tiebreakers
     )
     place = positions(fixed, tuple(own), members)
-    above |= np.outer(done[members], done[members]) & (place < place.T)
+    above |= (np.outer(done[members], done[members]) & (place < place.T))[..., None]
 
-    size = len(members)
-    best, worst = above.sum(axis=0), size - 1 - above.sum(axis=1)
-    position = np.arange(size)
-    return np.asarray((best[:, None] <= position) & (position <= worst[:, None]))
+    best, worst = above.sum(axis=0, dtype=np.int16), size - 1 - above.sum(axis=1, dtype=np.int16)
+    return np.transpose([((best <= at) & (at <= worst)).any(axis=1) for at in range(size)])
+
+
+def _gains(sides: Ints, teams: int, points: Points) -> tuple[Floats, Floats]:
+    """Teams by scenarios: the least and the most that each gains from the open matches.
+
+    Few matches get a scenario for every combination of results, which shows that rivals who meet
+    cannot both win. More get a single one, from losing them all to winning them all.
+    """
+    wins = {(points.win, points.loss), (points.overtime_win, points.overtime_loss)}
+    results = np.array([*wins, *(win[::-1] for win in wins), (points.draw, points.draw)])
+    if teams**2 * len(results) ** sides.shape[1] > _MOST_COMPARISONS:
+        left = np.bincount(sides.ravel(), minlength=teams)[:, None]
+        return left * points.loss, left * points.win
+    gained = np.zeros((teams, 1))
+    for pair in sides.T:
+        each = np.zeros((teams, len(results)))
+        each[pair] = results.T
+        gained = (gained[:, None] + each[:, :, None]).reshape(teams, -1)
+    return gained, gained
 
 
 def position_chances(counts: Ints, possible: Bools) -> Floats:
@@ -57,7 +78,8 @@ def position_chances(counts: Ints, possible: Bools) -> Floats:
         if np.abs(totals - 1).max() < 1e-9:
             break
     chances: Floats = counts + _IMAGINED_RUNS * spread
-    return chances / chances.sum(axis=1, keepdims=True)
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances
 
 
 def chance_between(chances: Floats, best: int, worst: int) -> Floats:

@@ -1,7 +1,7 @@
 """How a season finishes: over many runs, or for certain once it is over."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeAlias
 
@@ -21,6 +21,7 @@ from sportsrank.results.season import SeasonSoFar
 
 # A batch holds about this many numbers, so memory does not grow with the runs.
 _BATCH_CELLS = 2_000_000
+_SMALLEST_BATCH = 128
 _MOST_THREADS = 4
 _RUNS_FOR_INTERVALS = 20_000
 _TAIL = 0.1
@@ -30,7 +31,7 @@ _Batch: TypeAlias = tuple[list[Ints], Floats]
 
 
 class Finish(NamedTuple):
-    chances: dict[Members, Floats]
+    chances: Mapping[Members, Floats]
     """For each table, its members by positions."""
     expected_points: Floats
     interval: Floats
@@ -75,7 +76,9 @@ def play_out(
     counts = [np.zeros((len(members),) * 2, np.int64) for members in tables]
     total = np.zeros(size)
     kept: list[Floats] = []
-    batch = max(_BATCH_CELLS // (len(ledger.team) + len(remaining) + simulator.cells), 1)
+    batch = max(
+        _BATCH_CELLS // (len(ledger.team) + len(remaining) + simulator.cells), _SMALLEST_BATCH
+    )
     for found, points in _in_batches(play, runs, batch, rng):
         counts = [so_far + more for so_far, more in zip(counts, found, strict=True)]
         total += points.sum(axis=1)
@@ -83,11 +86,10 @@ def play_out(
             kept.append(points)
 
     fixed = state.ledger(assumed.matches).tally(assumed.any_ending)
-    left = np.bincount(still_open.sides.ravel(), minlength=size)
     done = np.bincount(remaining.sides.ravel(), minlength=size) == 0
     chances = {}
     for members, count in zip(tables, counts, strict=True):
-        possible = possible_positions(fixed, left, done, state.rules, np.array(members))
+        possible = possible_positions(fixed, still_open.sides, done, tiebreakers, np.array(members))
         chances[members] = position_chances(count, possible | (not remaining.whole))
     ordered = np.sort(np.hstack(kept))
     interval = np.array([_low_end(ordered), -_low_end(-ordered[:, ::-1])])
@@ -124,7 +126,7 @@ def _low_end(ordered: Floats) -> Floats:
     quantile = ordered[:, int(cut), None]
     below, through = (ordered < quantile).sum(axis=1), (ordered <= quantile).sum(axis=1)
     step_up = (through - cut < cut - below) & (through < ordered.shape[1])
-    return ordered[np.arange(len(ordered)), np.where(step_up, through, below)]
+    return np.take_along_axis(ordered, np.where(step_up, through, below)[:, None], 1)[:, 0]
 
 
 def _count(position: Ints) -> Ints:

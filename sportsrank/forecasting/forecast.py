@@ -24,7 +24,8 @@ def forecast(
 ) -> Table:
     """Forecast a match between two teams, or else the coming fixtures, from results to ``as_of``.
 
-    ``days`` keeps the fixtures of that many days ahead. The chances allow for doubt about ratings.
+    Those are the fixtures of the next ``days`` days, or else of the rest of the season. The chances
+    allow for doubt about the ratings.
     """
     if (home is None) != (away is None):
         raise UsageError("Name both the home and the away team, or neither for the fixtures.")
@@ -76,6 +77,8 @@ def _fixtures(ranker: Ranker, day: int, days: int | None) -> Table:
     )
     if days is not None:
         coming &= ~undated & (history.day - day <= days)
+    elif coming.any() and history.configuration.settings().calendar == "seasons":
+        coming &= history.season == history.season[coming][0]
     rows = np.flatnonzero(coming)
 
     if len(rows):

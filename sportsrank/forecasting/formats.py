@@ -88,15 +88,12 @@ def _inferred(state: SeasonSoFar, has_fixtures: bool) -> Plan:
 
 def _mend(state: SeasonSoFar, usual: int) -> str:
     size = len(state.teams)
-    could_be_double = _pair_counts(state.matches).max() <= 2 and usual in (0, 2 * size - 2)
-    example = (
-        Format("round-robin", 2)
-        if could_be_double
-        else Format("matches", usual or int(appearances(state.matches).max()))
-    )
+    examples = [f"{usual}-matches` (for each team)" if usual else "N-matches` (N for each team)"]
+    if _pair_counts(state.matches).max() <= 2 and usual in (0, 2 * size - 2):
+        examples.insert(0, "double-round-robin`")
     return (
-        f"Load the remaining fixtures, or set the format, as in `config set format {example}`. "
-        "If every match is stored, set it to `listed`."
+        "Load the remaining fixtures, or set the format, as in `config set format "
+        f"{' or `'.join(examples)}. If every match is stored, set it to `listed`."
     )
 
 

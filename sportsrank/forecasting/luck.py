@@ -42,7 +42,7 @@ def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = 
     chances = _fitted_chances(model.links(pairings.known), pairings, gap, played.outcome)
 
     def by_team(values: Floats) -> Floats:
-        return np.bincount(sides.ravel(), values.ravel(), size)
+        return np.bincount(sides.ravel(), values.ravel(), size).astype(float)
 
     points = by_team(real.scorelines.worth("points", state.rules.points))
     expected = by_team(_usual_worth(state, real.scorelines) @ chances.T)

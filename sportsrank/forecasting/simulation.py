@@ -82,8 +82,9 @@ class Simulator:
 
 
 def _centred(covariance: Floats) -> Floats:
-    by_row: Floats = covariance - covariance.mean(axis=0)
-    return by_row - by_row.mean(axis=1, keepdims=True)
+    centred: Floats = covariance - covariance.mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    return centred
 
 
 def _look_up(table: NDArray[Any], source: np.random.SFC64, shape: tuple[int, ...]) -> NDArray[Any]:

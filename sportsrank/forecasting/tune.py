@@ -1,14 +1,16 @@
 """Choosing the settings with which a model would have forecast a league best."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
 
 from sportsrank import progress
+from sportsrank.arrays import Floats
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.forecasting import scoring
 from sportsrank.forecasting.backtest import forecastable_rows
@@ -24,18 +26,22 @@ FEWEST_MATCHES = 50
 _MOST_MATCHES = 12_000
 # Before any match is seen, the logarithm of a setting is within about this much of the preset's.
 _PRIOR_SPREAD = 0.7
-# Settings change only if that makes the results at least e times as likely, prior included.
-_LEAST_GAIN = 1.0
+# Settings change only if that makes the results at least e² times as likely, prior included.
+_LEAST_GAIN = 2.0
 _FACTORS = (2.0, 1.4, 1.15)
+_GUESSES = 12
 
-Values: TypeAlias = tuple[float, ...]
+Value: TypeAlias = float | str
+"""A number, or a word such as ``auto``."""
+Values: TypeAlias = tuple[Value, ...]
+Span: TypeAlias = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning(Table):
     """A row for each setting that was tried."""
 
-    changes: Mapping[str, float]
+    changes: Mapping[str, Value]
     """The settings that should change. Empty if the results give no reason to."""
     since: date
     """The day from which they apply."""
@@ -60,30 +66,23 @@ def tune(ranker: Ranker, *, as_of: DateLike | None = None) -> Tuning:
             f"There are too few matches to tune on: {len(rows)} after the first week, where it "
             f"takes {FEWEST_MATCHES}. Until then the sport's preset is the better guide."
         )
-    pairings, actual = Pairings.weekly(history, rows), scoring.happened(history.outcome[rows])
     in_force = history.configuration.values()
-    before = tuple(float(in_force[key][0]) for key in ranges)
-    low, high = np.transpose(list(ranges.values()))
-    usual = np.clip([float(preset(history.configuration.sport)[key]) for key in ranges], low, high)
+    before = tuple(_value(in_force[key][0]) for key in ranges)
+    usual = tuple(_value(preset(history.configuration.sport)[key]) for key in ranges)
+    pairings, actual = Pairings.weekly(history, rows), scoring.happened(history.outcome[rows])
 
     @cache
-    def loss(values: Values) -> float:
+    def losses(values: Values) -> Floats:
         model = kind(history.with_settings(dict(zip(ranges, values, strict=True))))
-        return float(scoring.log_loss(model.predict(pairings), actual).sum())
+        return scoring.log_loss(model.predict(pairings), actual)
 
-    def cost(values: Values) -> float:
-        distance = np.log(np.maximum(values, low) / usual) / _PRIOR_SPREAD
-        return loss(values) + float(distance @ distance) / 2
-
-    best = _search(cost, min(before, tuple(usual.tolist()), key=cost), list(ranges.values()))
-    worth_it = cost(before) - cost(best) >= _LEAST_GAIN and loss(best) < loss(before)
-    after = best if worth_it else before
+    after = _best(losses, before, usual, list(ranges.values()))
     changes = {key: new for key, old, new in zip(ranges, before, after, strict=True) if new != old}
 
     configuration = ranker.results.configuration
     for key, value in changes.items():
         configuration = configuration.set(key, value, since=since)
-    was, now = loss(before) / len(rows), loss(after) / len(rows)
+    was, now = losses(before).mean(), losses(after).mean()
     verdict = f"falls from {was:.4f} to {now:.4f}" if changes else f"is {was:.4f}"
     return Tuning(
         {"key": list(ranges), "before": before, "after": after},
@@ -97,21 +96,45 @@ def tune(ranker: Ranker, *, as_of: DateLike | None = None) -> Tuning:
     )
 
 
-def _search(
-    cost: Callable[[Values], float], best: Values, ranges: list[tuple[float, float]]
+def _value(written: Value) -> Value:
+    try:
+        return float(written)
+    except ValueError:
+        return written
+
+
+def _best(
+    losses: Callable[[Values], Floats], before: Values, usual: Values, spans: Sequence[Span]
 ) -> Values:
-    """Move one setting at a time for as long as that helps, in ever smaller steps."""
-    moves = [(factor, at) for factor in _FACTORS for at in range(len(best))]
-    for factor, at in progress.track(moves, "Tuning"):
-        low, high = ranges[at]
-        for step in (factor, 1 / factor):
-            start = best
-            while True:
-                value = float(f"{min(max(best[at] * step, low), high):.3g}")
-                tried = (*best[:at], value, *best[at + 1 :])
-                if not cost(tried) < cost(best):
-                    break
-                best = tried
-            if best != start:
-                break
-    return best
+    """The likeliest values under a prior about ``usual``, if they clearly beat those ``before``."""
+
+    def as_number(at: int) -> float:
+        """For a word, the number whose forecasts are most like its own."""
+        if not isinstance(value := usual[at], str):
+            return max(value, spans[at][0])
+        tried = (_changed(usual, at, each) for each in np.geomspace(*spans[at], _GUESSES))
+        return float(min(tried, key=lambda each: np.abs(losses(each) - losses(usual)).sum())[at])
+
+    centre = tuple(map(as_number, range(len(usual))))
+
+    def numbers(values: Values) -> list[float]:
+        return [c if isinstance(v, str) else v for v, c in zip(values, centre, strict=True)]
+
+    def cost(values: Values) -> float:
+        distance = np.log(np.maximum(numbers(values), np.min(spans, 1)) / centre) / _PRIOR_SPREAD
+        return float(losses(values).sum() + distance @ distance / 2)
+
+    # Move one setting at a time for as long as that helps, in ever smaller steps.
+    best = min(before, usual, key=cost)
+    for factor, at in progress.track(list(product(_FACTORS, range(len(best)))), "Tuning"):
+        start = None
+        while best != start:
+            start, now = best, numbers(best)[at]
+            nearby = np.clip([now * factor, now / factor], *spans[at])
+            best = min(start, *(_changed(start, at, each) for each in nearby), key=cost)
+    clear = cost(before) - cost(best) >= _LEAST_GAIN and losses(best).sum() < losses(before).sum()
+    return best if clear else before
+
+
+def _changed(values: Values, at: int, number: float) -> Values:
+    return (*values[:at], float(f"{number:.3g}"), *values[at + 1 :])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
+from typing import cast
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def merit(criterion: Criterion, total: Callable[[Statistic], Floats], points: Po
         return _share(total("scored"), total("scored") + total("conceded"))
     if criterion == "conceded":
         return -total("conceded")
-    return total(criterion)
+    return total(cast("Statistic", criterion))
 
 
 def _share(part: Floats, whole: Floats) -> Floats:
@@ -113,7 +114,7 @@ def _set_sizes(ahead: Ints) -> Ints:
     if len(ahead) <= _FEW_TEAMS:
         return _count(ahead[:, None] == ahead)
     cells = ahead + len(ahead) * np.arange(ahead.shape[1])
-    return np.bincount(cells.ravel())[cells]
+    return np.bincount(cells.ravel())[np.asarray(cells, np.intp)]
 
 
 def _count(compared: Bools) -> Ints:

@@ -49,7 +49,7 @@ class Scorelines(NamedTuple):
         return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
     def take(self, rows: Ints | Bools) -> Self:
-        return self._make(column[rows] for column in self)
+        return type(self)._make(column[rows] for column in self)
 
     def swapped(self, where: Bools | bool) -> Self:
         """With the sides' fortunes exchanged in those rows."""
@@ -67,17 +67,17 @@ class Scorelines(NamedTuple):
         win = np.where(self.overtime, points.overtime_win, points.win)
         loss = np.where(self.overtime, points.overtime_loss, points.loss)
         worth = {
-            "played": lambda: np.ones_like(share),
-            "points": lambda: np.where(won, win, np.where(lost, loss, points.draw)),
-            "wins": lambda: won,
-            "draws": lambda: ~won & ~lost,
-            "overtime-losses": lambda: lost & self.overtime,
-            "regulation-wins": lambda: won & ~self.overtime,
-            "away-wins": lambda: won & away,
-            "scored": lambda: scored,
-            "conceded": lambda: scored[::-1],
-            "difference": lambda: scored - scored[::-1],
-            "away-scored": lambda: scored * away,
-            "share": lambda: share,
+            "played": np.ones_like(share),
+            "points": np.where(won, win, np.where(lost, loss, points.draw)),
+            "wins": won,
+            "draws": ~won & ~lost,
+            "overtime-losses": lost & self.overtime,
+            "regulation-wins": won & ~self.overtime,
+            "away-wins": won & away,
+            "scored": scored,
+            "conceded": scored[::-1],
+            "difference": scored - scored[::-1],
+            "away-scored": scored * away,
+            "share": share,
         }
-        return np.asarray(worth[statistic](), float)
+        return np.asarray(worth[statistic], np.float64)

@@ -92,7 +92,8 @@ class Ledger:
         if runs == 1:
             return np.bincount(self.team, by_pair[:, 0], size).astype(float)[:, None]
         if len(by_pair) == size * (size - 1):  # Everyone meets everyone.
-            return by_pair.reshape(size, -1, runs).sum(axis=1, dtype=by_pair.dtype).astype(float)
+            opponents = by_pair.reshape(size, -1, runs)
+            return np.asarray(opponents.sum(axis=1, dtype=by_pair.dtype), np.float64)
         # Adding whole rows is many times faster than reduceat, which goes down each column.
         totals = np.empty((size, runs), by_pair.dtype)
         for team, (start, stop) in enumerate(pairwise(self.team.searchsorted(range(size + 1)))):

@@ -64,3 +64,9 @@ def test_narrow_wins_and_heavy_defeats_are_lucky():
     assert abs(sum(found["luck"])) < 0.1 * sum(found["points"])
     schedule = by_team(found, "schedule")
     assert schedule["F"] > 0 > schedule["A"]
+
+
+def test_coming_fixtures_are_those_of_one_season():
+    ranker = Ranker(football(ROWS))
+    assert len(forecast(ranker, as_of=ROWS[26][0])) == 3
+    assert len(forecast(ranker, as_of="2020-12-31")) == 30

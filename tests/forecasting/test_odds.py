@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import date
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -69,12 +70,18 @@ def test_odds_agree_with_a_plain_simulation_of_drifting_strengths():
         np.testing.assert_allclose(found[column], np.quantile(points[:, order], level, 0), atol=1)
 
 
-@given(st.integers(0, 999), st.sampled_from(["3-1-0", "win-percentage"]), st.integers(1, 3))
-def test_nothing_possible_is_called_impossible(seed, points, left):
+@given(
+    st.integers(0, 999),
+    st.sampled_from(["3-1-0", "win-percentage"]),
+    st.integers(1, 3),
+    st.sampled_from([0, 10**6]),
+)
+def test_nothing_possible_is_called_impossible(seed, points, left, comparisons):
     rows = round_robin(2021, "ABCD", seed=seed)
     played, coming = rows[:-left], rows[-left:]
     history = football(played + unplayed(coming), points=points)
-    found = odds(Ranker(history), runs=10)
+    with patch("sportsrank.forecasting.certainty._MOST_COMPARISONS", comparisons):
+        found = odds(Ranker(history), runs=10)
 
     rules = history.configuration.settings()
     for scores in product([(30, 0), (1, 0), (9, 9), (0, 1), (0, 30)], repeat=left):
@@ -82,6 +89,13 @@ def test_nothing_possible_is_called_impossible(seed, points, left):
         games += [(*row[1:3], *score, False) for row, score in zip(coming, scores, strict=True)]
         place = NaiveTable(games, rules).positions(found["team"])
         assert all(found.positions[at, place[team] - 1] for at, team in enumerate(found["team"]))
+
+
+def test_rivals_who_meet_cannot_both_catch_up():
+    wins = ["AD", "AD", "BD", "CD"]
+    rows = [("2021-01-01", *pair, 1, 0) for pair in wins] + [("2021-01-08", "B", "C", None, None)]
+    found = odds(Ranker(football(rows, format="listed", zones="up=1-2")))
+    assert by_team(found, "p_up")["A"] == 1 > by_team(found, "p_first")["A"]
 
 
 def lead_of(points):

@@ -34,6 +34,13 @@ def test_a_fast_moving_league_gets_a_short_bandwidth_that_forecasts_later_matche
     assert not tune(tuned, as_of="2020-06-28").changes
 
 
+def test_an_automatic_setting_can_become_a_number():
+    history = league(240, memory=8).results.with_sport("generic")
+    found = next(iter(tune(Ranker(history))))
+    assert (found["key"], found["before"]) == ("krc.bandwidth", "auto")
+    assert found["after"] < 20
+
+
 def test_noise_in_a_small_league_seldom_moves_the_settings():
     moved = [bool(tune(league(20, memory=400, seed=seed)).changes) for seed in range(10)]
     assert sum(moved) <= 2
