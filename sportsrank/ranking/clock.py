@@ -28,7 +28,8 @@ class SeasonClock:
         """A time between two seasons is the first day of the later."""
         seasons = np.round(times * len(self._first), 12)
         season = np.minimum(seasons.astype(int), len(self._first) - 1)
-        return np.round(self._first[season] + (seasons - season) * self._length[season], 9)
+        days: Floats = self._first[season] + (seasons - season) * self._length[season]
+        return days.round(9)
 
     def _time(self, days: Floats | Ints, season: Ints) -> Floats:
         elapsed = (days - self._first[season]) / np.maximum(self._length[season], 1)

@@ -41,8 +41,7 @@ def rank_bands(
     for each time, and the covariance of all the rows laid end to end. Independent estimates can
     have a variance each in place of the matrix.
     """
-    procedure = Procedure(method, step_down, draws=draws)
-    procedure.check_band(level, side)
+    procedure = Procedure(method, step_down, draws=draws).for_band(level, side)
     labels, values, matrix = _aligned(ratings, covariance)
     estimates = given_ratings(values, matrix)
     times, count = len(estimates.days), len(estimates.teams[0])
@@ -53,7 +52,8 @@ def rank_bands(
     rng = np.random.default_rng(seed)
     comparisons = Comparisons(estimates, procedure, rng, lag=False)
     band = bands(comparisons, critical_values(comparisons, level, joint=joint, side=side), side)
-    each_time = zip(estimates.values, estimates.draw(rng, draws, lag=False), strict=True)
+    errors = estimates.draw(rng, procedure.draws_for(times * count), lag=False)
+    each_time = zip(estimates.values, errors, strict=True)
     likely_best, likely_worst = np.hstack([likely_ranks(*each, level) for each in each_time])
     time = np.repeat(np.arange(times), count)
     ranks = np.concatenate([ranks_of(row) for row in estimates.values])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.errors import NotEnoughDataError, SportsrankError, UsageError
+from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.names import list_names
 from sportsrank.results.active import Active, active_teams
 from sportsrank.results.history import History
@@ -29,39 +29,50 @@ class Field:
         if min_played is None:
             min_played = results.configuration.settings().min_played if among is None else 0
         self._results, self._min_played = results, min_played
-        self.named = None if among is None else find_teams(results, among)
-        self._members = self.named
+        self._named = None if among is None else find_teams(results, among)
+        self._members = self._named
         self.description = ""
         """Words that follow "rank", where the field is not the whole league."""
-        if self.named is not None:
-            if len(self.named) < 2:
+        if self._named is not None:
+            if len(self._named) < 2:
                 raise UsageError("Name at least two teams to rank among.")
-            self.description = f" among {list_names(names_of(results, self.named), 5)}"
+            self.description = f" among {list_names(names_of(results, self._named), 5)}"
         if group is not None:
             self._members = find_teams(results, results.find_group(group))
             self.description = f" in {group}"
 
-    def on(self, days: Floats) -> list[Active]:
+    def on(self, days: Floats, when: str) -> list[Active]:
+        """For each day. ``when`` puts the days in words, for an error."""
         fields = list(active_teams(self._results, days.tolist()))
-        if self._members is None and not self._min_played:
-            return fields
-        allowed = np.full(len(self._results.teams), self._members is None)
-        if self._members is not None:
-            allowed[self._members] = True
-        kept = (allowed[teams] & (played >= self._min_played) for teams, played in fields)
-        return [Active(f.teams[k], f.played[k]) for f, k in zip(fields, kept, strict=True)]
+        if self._members is not None or self._min_played:
+            allowed = np.full(len(self._results.teams), self._members is None)
+            if self._members is not None:
+                allowed[self._members] = True
+            kept = (allowed[teams] & (played >= self._min_played) for teams, played in fields)
+            fields = [Active(f.teams[k], f.played[k]) for f, k in zip(fields, kept, strict=True)]
+        if self._named is not None:
+            self.require(self._named, np.concatenate([f.teams for f in fields]), days[-1], when)
+        if not any(len(field.teams) for field in fields):
+            raise NotEnoughDataError(
+                f"No team{self.description} is active with enough matches {when}. "
+                "Choose another time, or lower --min-played."
+            )
+        return fields
 
-    def absence(self, team: int, day: float, when: str) -> SportsrankError:
-        """Why a team is not in the field on a day, which ``when`` puts in words."""
-        name = self._results.teams[team]
-        teams, played = next(active_teams(self._results, [day]))
+    def require(self, wanted: Ints, present: Ints, day: float, when: str) -> None:
+        """Say why, if one of the ``wanted`` teams is not ``present`` around that day."""
+        missing = wanted[~np.isin(wanted, present)]
+        if not len(missing):
+            return
+        team, name = missing[0], self._results.teams[missing[0]]
         if self._members is not None and team not in self._members:
-            return UsageError(f"{name} is not{self.description}.")
+            raise UsageError(f"{name} is not{self.description}.")
+        teams, played = next(active_teams(self._results, [day]))
         if team not in teams:
-            return NotEnoughDataError(
+            raise NotEnoughDataError(
                 f"{name} was not playing {when}, so it has no rank then. Choose another time."
             )
-        return NotEnoughDataError(
+        raise NotEnoughDataError(
             f"{name} had played {played[teams == team][0]} of the {self._min_played} matches "
             f"needed to be ranked {when}. Lower --min-played."
         )

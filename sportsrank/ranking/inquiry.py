@@ -1,15 +1,15 @@
 """Inquiry: what every question to a Ranker has in common, once its options are understood."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, TypedDict, cast
+from typing import TYPE_CHECKING, Self, TypedDict, cast
 
 import numpy as np
 
 from sportsrank.arrays import Seed
 from sportsrank.ranking.field import Field
-from sportsrank.ranking.inference.procedure import Method, Procedure
+from sportsrank.ranking.inference.procedure import Method, Procedure, Side
 from sportsrank.ranking.islands import Islands
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.period import When
@@ -75,6 +75,9 @@ class Inquiry:
     def compared(self, ratings: Ratings) -> Ratings:
         """The ratings on the scale that bands and tests compare: for ``krc-paper``, π itself."""
         return self.published.as_scores(ratings) if self.published else ratings
+
+    def for_band(self, level: float, side: Side) -> Self:
+        return replace(self, procedure=self.procedure.for_band(level, side))
 
     def on(self, day: float) -> str:
         """The day, as it ends a sentence."""

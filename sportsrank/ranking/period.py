@@ -1,12 +1,11 @@
 """Period: the times that a question is about, as days."""
 
 from collections.abc import Iterable
-from numbers import Real
 from typing import TypeAlias
 
 import numpy as np
 
-from sportsrank.arrays import Floats
+from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.ranking.clock import SeasonClock
 from sportsrank.results.days import DateLike, sunday_before, to_date, to_day
@@ -33,7 +32,7 @@ class Period:
         end: When | None = None,
     ) -> None:
         self._matches, self._as_of, self._clock = matches, as_of, SeasonClock(matches)
-        whens = [] if at is None else [at] if _is_one(at) else list(at)  # type: ignore[arg-type]
+        whens = _listed(at)
         ways = [bool(whens), season is not None, start is not None or end is not None]
         if sum(ways) > 1:
             raise UsageError("Give a period in one way only: --at, --season, or --from and --to.")
@@ -61,6 +60,10 @@ class Period:
         in_season = ((sundays[:, None] >= first) & (sundays[:, None] - 7 < last)).any(axis=1)
         days = np.minimum(sundays[in_season], self.last)
         return days if len(days) else np.array([self.last])
+
+    def holds(self, days: Ints) -> Bools:
+        """Which of these match days are from its first day to its last."""
+        return (days >= int(self.first // 1)) & (days <= self.last)
 
     def __str__(self) -> str:
         """As it ends a sentence."""
@@ -98,10 +101,8 @@ class Period:
 
     def _day(self, when: When) -> float:
         try:
-            time = float(when)  # type: ignore[arg-type]
-        except (TypeError, ValueError):
-            time = None
-        if time is None or isinstance(when, np.datetime64):
+            time = float(str(when))
+        except ValueError:
             return float(to_day(str(when)))
         if not 0 <= time <= 1:
             raise UsageError(
@@ -116,5 +117,7 @@ class Period:
         return f"The results in view run from {to_date(first)} to {to_date(last)}."
 
 
-def _is_one(at: object) -> bool:
-    return isinstance(at, str | Real) or not isinstance(at, Iterable)
+def _listed(at: When | Iterable[When] | None) -> list[When]:
+    if at is None:
+        return []
+    return [at] if isinstance(at, str) or not isinstance(at, Iterable) else list(at)

@@ -6,7 +6,6 @@ from datetime import date
 import numpy as np
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.errors import NotEnoughDataError
 from sportsrank.names import find_name
 from sportsrank.ranking.field import names_of
 from sportsrank.ranking.inference.bands import RankRange, bands, critical_values
@@ -17,9 +16,8 @@ from sportsrank.ranking.inference.procedure import Side
 from sportsrank.ranking.inference.tiers import tiers
 from sportsrank.ranking.inquiry import Inquiry
 from sportsrank.ranking.ratings import Ratings
-from sportsrank.results.active import Active
 from sportsrank.results.days import to_date
-from sportsrank.results.table import Table
+from sportsrank.results.table import Column, Table
 
 RATING_FORMATS = {"rating": "+.2f", "rating_se": ".2f"}
 
@@ -53,7 +51,7 @@ class Ranking(Table):
 
 def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) -> Ranking:
     days = np.array([float(inquiry.as_of)])
-    teams, played = _field(inquiry, days)
+    ((teams, played),) = inquiry.field.on(days, inquiry.on(inquiry.as_of))
     ratings = inquiry.model.ratings(days, [teams], hindsight=False)
     values = ratings.centred(0)
     ranks = ranks_of(values)
@@ -74,7 +72,7 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
 
     shown = joint_band if joint else band
     as_of = to_date(inquiry.as_of) if inquiry.results.is_dated else None
-    columns = {
+    columns: dict[str, Column] = {
         "rank": ranks[order],
         "team": names_of(inquiry.results, teams[order]),
         "rating": values[order],
@@ -102,23 +100,11 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
     )
 
 
-def _field(inquiry: Inquiry, days: Floats) -> Active:
-    (field,) = inquiry.field.on(days)
-    when = inquiry.on(days[0])
-    if inquiry.field.named is not None:
-        for team in np.setdiff1d(inquiry.field.named, field.teams, assume_unique=True):
-            raise inquiry.field.absence(team, days[0], when)
-    if not len(field.teams):
-        raise NotEnoughDataError(
-            f"No team{inquiry.field.description} is active with enough matches {when}. "
-            "Choose another day, or lower --min-played."
-        )
-    return field
-
-
 def _likely(inquiry: Inquiry, today: Ratings, level: float) -> tuple[Floats, RankRange]:
     """The standard errors and likely ranks of one day's ratings."""
-    errors = next(today.draw(inquiry.rng, inquiry.procedure.draws, lag=True))
+    errors = next(
+        today.draw(inquiry.rng, inquiry.procedure.draws_for(len(today.teams[0])), lag=True)
+    )
     island = inquiry.islands.comparable[today.teams[0]]
     if island.min() < island.max():
         errors = shift_islands(errors, island, inquiry.rng)

@@ -20,7 +20,7 @@ from sportsrank.ranking.inference.properties import (
 from sportsrank.ranking.inquiry import Inquiry
 from sportsrank.ranking.period import Period
 from sportsrank.ranking.verdict import ERROR_RATE, TEST_FORMATS, Verdict, require_matches, verdict
-from sportsrank.results.table import Table
+from sportsrank.results.table import Column, Table
 
 _TIMES_IN_A_PERIOD = 10
 
@@ -29,12 +29,12 @@ class RankTests:
     """Without a period, they are of the day of the last result."""
 
     def __init__(self, inquiry: Inquiry, period: Period) -> None:
-        self._inquiry, self._names = inquiry, inquiry.results.teams
+        self._inquiry, self._period, self._names = inquiry, period, inquiry.results.teams
         self._days = (
             period.spaced(_TIMES_IN_A_PERIOD) if period.is_given else np.array([period.last])
         )
-        self._fields = [field.teams for field in inquiry.field.on(self._days)]
         self._when = str(period) if period.is_given else inquiry.on(period.last)
+        self._fields = [field.teams for field in inquiry.field.on(self._days, self._when)]
         if len(self._days) > 1 and not len(period.points):
             self._when = f"at all times {self._when}"
         if inquiry.model.static:
@@ -50,10 +50,12 @@ class RankTests:
     def top_k_all(self, top: int) -> Table:
         self._check_rank("top", top, spare=1)
         teams = reduce(np.intersect1d, self._fields)
+        if not len(teams):
+            raise NotEnoughDataError(f"No team was ranked{self._where}. Choose a shorter period.")
         p = self._p_values(teams, [AtWorst(top)], self._fields)
         order = np.argsort(p, kind="stable")
         proven = holm(p)[order] <= ERROR_RATE
-        columns = {
+        columns: dict[str, Column] = {
             "team": names_of(self._inquiry.results, teams[order]),
             "top": [top] * len(teams),
             "p_value": p[order],
@@ -69,7 +71,7 @@ class RankTests:
         team, rival = self._subject(name), self._subject(rival_name)
         if team == rival:
             raise UsageError(f"Name two different teams, not {self._names[team]} twice.")
-        require_matches(self._inquiry, team, rival)
+        require_matches(self._inquiry, self._period, team, rival)
         pair = [np.sort([team, rival])] * len(self._days)
         (p,) = self._p_values(np.array([team]), [AtWorst(1)], pair)
         return verdict(
@@ -99,10 +101,9 @@ class RankTests:
 
     def _subject(self, name: str) -> int:
         team = self._inquiry.results.find_team(name)
+        require_matches(self._inquiry, self._period, team)
         for day, field in zip(self._days, self._fields, strict=True):
-            if team not in field:
-                raise self._inquiry.field.absence(team, day, self._inquiry.on(day))
-        require_matches(self._inquiry, team)
+            self._inquiry.field.require(np.array([team]), field, day, self._inquiry.on(day))
         return team
 
     def _check_rank(self, option: str, rank: int, spare: int = 0) -> None:

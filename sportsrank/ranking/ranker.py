@@ -70,7 +70,7 @@ class Ranker:
 
     def model(self, as_of: DateLike | None = None, static: bool = False) -> Model:
         """The model of the results up to that day. Results with no dates are always static."""
-        key = (self.results.as_of_day(as_of), static or not self.results.is_dated)
+        key = (self._day(as_of), static or not self.results.is_dated)
         if key not in self._models:
             known = self.results.until(to_date(key[0]))
             if not len(known.played) and len(self.results.played):
@@ -101,8 +101,7 @@ class Ranker:
         """
         if season is not None:
             as_of = to_date(self._about(as_of=as_of, season=season)[1].last)
-        inquiry = self._inquiry(as_of, **options)
-        inquiry.procedure.check_band(level, side)
+        inquiry = self._inquiry(as_of, **options).for_band(level, side)
         return power_ranking(inquiry, level, joint=joint, side=side)
 
     def history(
@@ -123,10 +122,12 @@ class Ranker:
         first read, so ratings alone are cheap.
         """
         inquiry, period = self._about(**options)
-        inquiry.procedure.check_band(level, side)
-        shown = None if teams is None else find_teams(self.results, teams)
+        inquiry = inquiry.for_band(level, side)
+        shown = find_teams(self.results, () if teams is None else teams)
         band_options = BandOptions(level, joint, side) if bands or joint else None
-        return rating_history(inquiry, period, shown, band_options, hindsight=hindsight)
+        return rating_history(
+            inquiry, period, shown if len(shown) else None, band_options, hindsight=hindsight
+        )
 
     def test_variation(
         self, *, p_values: PValues = "bootstrap", **options: Unpack[PeriodOptions]
@@ -222,8 +223,10 @@ class Ranker:
         )
         model = self.model(as_of, static)
         field = Field(model.history, among, group, min_played)
-        day = self.results.as_of_day(as_of)
-        return Inquiry(model, day, field, procedure, np.random.default_rng(seed))
+        return Inquiry(model, self._day(as_of), field, procedure, np.random.default_rng(seed))
+
+    def _day(self, as_of: DateLike | None) -> int:
+        return self.results.as_of_day(as_of if self.results.is_dated else None)
 
 
 def _kernel_settings(model: str, bandwidth: float | None, kernel: str | None) -> dict[str, Any]:

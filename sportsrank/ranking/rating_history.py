@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.errors import NotEnoughDataError
 from sportsrank.progress import track
 from sportsrank.ranking.inference.bands import bands, critical_values
 from sportsrank.ranking.inference.comparisons import Comparisons, tidy
@@ -107,19 +106,12 @@ def _days_and_fields(
     days = period.weekly()
     if inquiry.model.static and not len(period.points):
         days = days[-1:]
-    fields = [field.teams for field in inquiry.field.on(days)]
+    fields = [field.teams for field in inquiry.field.on(days, str(period))]
     if shown is None:
         kept = np.array([len(field) > 0 for field in fields])
     else:
-        present = np.array([np.isin(shown, field, assume_unique=True) for field in fields])
-        for team in shown[~present.any(axis=0)]:
-            raise inquiry.field.absence(team, days[-1], str(period))
-        kept = present.any(axis=1)
-    if not kept.any():
-        raise NotEnoughDataError(
-            f"No team{inquiry.field.description} is active with enough matches {period}. "
-            "Choose another period, or lower --min-played."
-        )
+        inquiry.field.require(shown, np.concatenate(fields), days[-1], str(period))
+        kept = np.array([np.isin(shown, field, assume_unique=True).any() for field in fields])
     return days[kept], [fields[time] for time in np.flatnonzero(kept)]
 
 

@@ -69,7 +69,7 @@ def equality(
     both = " and ".join(names_of(inquiry.results, (first, second)))
     if first == second:
         raise UsageError(f"Name two different teams, not {inquiry.results.teams[first]} twice.")
-    require_matches(inquiry, first, second)
+    require_matches(inquiry, period, first, second)
     pair = np.array([first, second])
     days = _days_together(inquiry, period, pair)
     fields = [np.sort(pair)] * len(days)
@@ -87,7 +87,7 @@ def equality(
 
 def _curves(inquiry: Inquiry, days: Floats, fields: list[Ints]) -> Curves:
     ratings = inquiry.model.ratings(days, fields, hindsight=True)
-    return Curves(ratings, inquiry.rng, inquiry.procedure.draws)
+    return Curves(ratings, inquiry.rng, inquiry.procedure)
 
 
 def _days_that_can_differ(inquiry: Inquiry, period: Period) -> tuple[Floats, list[Ints]]:
@@ -98,7 +98,7 @@ def _days_that_can_differ(inquiry: Inquiry, period: Period) -> tuple[Floats, lis
     if len(period.points) == 1:
         raise UsageError("Nothing can vary at one time. Give --season, or --from and --to.")
     days = period.spaced(_TIMES)
-    fields = [field.teams for field in inquiry.field.on(days)]
+    fields = [field.teams for field in inquiry.field.on(days, str(period))]
     kept = [time for time, field in enumerate(fields) if len(field) > 1]
     return days[kept], [fields[time] for time in kept]
 
@@ -106,7 +106,7 @@ def _days_that_can_differ(inquiry: Inquiry, period: Period) -> tuple[Floats, lis
 def _testable(inquiry: Inquiry, period: Period, fields: list[Ints]) -> tuple[Ints, list[str]]:
     """The teams rated twice that played on two days of the period, and the names of the rest."""
     matches, size = inquiry.model.matches, len(inquiry.results.teams)
-    matches = matches.select((matches.day >= period.first // 1) & (matches.day <= period.last))
+    matches = matches.select(period.holds(matches.day))
     sides, days = np.append(matches.home, matches.away), np.tile(matches.day, 2)
     some_day = np.zeros(size, days.dtype)
     some_day[sides] = days
@@ -127,17 +127,17 @@ def _days_together(inquiry: Inquiry, period: Period, pair: Ints) -> Floats:
     """Evenly spaced days on which both teams were active."""
     for count in (_TIMES, _TIMES * _OVERSAMPLING):
         days = period.spaced(count)
-        active = np.array([np.isin(pair, field.teams) for field in inquiry.field.on(days)])
-        if active.all():
+        fields = [field.teams for field in inquiry.field.on(days, str(period))]
+        together = np.array([np.isin(pair, field).all() for field in fields])
+        if together.all():
             break
-    for team in pair[~active.any(axis=0)]:
-        raise inquiry.field.absence(team, days[-1], str(period))
-    days = days[active.all(axis=1)]
+    inquiry.field.require(pair, np.concatenate(fields), days[-1], str(period))
+    days = days[together]
     if not len(days):
         both = " and ".join(names_of(inquiry.results, pair))
         raise NotEnoughDataError(f"{both} were never active at the same time {period}.")
     count = 1 if inquiry.model.static else _TIMES
-    return days[np.unique(np.linspace(0, len(days) - 1, count).round().astype(int))]
+    return np.unique(days[np.linspace(0, len(days) - 1, count).round().astype(int)])
 
 
 def _published_curves(

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.ranking.inquiry import Inquiry
+from sportsrank.ranking.period import Period
 from sportsrank.results.table import Table
 
 ERROR_RATE = 0.05
 """The p-value up to which a conclusion calls something proved."""
-FEWEST_MATCHES = 2
+_FEWEST_MATCHES = 2
 TEST_FORMATS = {"statistic": ".2f", "p_value": ".4f"}
 
 
@@ -42,16 +41,18 @@ def verdict(
     return Verdict(columns, conclusion=conclusion, notes=notes, formats=TEST_FORMATS)
 
 
-def require_matches(inquiry: Inquiry, *teams: int) -> None:
-    """Refuse a test of teams that have hardly played, or that no chain of matches links."""
+def require_matches(inquiry: Inquiry, period: Period, *teams: int) -> None:
+    """Refuse a test of teams that hardly played, sat out the period, or never met."""
     matches, names = inquiry.model.matches, inquiry.results.teams
     for team in teams:
-        played = np.count_nonzero((matches.home == team) | (matches.away == team))
-        if played < FEWEST_MATCHES:
+        days = matches.day[(matches.home == team) | (matches.away == team)]
+        if len(days) < _FEWEST_MATCHES:
             raise NotEnoughDataError(
-                f"{names[team]} has played {'only one match' if played else 'no matches'}, which "
-                "is too few for a test. Ask again after more results."
+                f"{names[team]} has played {'only one match' if len(days) else 'no matches'}, "
+                "which is too few for a test. Ask again after more results."
             )
+        if not len(period.points) and not period.holds(days).any():
+            raise NotEnoughDataError(f"{names[team]} did not play {period}. Choose another period.")
     if len(set(inquiry.islands.label[list(teams)])) > 1:
         raise NotEnoughDataError(
             f"{' and '.join(names[team] for team in teams)} have never met, even through common "

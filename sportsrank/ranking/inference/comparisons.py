@@ -9,11 +9,10 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.inference.family import Claims, Family
-from sportsrank.ranking.inference.procedure import Procedure
+from sportsrank.ranking.inference.procedure import DEFAULT_DRAWS, MOST_STORED_DRAWS, Procedure
 from sportsrank.ranking.ratings import Ratings
 
-# Past either limit, critical values come from Bonferroni's bound, which needs no draws.
-MOST_STORED_DRAWS = 50_000_000
+# Past this, or where the draws do not fit in memory, critical values are Bonferroni's.
 _MOST_COMPARISONS = 1_200_000
 # Differences that are only rounding error count as ties.
 _DECIMALS = 9
@@ -52,7 +51,7 @@ class Comparisons:
         """For each day, positions among its teams."""
         self.sizes = np.array([len(teams) for teams in ratings.teams])
         self.simulated = bool(
-            self.sizes.sum() * procedure.draws <= MOST_STORED_DRAWS
+            self.sizes.sum() * DEFAULT_DRAWS <= MOST_STORED_DRAWS
             and self.sizes @ [len(rows) for rows in self.subjects] <= _MOST_COMPARISONS
         )
         self._procedure = procedure if self.simulated else replace(procedure, studentise=True)
@@ -100,7 +99,7 @@ class Comparisons:
     def _errors(self) -> Floats | None:
         if not self.simulated:
             return None
-        return stacked_errors(self.ratings, self._rng, self._procedure.draws, lag=self._lag)
+        return stacked_errors(self.ratings, self._rng, self._procedure, lag=self._lag)
 
     def _leads(self, time: int) -> Leads:
         rows, values = self.subjects[time], tidy(self.ratings.centred(time))
@@ -118,9 +117,13 @@ class Comparisons:
         return Leads(lead, weight)
 
 
-def stacked_errors(ratings: Ratings, rng: np.random.Generator, draws: int, *, lag: bool) -> Floats:
+def stacked_errors(
+    ratings: Ratings, rng: np.random.Generator, procedure: Procedure, *, lag: bool
+) -> Floats:
     """A row of draws for each rating, one day after another, centred on each day's teams."""
-    stacked = np.empty((sum(map(len, ratings.teams)), draws), np.float32)
+    count = sum(map(len, ratings.teams))
+    draws = procedure.draws_for(count)
+    stacked = np.empty((count, draws), np.float32)
     start = 0
     days = track(ratings.teams, "Drawing errors")
     for teams, errors in zip(days, ratings.draw(rng, draws, lag=lag), strict=True):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sportsrank.arrays import Floats
-from sportsrank.ranking.inference.comparisons import MOST_STORED_DRAWS, stacked_errors
+from sportsrank.ranking.inference.comparisons import stacked_errors
 from sportsrank.ranking.inference.family import normal_tail
-from sportsrank.ranking.inference.procedure import FEWEST_DRAWS, PValues
+from sportsrank.ranking.inference.procedure import Procedure, PValues
 from sportsrank.ranking.inference.quadratic import sum_of_squares_tail
 from sportsrank.ranking.ratings import Ratings
 
@@ -27,7 +27,7 @@ def normal_outcome(terms: Floats) -> Outcome:
 class Curves:
     """Ratings through time against each day's mean, with draws of how noise alone moves them."""
 
-    def __init__(self, ratings: Ratings, rng: np.random.Generator, draws: int) -> None:
+    def __init__(self, ratings: Ratings, rng: np.random.Generator, procedure: Procedure) -> None:
         sizes = [len(teams) for teams in ratings.teams]
         self._time = np.repeat(np.arange(len(sizes)), sizes)
         teams = np.concatenate(ratings.teams)
@@ -35,8 +35,7 @@ class Curves:
         numbers, starts = np.unique(teams[by_team], return_index=True)
         self._rows = dict(zip(numbers.tolist(), np.split(by_team, starts[1:]), strict=True))
         self._values = np.concatenate([ratings.centred(time) for time in range(len(sizes))])
-        draws = min(draws, max(MOST_STORED_DRAWS // len(teams), FEWEST_DRAWS))
-        self._errors = stacked_errors(ratings, rng, draws, lag=False)
+        self._errors = stacked_errors(ratings, rng, procedure, lag=False)
 
     def variation(self, team: int, p_values: PValues) -> Outcome:
         """The test that a team's rating is constant."""
@@ -90,4 +89,4 @@ def _outcome(values: Floats, errors: Floats, spread: Floats, p_values: PValues) 
     outcome = normal_outcome(terms)
     if p_values == "normal":
         return outcome
-    return outcome._replace(p_value=sum_of_squares_tail(terms @ terms, errors / spread[:, None]))
+    return outcome._replace(p_value=sum_of_squares_tail(float(terms @ terms), errors / spread[:, None]))

@@ -69,11 +69,11 @@ class Family:
         """The lead beyond which claims are accepted, with probability ``level`` of no error."""
         count = self._tails * len(self._settled_below)
         value = bonferroni(level, count) if self._studentised else np.inf
-        if self._errors is None:
+        if self._errors is None or self._errors.shape[1] * (1 - level) < 1:
             return value
         ends = self._block_ends(bonferroni(level, 1) if self._studentised else 0, value)
         largest = self._largest_errors(self._errors, ends)
-        position = min(math.ceil(level * (largest.shape[1] + 1)), largest.shape[1]) - 1
+        position = math.ceil(level * (largest.shape[1] + 1)) - 1
         while still_open := self._open_at(value):
             block = largest[np.searchsorted(ends, still_open)]
             quantile = max(float(np.partition(block, position)[position]), 0)

@@ -1,8 +1,8 @@
 """Procedure: the choices that decide how a band or a test of rank is worked out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, Self, TypeAlias, get_args
 
 from sportsrank.errors import UsageError
 
@@ -13,7 +13,10 @@ Side: TypeAlias = Literal["both", "best", "worst"]
 
 DEFAULT_DRAWS = 1000
 DEFAULT_LEVEL = 0.95
-FEWEST_DRAWS, _MOST_DRAWS = 100, 1_000_000
+MOST_STORED_DRAWS = 50_000_000
+_FEWEST_DRAWS, _MOST_DRAWS = 100, 100_000
+_HIGHEST_LEVEL = 0.9999
+_DRAWS_IN_THE_TAIL = 10
 
 
 @dataclass(frozen=True)
@@ -31,18 +34,21 @@ class Procedure:
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, Method)
-        if not isinstance(self.draws, Integral) or not FEWEST_DRAWS <= self.draws <= _MOST_DRAWS:
+        if not isinstance(self.draws, Integral) or not _FEWEST_DRAWS <= self.draws <= _MOST_DRAWS:
             raise UsageError(
-                f"draws must be from {FEWEST_DRAWS} to {_MOST_DRAWS:,}, not {self.draws}."
+                f"draws must be from {_FEWEST_DRAWS} to {_MOST_DRAWS:,}, not {self.draws}."
             )
 
-    def check_band(self, level: float, side: Side) -> None:
+    def for_band(self, level: float, side: Side) -> Self:
+        """Check a band's options, and draw enough to find so far a quantile."""
         check_choice("side", side, Side)
-        if not 0.5 <= level < 1:
-            raise UsageError(f"level must be from 0.5 to below 1, such as 0.95, not {level}.")
-        needed = round(5 / (1 - level))
-        if self.draws < needed:
-            raise UsageError(f"A level of {level} needs at least {needed:,} draws: raise draws.")
+        if not 0.5 <= level <= _HIGHEST_LEVEL:
+            raise UsageError(f"level must be from 0.5 to {_HIGHEST_LEVEL}, like 0.95, not {level}.")
+        return replace(self, draws=max(self.draws, round(_DRAWS_IN_THE_TAIL / (1 - level))))
+
+    def draws_for(self, ratings: int) -> int:
+        """The draws, or as many as fit in memory for that many ratings."""
+        return min(self.draws, max(MOST_STORED_DRAWS // ratings, _FEWEST_DRAWS))
 
 
 def check_choice(option: str, value: str, choices: object) -> None:

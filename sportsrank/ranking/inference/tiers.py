@@ -18,6 +18,7 @@ def tiers(values: Floats, lead: Floats, critical: float, level: float) -> Ints:
         return bonferroni(level, teams * (teams - 1))
 
     begins = np.zeros(len(values), int)
+    begins[0] = 1
     runs = [(0, len(values))]
     while runs:
         start, stop = runs.pop()
@@ -28,7 +29,7 @@ def tiers(values: Floats, lead: Floats, critical: float, level: float) -> Ints:
             cut = start + _widest_break(values[start:stop])
             begins[cut] = 1
             runs += [(start, cut), (cut, stop)]
-    return 1 + np.cumsum(begins)
+    return np.cumsum(begins)
 
 
 def _widest_break(values: Floats) -> int:

@@ -74,7 +74,7 @@ class Walk:
     def totals(self, for_first: Floats, for_second: Floats) -> Floats:
         """Sum numbers that are given for both sides of each pair, by team."""
         sides = np.append(self.first, self.second)
-        return np.bincount(sides, np.append(for_first, for_second), self.size)
+        return np.bincount(sides, np.append(for_first, for_second), self.size).astype(float)
 
     def influence(self, pair: Ints, surprise: Floats) -> sparse.csr_array:
         """How far some changes in pairs' ``won`` move each π, to first order (section 4.1)."""
@@ -100,7 +100,8 @@ class MultiplierErrors(Errors):
 
     def covariance(self, time: int, *, lag: bool) -> Floats:
         influence = self.influence(time)
-        return (influence @ influence.T).toarray()
+        covariance: Floats = (influence @ influence.T).toarray()
+        return covariance
 
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
         step = max(_MULTIPLIER_CELLS // self.matches, 1)
@@ -210,4 +211,4 @@ class KrcPaper(Model):
 
 
 def _times(factors: Floats, rows: sparse.csr_array) -> sparse.csr_array:
-    return sparse.diags_array(factors).tocsr() @ rows
+    return sparse.csr_array(sparse.diags_array(factors) @ rows)

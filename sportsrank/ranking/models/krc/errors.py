@@ -12,7 +12,7 @@ from sportsrank.ranking.ratings import Errors
 # A match's noise enters with its weight squared. A lower power also allows for the drift since it
 # was played: 1 would be right if the bandwidth were set by drift alone.
 _NOISE_POWER = 2.0
-_LAG_POWER = 1.1
+_LAG_POWER = 1.12
 
 _DISPERSION_PRIOR_MATCHES = 30
 # Lighter matches hold about a thousandth of the variance.
