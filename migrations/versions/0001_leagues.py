@@ -60,6 +60,12 @@ def upgrade() -> None:
         indexes=[["season_id"], ["home_id"], ["away_id"]],
     )
     _create(
+        "superseded",
+        _part_of("superseded", "match_id", "matches"),
+        _text("version"),
+        indexes=[["match_id"]],
+    )
+    _create(
         "adjustments",
         _part_of("adjustments", "season_id", "seasons"),
         _part_of("adjustments", "team_id", "teams"),

@@ -9,6 +9,7 @@ import click
 from sportsrank.cli import options
 from sportsrank.cli.database import open_store
 from sportsrank.cli.output import confirm, note, say
+from sportsrank.errors import UnknownNameError
 
 if TYPE_CHECKING:
     from sportsrank.domain.match import Match
@@ -76,7 +77,12 @@ def add(home: str, away: str, league: str | None, new_teams: bool, **typed: Any)
     details = _given(typed)
     with open_store("write") as store:
         found = store.league(league)
-        added = found.add_match(home, away, new_teams=new_teams, **details)
+        try:
+            added = found.add_match(home, away, new_teams=new_teams, **details)
+        except UnknownNameError as error:
+            if new_teams or (found.team_called(home) and found.team_called(away)):
+                raise
+            raise UnknownNameError(f"{error} If it is a new team, give --new-teams.") from None
         if added.has_result and not added.date and found.season_spans()[added.season][0]:
             raise click.UsageError("Give --date: the other matches of the season have dates.")
         said = f"Added match {added.id} to {added.season.label}: {added}"

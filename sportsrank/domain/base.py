@@ -1,6 +1,5 @@
-"""What every stored class shares: the metadata, the column types, and checks on names."""
+"""What every stored class shares: the metadata and the column types."""
 
-import unicodedata
 from datetime import date
 from typing import Any, TypeVar
 
@@ -8,14 +7,13 @@ from sqlalchemy import Dialect, Double, ForeignKey, Integer, MetaData, SmallInte
 from sqlalchemy.orm import DeclarativeBase, MappedColumn, Session, mapped_column, object_session
 from sqlalchemy.types import TypeDecorator
 
+from sportsrank.domain.text import clean_name, storable  # noqa: F401
 from sportsrank.errors import SportsrankError
-from sportsrank.names import find_name, name_key
+from sportsrank.names import find_name
 from sportsrank.results.codes import Code
 from sportsrank.results.days import to_date, to_day
 
 AnyCode = TypeVar("AnyCode", bound=Code)
-
-LONGEST_NAME = 200
 
 
 class Day(TypeDecorator[date]):
@@ -76,25 +74,6 @@ class Base(DeclarativeBase):
 def part_of(table: str, **options: Any) -> MappedColumn[Any]:
     """The key of the row that this one belongs to, and is deleted with."""
     return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
-
-
-def clean_name(name: str, kind: str) -> str:
-    """A name as it is stored: on one line, with single spaces."""
-    cleaned = " ".join(unicodedata.normalize("NFC", str(name)).split())
-    if not name_key(cleaned):
-        raise SportsrankError(f"A {kind} needs a name.")
-    if len(cleaned) > LONGEST_NAME:
-        raise SportsrankError(
-            f"The {kind} name {cleaned[:30]!r}… is past the limit of {LONGEST_NAME} characters."
-        )
-    return storable(cleaned)
-
-
-def storable(text: str) -> str:
-    """The text itself, unless it holds what no database can: a NUL, or bytes that are not text."""
-    if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in text):
-        raise SportsrankError(f"{text!r} holds a character that is not text. Type it again.")
-    return text
 
 
 def to_code(codes: type[AnyCode], value: AnyCode | str, kind: str) -> AnyCode:

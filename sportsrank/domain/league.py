@@ -8,13 +8,14 @@ from typing import Unpack
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
-from sportsrank.domain.base import Base, clean_name, storable
+from sportsrank.domain.base import Base
 from sportsrank.domain.match import Match
 from sportsrank.domain.result import Details
 from sportsrank.domain.season import Season
 from sportsrank.domain.setting import Setting
 from sportsrank.domain.snapshot import snapshot
 from sportsrank.domain.team import Alias, Membership, Team
+from sportsrank.domain.text import clean_name, storable
 from sportsrank.errors import NotEnoughDataError, SportsrankError, UnknownNameError
 from sportsrank.names import find_name, name_key
 from sportsrank.results import listings

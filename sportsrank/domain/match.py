@@ -1,4 +1,4 @@
-"""Match, and the Original that lets a correction by hand outlive the next load."""
+"""Match, and the earlier versions of it that let a correction outlive the next load."""
 
 import datetime
 from typing import TYPE_CHECKING, Any, Self, Unpack
@@ -174,3 +174,13 @@ def _outcome_named(home: "Team", away: "Team", details: Details) -> Outcome | No
     if winner not in (home, away):
         raise SportsrankError(f"The winner must be {home.name} or {away.name}, not {winner.name}.")
     return Outcome.HOME if winner is home else Outcome.AWAY
+
+
+class Superseded(Base):
+    """A result as a file had it before a later one corrected it. It gives an old copy away."""
+
+    __tablename__ = "superseded"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    match_id: Mapped[int] = part_of("matches", index=True)
+    version: Mapped[str]

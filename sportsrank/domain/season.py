@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from sqlalchemy import UniqueConstraint, delete, func, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
-from sportsrank.domain.base import Base, clean_name, part_of, storable
+from sportsrank.domain.base import Base, part_of
 from sportsrank.domain.match import Match
+from sportsrank.domain.text import clean_name, storable
 from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.results.days import DateLike, to_date, to_day
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, or_, select, true, update
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
-from sportsrank.domain.base import Base, clean_name, part_of
+from sportsrank.domain.base import Base, part_of
 from sportsrank.domain.match import Match, Original
 from sportsrank.domain.season import PointsAdjustment
+from sportsrank.domain.text import clean_name
 from sportsrank.errors import SportsrankError
 from sportsrank.names import list_names, name_key
 

@@ -1,6 +1,6 @@
 """What loading a file's rows would change in a league."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ from sportsrank.importing.changes_rows import (
     has_result,
     same,
     taking,
+    versions,
 )
 from sportsrank.results.codes import DecidedBy, Stage, Status
 
@@ -53,6 +54,13 @@ class Changes:
         return ~same(self.before.now, self.after) & ~self.before.removed
 
     @property
+    def corrected(self) -> Bools:
+        """Where the file changes a result that a file gave."""
+        before = self.before
+        from_a_file = has_result(before.filed) & ~before.removed & ~before.in_no_file
+        return from_a_file & ~same(before.filed, self.listed, ["date", *RESULT])
+
+    @property
     def stays_removed(self) -> Bools:
         return self.before.removed & ~self.restored
 
@@ -66,11 +74,13 @@ def find_changes(
     stored: Stored,
     *,
     stated: Collection[str],
+    superseded: Callable[[], Collection[tuple[int, str]]],
     intent: Intent = None,
     overwrite: bool = False,
 ) -> Changes:
     """``stated`` names the columns that the file gave, with ``season`` only if it was not inferred.
 
+    ``superseded`` gives the match id and version of each result that a file has since corrected.
     With ``overwrite`` the file also beats what was done by hand, though it erases no result.
     """
     if stored.now.empty:
@@ -83,12 +93,16 @@ def find_changes(
     listed = _filled_in(rows[found].reset_index(drop=True), filed, stated)
 
     would_erase = has_result(filed) & ~has_result(listed)
-    brings_results = has_result(added).any() or (has_result(listed) & ~has_result(filed)).any()
-    is_older = (
-        (would_erase & listed["status"].ne(Status.CANCELLED).to_numpy()).any()
-        and has_result(rows).any()
-        and not (brings_results or overwrite or intent == "update")
-    )
+    played_after_all = has_result(listed) & ~has_result(filed)
+    is_older = False
+    if has_result(rows).any() and not (has_result(added).any() or played_after_all.any()):
+        # It has as fixtures what has been played, or it stops early and has mistakes since mended.
+        is_older = bool((would_erase & listed["status"].ne(Status.CANCELLED).to_numpy()).any())
+        differs = has_result(listed) & ~same(listed, filed)
+        if differs.any() and not is_older and matching.lacks_later_results:
+            had = zip(before.id[differs].tolist(), versions(listed[differs]), strict=True)
+            is_older = not set(had).isdisjoint(superseded())
+    is_older &= not overwrite and intent != "update"
     outdated = ~same(listed, filed) if is_older else would_erase
     listed = taking(listed, filed, outdated)
 
@@ -96,11 +110,10 @@ def find_changes(
         after = taking(listed, before.now, has_result(before.now) & ~has_result(listed))
     else:
         after = _with_corrections(listed, filed, before.now)
-    played_after_all = has_result(listed) & ~has_result(filed)
     return Changes(
         added=added,
         dropped=stored.take(np.flatnonzero(matching.dropped & (not is_older))),
-        is_older=bool(is_older),
+        is_older=is_older,
         may_be_new=matching.may_be_new,
         before=before,
         listed=listed,

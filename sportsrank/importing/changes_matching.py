@@ -64,6 +64,12 @@ class Matching:
         return self._covered & self._was_played & self._from_files & ~self._pairs.taken
 
     @property
+    def lacks_later_results(self) -> bool:
+        """Whether stored results go on after the file's last."""
+        last = self._pairs.rows["date"][self._played].max()
+        return bool((self._was_played & ~self._pairs.taken & ~(self._day < last)).any())
+
+    @property
     def _from_files(self) -> Bools:
         return ~self._stored.removed & ~self._stored.in_no_file
 

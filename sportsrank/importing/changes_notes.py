@@ -51,7 +51,7 @@ def change_notes(
 
     updated, had_result = changes.updated, has_result(before.now)
     filled = updated & ~had_result & has_result(after)
-    if list_added:
+    if list_added and len(changes.added) <= MOST_LISTED:
         yield from listing("Added:", range(len(changes.added)), lambda p: match(changes.added, p))
     yield from section("Results of fixtures:", filled, changed)
     yield from section("Corrected:", updated & had_result, changed)

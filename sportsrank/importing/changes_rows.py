@@ -125,6 +125,11 @@ def facing(rows: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def versions(rows: pd.DataFrame) -> list[str]:
+    """Each match's day and result as a text that changes when they do."""
+    return [" ".join(map(str, row)) for row in rows[["date", *RESULT]].to_numpy(float).tolist()]
+
+
 def day_numbers(dates: Dates) -> Floats:
     return np.where(np.isnat(dates), np.nan, dates.astype(np.int64))
 

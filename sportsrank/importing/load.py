@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from sqlalchemy import select
 
 from sportsrank.domain.league import League
+from sportsrank.domain.match import Superseded
 from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.importing.changes import Changes, find_changes
 from sportsrank.importing.changes_matching import Intent
@@ -182,6 +184,7 @@ class _Loader:
                 rows[~alone],
                 Stored.read(self._store.session, near, list(labels)),
                 stated=stated,
+                superseded=self._superseded,
                 intent=self._intent,
                 overwrite=self._overwrite,
             )
@@ -201,6 +204,10 @@ class _Loader:
             *listing("Skipped:", skipped, lambda each: f"row {each.row}: {each.reason}"),
             *team_notes,
         ]
+
+    def _superseded(self) -> set[tuple[int, str]]:
+        rows = self._store.session.execute(select(Superseded.match_id, Superseded.version))
+        return {(row.match_id, row.version) for row in rows}
 
     def _load_former_names(self, reading: Reading) -> tuple[dict[str, int], list[str]]:
         league, added = self._league, 0

@@ -9,9 +9,9 @@ import numpy as np
 from sqlalchemy import select, update
 
 from sportsrank.arrays import Ints
-from sportsrank.domain.base import clean_name
 from sportsrank.domain.league import League
 from sportsrank.domain.team import Alias, Team
+from sportsrank.domain.text import clean_name
 from sportsrank.importing.changes_notes import listing
 from sportsrank.importing.load_close_names import close_names
 from sportsrank.importing.reading import Reading

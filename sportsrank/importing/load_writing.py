@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from sqlalchemy import bindparam, column, delete, table, update
 
-from sportsrank.domain.match import FACTS, Match, Original
+from sportsrank.domain.match import FACTS, Match, Original, Superseded
 from sportsrank.importing.changes import Changes
-from sportsrank.importing.changes_rows import SCORES
+from sportsrank.importing.changes_rows import SCORES, versions
 from sportsrank.progress import track
 from sportsrank.storage.store import Store
 
@@ -40,6 +40,12 @@ def write_changes(store: Store, changes: Changes, season_ids: Mapping[int, int])
     match_id = np.where(before.removed, np.nan, before.id)
     kept = settled(changes.listed, match_id=match_id)[by_hand | changes.stays_removed]
     _insert(store, Original.__tablename__, kept)
+
+    if (corrected := changes.corrected).any():
+        replaced = zip(
+            before.id[corrected].tolist(), versions(before.filed[corrected]), strict=True
+        )
+        store.insert(Superseded.__tablename__, ("match_id", "version"), replaced, corrected.sum())
 
     for new in (changes.listed[changes.restored], changes.added):
         _insert(store, Match.__tablename__, settled(new, by_hand=False))

@@ -103,7 +103,7 @@ def test_a_league_with_no_matches_left_still_lists(cli):
 
 def test_mistakes_name_the_mend(cli):
     for command, status, mend in [
-        (("match", "add", "Ayrr", "Bude"), 1, "Did you mean 'Ayr'"),
+        (("match", "add", "Ayrr", "Bude"), 1, "Did you mean 'Ayr'? If it is a new team"),
         (("match", "add", "Ayr", "Bude", "--score", "1-0"), 2, "--date"),
         (("match", "set", 1, "--score", "two"), 2, "like 2-1"),
         (("match", "set", 1), 2, "Say what to change"),

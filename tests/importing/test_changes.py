@@ -181,6 +181,17 @@ def test_an_older_copy_changes_nothing(store):
     assert "2024-09-18,Ayr,Cork,1,0" in stored_rows(store)
 
 
+def test_an_older_copy_without_fixtures_is_known_by_its_mistakes(store):
+    mistaken = ["2024-09-01,Ayr,Bude,9,1", PLAYED[1]]
+    for rows in (mistaken, PLAYED, mistaken):
+        table = load_rows(store, *rows)
+    assert "older" in said(table)
+    assert stored_rows(store) == PLAYED
+    # A fresh correction to an early week is taken, and so is a full copy that goes back on one.
+    assert counts(load_rows(store, "2024-09-01,Ayr,Bude,3,1")) == (0, 1, 0, 0)
+    assert counts(load_rows(store, *PLAYED)) == (0, 1, 3, 0)
+
+
 def test_a_result_that_the_file_drops_is_kept_and_named(store):
     load_rows(store, *PLAYED)
     assert "match 2: 2024-09-01 Cork 0-0 Deal" in said(load_rows(store, *edited(PLAYED, PLAYED[1])))
