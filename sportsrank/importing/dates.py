@@ -11,6 +11,7 @@ from sportsrank.arrays import Dates
 from sportsrank.errors import UsageError
 from sportsrank.importing.sheet import CellError, quoted
 from sportsrank.importing.vocabulary import is_missing
+from sportsrank.results.days import to_date
 
 Order: TypeAlias = Literal["dmy", "mdy", "ymd"]
 
@@ -72,7 +73,10 @@ def parse_dates(
         if date_format and not order:
             raise CellError(next(iter(numeric)), f"does not fit the date format {date_format}.")
         order = order or _order_of(numeric, day_first)
-        dates |= {text: _in_order(text, numbers, order) for text, numbers in numeric.items()}
+        written = {text: _in_order(text, numbers, order) for text, numbers in numeric.items()}
+        if not date_format:
+            _refuse_half_converted(dates, list(written.values()))
+        dates |= written
     return np.array([dates[text] for text in texts], dtype="datetime64[D]")
 
 
@@ -103,6 +107,9 @@ def _plain_date(text: str, bare: str) -> date:
     if re.fullmatch(r"\d{5}([.,]\d+)?", bare):
         found = _SPREADSHEET_EPOCH + timedelta(days=int(bare[:5]))
         return _checked(text, found.year, found.month, found.day)
+    if re.fullmatch(r"1[0-8]\d{8}(\d{3})?|\d{6,7}00000", bare):
+        # Seconds since 1970, or the milliseconds that pandas writes in JSON.
+        return to_date(int(bare) / (86_400 if len(bare) == 10 else 86_400_000))
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(\.0|t\d{4,6}z?)?", bare):
         return _checked(text, *map(int, compact.groups()[:3]))
     parts = re.findall(r"\d+|[^\W\d]+", bare)
@@ -154,8 +161,26 @@ def _may_be_year_first(numeric: dict[str, re.Match[str]]) -> bool:
     return len(years) < len({numbers[4] for numbers in numeric.values()}) > 2
 
 
+def _refuse_half_converted(plain: dict[str, date | None], written: list[date]) -> None:
+    """A spreadsheet set for another country turns 03/09 round, and leaves 23/09 as it was."""
+    converted = {text: day for text, day in plain.items() if day}
+    if len(converted) < 2 or any(day.day > 12 for day in converted.values()):
+        return
+    as_given = [*written, *converted.values()]
+    turned = [*written, *(date(day.year, day.day, day.month) for day in converted.values())]
+    narrower = max(turned) - min(turned) < max(as_given) - min(as_given)
+    if narrower and all(day.day > 12 for day in written):
+        raise CellError(
+            next(text for text, day in converted.items() if day.day != day.month),
+            "seems to have had its day and month exchanged by a spreadsheet, which left the "
+            "other dates as text. Load the original file, or write all the dates in one way.",
+        )
+
+
 def _in_order(text: str, numbers: re.Match[str], order: Order) -> date:
     parts = dict(zip(order, numbers.group(1, 3, 4), strict=True))
+    if int(parts["m"]) > 12:
+        raise CellError(text, f"is not a date in the order {order}: {parts['m']} is no month.")
     return _checked(text, _year(parts["y"]), int(parts["m"]), int(parts["d"]))
 
 

@@ -64,7 +64,7 @@ def read_grids(source: Source) -> list[Grid]:
         raise SportsrankError(f"{name} is empty.")
     if re.match(r"<(!doctype|html|\?xml|head|table)", start, re.IGNORECASE):
         raise SportsrankError(f"{name} is a web page. Use the site's CSV or JSON download.")
-    if re.match(r'\{\s*["}]|\[\s*[\[{\]]', start):
+    if re.match(r'\{\s*["}]|\[\s*[\[{\]]', start) or name.lower().endswith(".json"):
         return [Grid(name, "json", _json_rows(text, name))]
     return [Grid(name, "text", _delimited_rows(text, name))]
 
@@ -179,15 +179,29 @@ def _json_rows(text: str, name: str) -> Iterator[Row]:
 def _records(document: Any, depth: int) -> list[Any]:
     """The list of matches in a document, which may wrap it, or split it into rounds."""
     if isinstance(document, dict):
+        if columns := _as_columns(document):
+            return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
         lists = [key for key, value in document.items() if _holds_objects(value)]
         named = [key for key in lists if key.lower() in ("matches", "games", "results", "fixtures")]
         if not (lists and depth):
             return [document]
         longest = max(lists, key=lambda key: len(document[key]))
         return [item for key in named or [longest] for item in _records(document[key], depth - 1)]
+    if not isinstance(document, list):
+        return []
     if all(isinstance(item, dict) and isinstance(item.get("matches"), list) for item in document):
         return [match for item in document for match in item["matches"]]
     return list(document)
+
+
+def _as_columns(document: dict[str, Any]) -> list[list[Any]]:
+    """The values of an object that holds a list for each column, or what pandas writes for one."""
+    columns = [
+        list(value.values()) if isinstance(value, dict) and "".join(value).isdigit() else value
+        for value in document.values()
+    ]
+    are_lists = all(isinstance(each, list) and not _holds_objects(each) for each in columns)
+    return columns if are_lists and len(set(map(len, columns))) == 1 else []
 
 
 def _holds_objects(value: Any) -> bool:

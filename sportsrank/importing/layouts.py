@@ -119,10 +119,10 @@ def _as_header(
             if (position := _position(typed, cells, keys)) is None:
                 return None
             found[role] = position
-    candidates = {role: (name,) for role, name in layout.roles.items()}
+    candidates: dict[str, tuple[str, ...]] = {role: (name,) for role, name in layout.roles.items()}
     candidates |= {role: names for role, names in known.roles.items() if role not in candidates}
     for role, names in candidates.items():
-        free = (keys.index(name) for name in names if name and name in keys)
+        free = (keys.index(name) for name in names if name in keys)
         position = next((at for at in free if at not in found.values()), None)
         if role not in chosen and position is not None:
             found[role] = position
@@ -131,15 +131,25 @@ def _as_header(
     if shape is None or sum(map(bool, cells)) < 2:
         return None
     positions = _positions(shape, found, keys, chosen)
-    for role, position in positions.items():
-        if role in HOME_AWAY.sides + HOME_AWAY.scores + ("date",) and not chosen:
-            twins = {at for at, key in enumerate(keys) if key == keys[position]}
-            if twins - set(positions.values()):
-                raise SportsrankError(
-                    f"{grid.name} has more than one column {quoted(cells[position])}. "
-                    f"Choose by number, as in --column '{role}=#{position + 1}'."
-                )
+    _refuse_doubtful(grid.name, cells, positions, chosen)
     return Header(index, cells, layout, shape, positions, chosen)
+
+
+def _refuse_doubtful(
+    name: str, cells: Sequence[str], positions: Mapping[str, int], chosen: Mapping[str, str]
+) -> None:
+    keys = [header_key(cell) for cell in cells]
+    for role, position in positions.items():
+        twins = {at for at, key in enumerate(keys) if key == keys[position]}
+        is_vital = role in (*HOME_AWAY.sides, *HOME_AWAY.scores, "date", "score")
+        if is_vital and not chosen and twins - set(positions.values()):
+            raise SportsrankError(
+                f"{name} has more than one column {quoted(cells[position])}. "
+                f"Choose by number, as in --column '{role}=#{position + 1}'."
+            )
+    by_number = any(typed.startswith("#") for typed in chosen.values())
+    if by_number and any(key.isdigit() for key in keys):
+        raise SportsrankError(f"{name} begins with a match. Put a row of headers above it.")
 
 
 def _shape(found: Mapping[str, int], chosen: Mapping[str, str]) -> Shape | None:

@@ -43,7 +43,7 @@ def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, ND
     ordinary = (mark <= Mark.OVERTIME) & ~score["in_sets"]
     is_export = "status" in sheet and "decided_by" in sheet
     if score_kind != "games" and not (is_export and score_kind != "goals"):
-        _refuse_contradiction(sheet, ordinary & (outcome != 0.5), outcome, score)
+        _refuse_contradiction(sheet, ordinary, outcome, score)
     if score_kind == "goals" and not is_export:
         how[ordinary & (first == second) & (outcome != 0.5)] = DecidedBy.SHOOTOUT
 
@@ -128,25 +128,36 @@ def _named_outcome(sheet: Sheet, header: Header, score: NDArray[Any]) -> Floats:
         return np.where(drawn, 0.5, 1.0)
     outcome = np.full(len(sheet), np.nan)
     for role in filter(sheet.__contains__, ("result", "winner")):
-        said = sheet[role].map(_word_outcome, float)
-        numbers: dict[str, int] = {"": 0}
-        name = sheet[role].keyed(name_key, numbers)
-        if role == "result":
-            # Beside scores it may be a margin, or 1-X-2 or 1-0, so it only breaks a tie in words.
-            is_number = sheet[role].map(lambda text: text[:1].isdigit())
-            said[is_number & ~np.isnan(score["first"])] = np.nan
-            if {"0", "1", "2"} <= set(sheet[role].values):
-                said[sheet[role].map("0".__eq__) & np.isnan(score["first"])] = 0.5
-        sides = ["home", "away"] if role == "result" else ["home_id", "away_id", "home", "away"]
-        for side in sides:
-            is_named = (sheet[side].keyed(name_key, numbers) == name) & (name > 0)
-            said[is_named] = side.startswith("home")
+        said = _said(sheet, role)
         understood = ~np.isnan(said) | sheet[role].map(_is_blank_or_mark)
         if role == "result":
+            # Beside scores, a number may be the margin or the points won.
+            is_number = sheet[role].map(lambda text: text[:1].isdigit())
+            said[is_number & ~np.isnan(score["first"])] = np.nan
             understood |= ~np.isnan(score["outcome"])
         sheet.refuse(~understood, role, "{} is neither of the two sides, nor a draw.")
         outcome = np.where(np.isnan(said), outcome, said)
     return outcome
+
+
+def _said(sheet: Sheet, role: str) -> Floats:
+    """The outcomes in a column of winners' names, or of codes such as H, D and A."""
+    column = sheet[role]
+    by_word: Floats = column.map(_word_outcome, float)
+    if "2" in column.values:
+        # Beside 1 and 2, a 0 is a draw, not a defeat.
+        by_word[column.map("0".__eq__)] = 0.5
+    by_name = np.full(len(sheet), np.nan)
+    numbers: dict[str, int] = {"": 0}
+    name = column.keyed(name_key, numbers)
+    for side in (*(HOME_AWAY.ids if role == "winner" else ()), *HOME_AWAY.sides):
+        by_name[(sheet[side].keyed(name_key, numbers) == name) & (name > 0)] = "home" in side
+    # Teams may be called A and D, so the whole column decides what those mean.
+    only_codes = (~np.isnan(by_word) | column.map(_is_blank_or_mark)).all()
+    names_nobody = (np.isin(by_word, (0, 1)) & np.isnan(by_name)).any()
+    if only_codes and (role == "result" or names_nobody):
+        return by_word
+    return np.where(np.isnan(by_name), by_word, by_name)
 
 
 def _is_blank_or_mark(text: str) -> bool:
@@ -215,7 +226,7 @@ def _marks(sheet: Sheet) -> list[Ints]:
 def _refuse_contradiction(sheet: Sheet, rows: Bools, outcome: Floats, score: NDArray[Any]) -> None:
     role = "winner" if "winner" in sheet else "result" if "result" in sheet else "home"
     sheet.refuse(
-        rows & (outcome == 1 - score["outcome"]),
+        rows & np.isin(score["outcome"], (0, 1)) & (outcome != score["outcome"]),
         role,
         "{} goes against the score. Correct one of them, or give the row the status 'awarded'.",
     )

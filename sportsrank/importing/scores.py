@@ -26,7 +26,7 @@ class Score(NamedTuple):
 
 
 _LONGEST = 120
-_NUMBER = r"(?:\d{0,6}½|1/2|\d{1,6}(?:[.,]\d{1,3})?)"
+_NUMBER = r"(?:\d{0,6}½|1/2|\d{1,6}(?:[.,]\d{1,17})?)"
 _DASH = r" ?[-‐-―−:] ?"
 _PAIR = re.compile(rf"({_NUMBER})(?:{_DASH}| to | ?x ?)({_NUMBER})")
 _SET = re.compile(
@@ -63,12 +63,14 @@ def parse_scores(texts: Sequence[str]) -> NDArray[Any]:
     sets = [_sets(text) for text in texts]
     tops = [max(pair) for games, _, _ in sets if len(games) > 1 for pair in games]
     rallies = 2 * sum(top >= _RALLY_GAME for top in tops) > len(tops)
+    times = _kick_off_times(texts)
     scores = []
     for text, (games, tiebreak, rest) in zip(texts, sets, strict=True):
-        mark = _mark(rest)
-        if (len(games) > 1 and mark is not None and mark not in (Mark.SHOOTOUT, Mark.OVERTIME)) or (
-            games and mark in (Mark.RETIREMENT, Mark.DISQUALIFICATION)
-        ):
+        mark = _mark(rest) if games else None
+        fewest = 1 if mark in (Mark.RETIREMENT, Mark.DISQUALIFICATION) else 2
+        if text in times:
+            scores.append(Score())
+        elif mark is not None and mark is not Mark.SHOOTOUT and len(games) >= fewest:
             scores.append(_from_sets(games, tiebreak, mark, rallies))
         else:
             scores.append(_single(text, " ".join(text[:_LONGEST].lower().split())))
@@ -77,6 +79,15 @@ def parse_scores(texts: Sequence[str]) -> NDArray[Any]:
 
 def outcome_of(first: Any, second: Any) -> Any:
     return (np.sign(first - second) + 1) / 2
+
+
+def _kick_off_times(texts: Sequence[str]) -> set[str]:
+    """Fixture lists put the time where the score will go, and 19:45 looks like a score."""
+    with_colons = {text for text in texts if re.fullmatch(r"\d+:\d+", text)}
+    times = {text for text in with_colons if re.fullmatch(r"([01]?\d|2[0-3]):[0-5][05]", text)}
+    on_the_hour = any(text.endswith(":00") for text in times)
+    scores_have_dashes = any(re.match(r"\d+ ?[-–] ?\d", text) for text in texts)
+    return times if on_the_hour or (scores_have_dashes and times == with_colons) else set()
 
 
 def _number(text: str) -> float:

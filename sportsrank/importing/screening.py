@@ -9,8 +9,8 @@ import numpy as np
 from sportsrank.arrays import Bools, Ints
 from sportsrank.importing.layouts import HOME_AWAY
 from sportsrank.importing.reading import SkippedRow
-from sportsrank.importing.sheet import Sheet, quoted
-from sportsrank.importing.vocabulary import header_key, says, words
+from sportsrank.importing.sheet import Column, Sheet, quoted
+from sportsrank.importing.vocabulary import says, words
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ def screen(sheet: Sheet) -> Screened:
     columns = {id(column): column for column in sheet.columns.values()}.values()
     filled = sum(column.map(bool, np.int8) for column in columns)
     named = [sheet[side].map(bool) for side in sides]
-    other = "away" if "away" in sheet else "match"
-    ignored = (filled == 0) | (_repeats_header(sheet, "home") & _repeats_header(sheet, other))
+    ignored = np.all([_is_blank_or_header(column) for column in columns], axis=0)
     heading = ~ignored & ((filled == 1) | ~np.any(named, axis=0))
 
     is_match = ~ignored & ~heading
@@ -50,10 +49,9 @@ def screen(sheet: Sheet) -> Screened:
     )
 
 
-def _repeats_header(sheet: Sheet, role: str) -> Bools:
-    header = sheet[role].header
-    key = header_key(header)
-    return sheet[role].map(lambda text: text == header or (header_key(text) == key != ""))
+def _is_blank_or_header(column: Column) -> Bools:
+    header = column.header.casefold()
+    return column.map(lambda text: not text or text.casefold() == header)
 
 
 def _not_contests(sheet: Sheet, is_match: Bools) -> list[tuple[int, str]]:

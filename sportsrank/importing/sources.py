@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame"
 
 # One slash is enough, because Path() turns two into one.
-_URL = re.compile(r"([a-z][a-z0-9+]+):/{1,2}(?:(.*)@)?(.*)", re.IGNORECASE | re.DOTALL)
+_URL = re.compile(
+    r"([a-z][a-z0-9+]+):/{1,2}([^/]*:(?!\d+/).*@|[^/?#]*@)?(.*)", re.IGNORECASE | re.DOTALL
+)
 _GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 22
 

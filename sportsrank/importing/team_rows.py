@@ -30,7 +30,7 @@ def find_partners(sheet: Sheet, days: Ints) -> Ints:
     can_pair = np.isin(opponent, team)
     # "Game" may count each team's own games, and then its two rows differ.
     for meeting in (_groups(days, low, high, game), _groups(days, low, high)):
-        partners = _pairs(_groups(meeting, occurrences(_groups(meeting, team))))
+        partners = _pairs(_groups(meeting, _occurrences(_groups(meeting, team))))
         if (partners != _ALONE).sum() >= _MIRRORED_SHARE * can_pair.sum():
             return partners
     return np.full(len(sheet), _ALONE)
@@ -58,7 +58,8 @@ def merge_partners(sheet: Sheet, partners: Ints, columns: dict[str, NDArray[Any]
     paired = partners != _ALONE
 
     def differs(ours: NDArray[Any], theirs: NDArray[Any]) -> Bools:
-        return paired & ~np.isclose(ours, theirs[partners], equal_nan=True)
+        agree: Bools = np.isclose(ours, theirs[partners], equal_nan=True)
+        return np.logical_and(paired, ~agree)
 
     wrong = differs(columns["home_score"], columns["away_score"])
     wrong |= differs(columns["outcome"], 1 - columns["outcome"])
@@ -68,10 +69,11 @@ def merge_partners(sheet: Sheet, partners: Ints, columns: dict[str, NDArray[Any]
         sheet.fail(row, "", f"row {other} gives the same match another result. Correct one.")
     hosts = columns["host"]
     columns["host"] = np.where(paired, np.sign(hosts - hosts[partners]), hosts)
-    return ~paired | (np.arange(len(sheet)) < partners)
+    keep: Bools = ~paired | (np.arange(len(sheet)) < partners)
+    return keep
 
 
-def occurrences(groups: Ints) -> Ints:
+def _occurrences(groups: Ints) -> Ints:
     """How many earlier rows are in each row's group."""
     order = np.argsort(groups, kind="stable")
     in_order = groups[order]

@@ -1,0 +1,49 @@
+"""Shorthand for the tests of reading."""
+
+import io
+import math
+import textwrap
+
+import pytest
+
+from sportsrank import SportsrankError
+from sportsrank.importing.read import read_source
+from sportsrank.results.codes import DecidedBy, Stage, Status
+from sportsrank.settings.configuration import Configuration
+
+
+def read(content, sport="generic", **options):
+    if isinstance(content, str) and not content.startswith("http"):
+        content = textwrap.dedent(content).lstrip("\n").encode()
+    source = io.BytesIO(content) if isinstance(content, bytes) else content
+    return read_source(source, configuration=Configuration(sport), **options)
+
+
+def lines(history):
+    """Each match in words, in the order of the file, with only what is out of the ordinary."""
+    described = []
+    for at in history.id.argsort(kind="stable"):
+        home, away = history.teams[history.home[at]], history.teams[history.away[at]]
+        scores, outcome = (history.home_score[at], history.away_score[at]), history.outcome[at]
+        parts = [home, "v" if math.isnan(scores[0]) else "{:g}-{:g}".format(*scores), away]
+        by_score = 0.5 + (int(scores[0] > scores[1]) - int(scores[0] < scores[1])) / 2
+        if not math.isnan(outcome) and (math.isnan(scores[0]) or outcome != by_score):
+            parts.append({1: f"won:{home}", 0: f"won:{away}", 0.5: "drawn"}[outcome])
+        if history.status[at] > Status.PLAYED:
+            parts.append(Status(history.status[at]).word)
+        if history.decided_by[at]:
+            parts.append(DecidedBy(history.decided_by[at]).word)
+        parts += ["neutral"] * int(history.neutral[at])
+        parts += ["playoff"] * int(history.stage[at] == Stage.PLAYOFF)
+        described.append(" ".join(parts))
+    return described
+
+
+def matches(content, sport="generic", **options):
+    return lines(read(content, sport, **options).history)
+
+
+def refusal(content, sport="generic", **options):
+    with pytest.raises(SportsrankError) as error:
+        read(content, sport, **options)
+    return str(error.value)
