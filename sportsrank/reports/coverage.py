@@ -85,7 +85,7 @@ class Coverage:
 
     @property
     def noun(self) -> str:
-        return self.settings.entrant
+        return self.ranker.results.configuration.settings().entrant
 
     def verb(self, plural: str) -> str:
         """A regular verb for one entrant: a team "climb", and a player "climbs"."""

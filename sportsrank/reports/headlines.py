@@ -12,7 +12,7 @@ from sportsrank.reports.words import chance, counted, ordinal, plural, spelled
 
 _MOST_NAMED = 5
 _NOTABLE_CLIMB = 1.3
-_ROUND_NUMBERS = (*range(1, 7), 8, 10, 12, 15, 20, 25, 30, 40, 50)
+_ROUND_NUMBERS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50)
 
 
 class Movers(NamedTuple):
@@ -67,10 +67,12 @@ def _sure_claims(coverage: Coverage, power: PowerRanking) -> str:
     names = [line.team for line in power.everyone]
     sure = f"At least {ranking.level:.0%} sure"
     claims = []
-    if top := surely_within(dict(zip(names, ranking.joint_band.worst, strict=True)), count // 2):
+    if top := surely_within(
+        dict(zip(names, ranking.joint_band.worst, strict=True)), 2 * count // 3
+    ):
         claims.append(f"{sure} to be {top.place('top', 'the strongest')}: {top.named}.")
     from_foot = dict(zip(names, count + 1 - ranking.joint_band.best, strict=True))
-    if len(power.lines) == count and (foot := surely_within(from_foot, count // 3)):
+    if len(power.lines) == count and (foot := surely_within(from_foot, count // (3 if top else 2))):
         opening = "Just as sure" if claims else sure
         claims.append(f"{opening} to be {foot.place('bottom', 'the weakest')}: {foot.named}.")
     if claims:

@@ -62,9 +62,8 @@ def axis(places: Mapping[str, float]) -> Markup:
 def sparklines(lines: Mapping[str, Floats], teams: Iterable[str]) -> dict[str, Markup]:
     """All on one scale, so that a steep line is a big change, and each centred on its own range."""
     drawn = {team: lines[team] for team in teams if team in lines}
-    widest = max(
-        [_LEAST_SPARK_RANGE, *(np.nanmax(line) - np.nanmin(line) for line in drawn.values())]
-    )
+    ranges = (float(np.nanmax(line) - np.nanmin(line)) for line in drawn.values())
+    widest = max([_LEAST_SPARK_RANGE, *ranges])
     return {team: _sparkline(line, _SPARK_HEIGHT / widest) for team, line in drawn.items()}
 
 

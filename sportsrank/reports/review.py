@@ -94,13 +94,14 @@ class Review:
 
     @cached_property
     def kept_places(self) -> list[tuple[str, int, int]]:
-        """Those whose own band stays in the top half, with their worst rank by each band."""
-        half = len(self.last.power.everyone) // 2
+        """Those whose own band stays near the top, with their worst rank by each band."""
         rows = (
             (team, int(self.lines[team].band_worst.max()), worst)
             for team, worst in self.worst_ranks.items()
         )
-        return [(team, min(own, worst), worst) for team, own, worst in rows if own <= half]
+        return [
+            (team, min(own, worst), worst) for team, own, worst in rows if own <= self._near_top
+        ]
 
     @cached_property
     def variation(self) -> list[dict[str, Any]] | None:
@@ -162,10 +163,9 @@ class Review:
     def top_in_words(self) -> str:
         if not self.lines:
             return ""
-        half, opening = len(self.last.power.everyone) // 2, "At least"
-        claim = surely_within(self.worst_ranks, half)
+        claim, opening = surely_within(self.worst_ranks, self._near_top), "At least"
         if claim is None:
-            claim = surely_within({team: own for team, own, _ in self.kept_places}, half)
+            claim = surely_within({team: own for team, own, _ in self.kept_places}, self._near_top)
             opening = f"Judging one {self.coverage.noun} at a time, at least"
         if claim is None:
             return f"The results cannot prove that any {self.coverage.noun} stayed near the top."
@@ -189,6 +189,11 @@ class Review:
                 "same schedule, with false discoveries held to 5% (Benjamini-Yekutieli)."
             ),
         )
+
+    @property
+    def _near_top(self) -> int:
+        """The worst rank that is still worth a claim."""
+        return 2 * len(self.last.power.everyone) // 3
 
     @property
     def _period(self) -> dict[str, Any]:

@@ -13,9 +13,13 @@ from sportsrank.reports.words import capitalised, counted, spelled
 from sportsrank.results.table import Table
 from sportsrank.tournament.scheduler import TournamentScheduler
 
+# How each of the status's verdicts reads beside a name.
+_GUARANTEED = {"withdrawn": "withdrawn"}
+_LIKELY = {"in": "likely in", "in doubt": "in doubt", "out": "likely out", **_GUARANTEED}
 _CSV = "matches.csv"
 _MOST_RESULTS = 240
 _MOST_NAMED = 4
+_MOST_LISTED = 8
 
 
 def report_tournament(
@@ -34,6 +38,7 @@ def report_tournament(
         method=_method(scheduler, status, len(results)),
         top=scheduler.rules.top,
         finished=scheduler.finished,
+        verdicts=_GUARANTEED if scheduler.guaranteed else _LIKELY,
         entrants=list(status),
         pairings=list(pairings),
         rounds=_by_round(list(results)[-_MOST_RESULTS:][::-1]),
@@ -73,20 +78,28 @@ def _headline(scheduler: TournamentScheduler, played: int) -> str:
 def _stories(scheduler: TournamentScheduler, status: Table, played: int, open_: int) -> list[Story]:
     progress = f"{capitalised(counted(played, 'match'))} played"
     if budget := scheduler.rules.budget:
-        progress += f" of at most {budget:,}"
+        progress += f", of at most {budget:,}"
     waiting = f", with {counted(open_, 'pairing')} open." if open_ else "."
-    doubtful = [row["entrant"] for row in status if row["verdict"] == "in doubt"] if played else []
-    told = {
-        "Progress": progress + waiting,
-        "The verdict": status.conclusion,
-        "Still in doubt": f"{list_names(doubtful, 6)}." if doubtful else "",
-    }
-    return [Story(label, text) for label, text in told.items() if text]
+    stories = [Story("Progress", progress + waiting)]
+    if played:
+        for verdict, label in (("in", "Likely in"), ("in doubt", "In doubt")):
+            if names := [row["entrant"] for row in status if row["verdict"] == verdict]:
+                title = "Selected" if scheduler.guaranteed else label
+                stories.append(Story(title, f"{list_names(names, _MOST_LISTED)}."))
+    # The status ends by saying what is guaranteed, if anything is.
+    return [*stories, Story("What is sure", status.conclusion.splitlines()[-1])]
 
 
 def _method(scheduler: TournamentScheduler, status: Table, played: int) -> Method:
     rules = scheduler.rules
-    keys = ("policy", "top", "courts", "budget", "rounds", "epsilon", "delta")
+    keys = (
+        "policy",
+        "top",
+        "courts",
+        "budget",
+        "rounds",
+        *("epsilon", "delta") * rules.stops_when_sure,
+    )
     settings = (f"{key} {value}" for key in keys if (value := getattr(rules, key)) is not None)
     summary = {
         "Method": (
@@ -95,12 +108,11 @@ def _method(scheduler: TournamentScheduler, status: Table, played: int) -> Metho
         ),
         "Settings": f"{capitalised('; '.join(settings))}.",
         "Data": (
-            f"{capitalised(counted(played, 'match'))} among "
-            f"{counted(len(status), 'entrant')}. Only this tournament's results are listed."
+            f"{capitalised(counted(played, 'match'))} among {counted(len(status), 'entrant')}."
         ),
     }
     details = {
-        "The columns": " ".join(status.notes),
+        "The columns": " ".join(status.notes).replace("p_top", "The last column"),
         "Doubt": "The number of the current picks that are expected not to belong among the best.",
     }
     return Method(summary, details)

@@ -36,9 +36,10 @@ class Week:
         power, table = PowerRanking.of(coverage), LeagueTable.of(coverage)
         before = earlier.odds if earlier and earlier.coverage.day == coverage.last_week else None
         try:
-            return cls(coverage, power, table, table and SeasonOdds.of(coverage, table, before))
+            odds = SeasonOdds.of(coverage, table, before) if table else None
         except NotEnoughDataError as error:
             return cls(coverage, power, table, None, f"There are no season odds. {error}")
+        return cls(coverage, power, table, odds)
 
     @property
     def title(self) -> str:

@@ -46,7 +46,7 @@ def conferences():
     history = history_of(simulated_rows(teams=8, rounds=20), "basketball")
     groups = {"East": history.teams[::2], "West": history.teams[1::2], "Big": history.teams[:3]}
     return replace(history, groups=groups).with_settings(
-        {"zones": "playoffs=1-2 per group", "format": "listed"}
+        {"zones": "playoffs=1-2 in East+West", "format": "listed"}
     )
 
 

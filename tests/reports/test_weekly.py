@@ -7,6 +7,8 @@ from datetime import date
 import matplotlib
 import numpy as np
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 
@@ -214,3 +216,25 @@ def test_the_command_prints_where_the_page_is_and_keeps_a_users_own(demo_cli, tm
     (out / "index.html").write_text("mine now")
     assert "has changed since" in demo_cli("report", "weekly", "--out", out, status=1).stderr
     assert (out / "index.html").read_text() == "mine now"
+
+
+@settings(max_examples=25)
+@given(
+    rows=st.lists(
+        st.tuples(
+            st.none() | st.dates(date(2024, 12, 1), date(2025, 2, 1)).map(str),
+            st.permutations("ABCD"),
+            st.sampled_from([(1, 0), (0, 2), (1, 1), (None, None)]),
+        ).map(lambda match: (match[0], *match[1][:2], *match[2])),
+        min_size=1,
+        max_size=12,
+    ),
+    sport=st.sampled_from(["football", "hockey", "chess"]),
+    format_=st.sampled_from(["auto", "double-round-robin"]),
+)
+def test_whatever_can_be_ranked_can_be_reported(tmp_path_factory, rows, sport, format_):
+    assume(any(score is not None for *_, score in rows))
+    history = history_of(rows, sport).with_settings({"format": format_, "zones": "up=1-2"})
+    _, page = weekly(history, tmp_path_factory.mktemp("any"))
+    assert len(section(page, "ranking").find(".//tbody")) == len(Ranker(history).rank())
+    assert not re.search(r"\b(nan|None|1970)\b", text(page.find("body")))

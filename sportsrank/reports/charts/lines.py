@@ -50,8 +50,8 @@ def lines_chart(
     ends = []
     for order, (team, style) in enumerate(_styles(teams, beside).items()):
         last = int(np.flatnonzero(~np.isnan(field[team]))[-1])
-        dot = {"marker": "o", "markersize": 3.5, "markevery": [last], "clip_on": False}
-        axes.plot(dates, field[team], zorder=9 - order, **style, **dot)
+        style |= {"marker": "o", "markersize": 3.5, "markevery": [last], "clip_on": False}
+        axes.plot(dates, field[team], zorder=9 - order, **style)
         ends.append((field[team][last], team, style["color"]))
     named = np.array([field[team] for team in teams])
     _signed_scale(axes, np.nanmin(named), np.nanmax(named), 6)

@@ -64,8 +64,6 @@ _STYLE: dict[Any, Any] = {
     "axes.titlelocation": "left",
     "axes.titleweight": "bold",
     "axes.titley": 1.0,
-    "figure.autolayout": False,
-    "figure.constrained_layout.use": False,
     "figure.facecolor": PAPER,
     "font.size": FONT_SIZE,
     "grid.color": RULE,
@@ -75,7 +73,6 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "sportsrank",
     "text.color": INK,
     "text.parse_math": False,
-    "text.usetex": False,
     "xtick.color": MUTED,
     "xtick.major.pad": 0.5,
     "ytick.alignment": "center",
@@ -98,10 +95,18 @@ def styled(draw: Callable[Options, Result]) -> Callable[Options, Result]:
 
     @wraps(draw)
     def in_style(*args: Options.args, **options: Options.kwargs) -> Result:
-        with matplotlib.rc_context(_STYLE | {"font.family": families()}):
+        with matplotlib.rc_context(_defaults_changed() | _STYLE | {"font.family": families()}):
             return draw(*args, **options)
 
     return in_style
+
+
+def _defaults_changed() -> dict[Any, Any]:
+    """The defaults of whatever the caller has set, so that their theme never reaches a report."""
+    # Reading the backend would start one.
+    keys = (key for key in matplotlib.rcParamsDefault if key != "backend")
+    defaults = ((key, matplotlib.rcParamsDefault[key]) for key in keys)
+    return {key: value for key, value in defaults if matplotlib.rcParams[key] != value}
 
 
 def new_chart(
