@@ -1,53 +1,81 @@
 """Filters side by side, from steady to jumpy, each trusted as far as it has lately been right."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.running import fading_cumsum
 from sportsrank.ranking.models.state_space.dynamics import Records
 
-RATIO = 2.0
-"""Between the spreads of neighbouring filters."""
+_RATIO = 2.0
+# How strongly the settings' own spreads are preferred, in log-likelihood at one ratio from them.
+_PREFERENCE = 0.5
 _HALF_LIFE_MATCHES = 400
-_PRIOR = 0.5
-_SLOPE_PRIOR = 20.0
-_SLOPE_HALF_LIFE = 5000
+_SLOPE_HALF_LIFE_MATCHES = 5000
+_SLOPE_PRIOR_INFORMATION = 20.0
 
 
 def stretches(count: int) -> Floats:
-    """What each filter multiplies the settings' spreads by."""
-    return RATIO ** (np.arange(count) - (count - 1) / 2)
+    """What each of so many filters multiplies the settings' spreads by."""
+    return _RATIO ** (np.arange(count) - (count - 1) / 2)
 
 
 class Trust:
-    """Each filter's share in the ratings, before the first day and after each."""
+    """Each filter's share in the ratings, and the slope that undoes its shrinking or stretching
+    of them. Both have a row for before the first day, and one for after each."""
 
-    def __init__(self, forecasts: Floats, sites: Records, days: Records) -> None:
-        """``forecasts`` has a row for each filter, of the gap that it expected in each match."""
-        self._days = days["day"]
-        weight, gap = sites["weight"], sites["gap"]
-        count = len(forecasts)
+    def __init__(self, forecasts: Sequence[Records], sites: Records, days: Records) -> None:
+        """From each filter's answer for every match before it was played."""
+        self._days, self._count = days["day"], len(forecasts)
+        self._shares = self._slopes = np.ones((1, 1))
+        if self._count == 1:
+            return
+
+        def daily(values: Floats) -> Floats:
+            return np.add.reduceat(values, days["start"], axis=1).T
 
         def so_far(values: Floats, half_life: float) -> Floats:
-            daily = np.add.reduceat(values, days["start"], axis=1).T
-            totals = fading_cumsum(daily, days["stop"] / half_life)
-            return np.concatenate((np.zeros((1, count)), totals))
+            totals = fading_cumsum(values, days["stop"] / half_life)
+            return np.concatenate((np.zeros_like(totals[:1]), totals))
 
-        self.slopes = (so_far(weight * gap * forecasts, _SLOPE_HALF_LIFE) + _SLOPE_PRIOR) / (
-            so_far(weight * forecasts**2, _SLOPE_HALF_LIFE) + _SLOPE_PRIOR
+        expected = np.array([each["gap"] for each in forecasts])
+        weighted = sites["weight"] * expected
+        agreement, size = daily(weighted * sites["gap"]), daily(weighted * expected)
+        self._slopes = (so_far(agreement, _SLOPE_HALF_LIFE_MATCHES) + _SLOPE_PRIOR_INFORMATION) / (
+            so_far(size, _SLOPE_HALF_LIFE_MATCHES) + _SLOPE_PRIOR_INFORMATION
         )
-        forecasts = forecasts * np.repeat(self.slopes[:-1], days["stop"] - days["start"], axis=0).T
-        loss = so_far(weight * (forecasts - gap) ** 2 / 2, _HALF_LIFE_MATCHES)
-        loss += _PRIOR * np.log2(stretches(count)) ** 2
-        shares = np.exp(loss.min(axis=1, keepdims=True) - loss)
-        self._shares: Floats = shares / shares.sum(axis=1, keepdims=True)
+        self._slopes = np.maximum(self._slopes, 0.25)
+        slope = self._slopes[:-1]
+        fit = so_far(slope * agreement - slope**2 * size / 2, _HALF_LIFE_MATCHES)
+        fit -= _PREFERENCE * np.log2(stretches(self._count)) ** 2
+        shares = np.exp(fit - fit.max(axis=1, keepdims=True))
+        self._shares = shares / shares.sum(axis=1, keepdims=True)
 
-    def shares(self, known: Ints) -> Floats:
-        """A row for each of those days."""
-        at = np.searchsorted(self._days, known, "right")
-        return self._shares[at], self.slopes[at]
+    def mix(self, answers: Sequence[Records], known: Ints) -> Records:
+        """One answer from every filter's, as they were trusted on the days ``known``."""
+        if self._count == 1:
+            return answers[0]
+        rows = np.searchsorted(self._days, known, "right")
+        mixed = np.zeros((len(known), len(answers[0].dtype)))
+        for member, each in enumerate(answers):
+            weights = np.repeat(self._shares[:, member, None], mixed.shape[1], axis=1)
+            # An answer's first two fields are the gap and its variance.
+            weights[:, :2] *= self._slopes[:, member, None] ** [1, 2]
+            mixed += weights.take(rows, axis=0) * each.view(float).reshape(mixed.shape)
+        return mixed.view(answers[0].dtype).ravel()
+
+    @property
+    def shares(self) -> Floats:
+        """Each filter's, on average over the days."""
+        shares: Floats = self._shares.mean(axis=0)
+        return shares
 
     @property
     def stretch(self) -> float:
-        """The one filter that would have served best throughout."""
-        return float(np.exp(self._shares.mean(axis=0) @ np.log(stretches(self._shares.shape[1]))))
+        """That of the one filter that would have served as well throughout."""
+        return float(np.exp(self.shares @ np.log(stretches(self._count))))
+
+    @property
+    def slope(self) -> float:
+        return float(self.shares @ self._slopes[-1])

@@ -21,7 +21,7 @@ BELIEF = [
 ]
 """The fields that hold a normal distribution over one team's level and form."""
 
-NEVER = -1e12
+NEVER = -1e200
 """The clock at the last match of a team that has not played."""
 
 _LONGEST_BREAK = 60
@@ -63,18 +63,21 @@ class Dynamics(NamedTuple):
 class Timeline:
     """Turns days into moments: the league's clock, and the count of seasons that have begun."""
 
-    def __init__(self, history: History, careers: Careers, *, static: bool) -> None:
+    def __init__(self, history: History, *, static: bool) -> None:
         settings = history.configuration.settings()
         rate: float | Floats = 0.0 if static else 1.0
         if settings.state_space.pace == "matches" and not static:
-            rate = np.clip(7 / careers.pace(), *_PACES)
+            rate = np.clip(7 / Careers(history.played).pace(), *_PACES)
         self._clock = Clock.of(history.played, _LONGEST_BREAK, rate)
         has_seasons = settings.calendar == "seasons" and not static
         self._season_starts = history.season_spans[0][: None if has_seasons else 0]
 
-    def __call__(self, days: Floats | Ints) -> Records:
-        moments = np.empty(len(days), MOMENT)
-        moments["clock"] = self._clock(days)
+    def __call__(self, days: Floats | Ints, *, known: Floats | Ints) -> Records:
+        """The clock runs on from the last match that is ``known``, as if there were no other."""
+        clock, moments = self._clock, np.empty(len(days), MOMENT)
+        last = np.maximum(np.searchsorted(clock.days, known, "right") - 1, 0)
+        since = np.clip(days - clock.days[last], 0, _LONGEST_BREAK)
+        moments["clock"] = clock.times[last] + since * clock.rates[last]
         moments["season"] = np.searchsorted(self._season_starts, days, "right")
         return moments
 
@@ -107,6 +110,11 @@ def remembered(dynamics: Dynamics, days: float) -> float:
     if days <= _USUAL_ABSENCE:
         return 1.0
     return math.exp(-min(dynamics.absence_rate * (days - _USUAL_ABSENCE), _FORGOTTEN))
+
+
+@compiled
+def each_remembered(dynamics: Dynamics, days: Floats) -> Floats:
+    return np.array([remembered(dynamics, each) for each in days])
 
 
 @compiled

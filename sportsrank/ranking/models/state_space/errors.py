@@ -27,7 +27,7 @@ class _Estimate(NamedTuple):
     later: Floats
     covariance: Floats
     luck: Floats
-    """The covariance without lag."""
+    """The covariance without lag: from luck, and from not knowing a team when it arrives."""
 
 
 class _Recursions:
@@ -57,9 +57,9 @@ class _Recursions:
 
     def _forward(self) -> Iterator[tuple[Floats, Floats]]:
         covariance = luck = 0 * self._identity
-        for left, drift, information, asked in track(self.periods, "Errors"):
-            covariance = left * covariance * left.mT + drift * self._identity
-            luck = left * luck * left.mT
+        for left, drift, arrival, information, asked in track(self.periods, "Errors"):
+            covariance = left * covariance * left.mT + (drift + arrival) * self._identity
+            luck = left * luck * left.mT + arrival * self._identity
             rows = self.strengths(covariance)
             if asked is None:
                 gain = _solve(np.eye(self.width) + self.strengths(rows.mT) @ information, rows).mT
@@ -75,15 +75,17 @@ class _Recursions:
 
     def _backward(self) -> Iterator[tuple[Floats, Floats]]:
         information = luck = 0 * self._identity
-        for left, drift, own, asked in track(self.periods[::-1], "Errors, looking back"):
+        for left, drift, arrival, own, asked in track(self.periods[::-1], "Errors, looking back"):
             own = self.onto_state(self.onto_state(own).mT)
             information, luck = information + own, luck + own
             if asked is not None:
                 yield information, luck
-            carry = left * _solve(self._identity + information * drift.mT, self._identity[None])
+            blurred = self._identity + information * (drift + arrival).mT
+            carry = left * np.linalg.inv(blurred)
             through = carry @ information
             self.carries.append((carry.astype(np.float32), through.astype(np.float32)))
-            information, luck = through * left.mT, carry @ luck @ carry.mT
+            information = through * left.mT
+            luck = carry @ luck @ carry.mT + through @ (arrival * through.mT)
 
     def _combine(
         self, covariance: Floats, luck: Floats, information: Floats, later_luck: Floats
@@ -145,7 +147,7 @@ class StateSpaceErrors(Errors):
                 pull += through @ drift
 
         error = np.zeros_like(pull)
-        for index, (left, _, information, asked) in enumerate(model.periods):
+        for index, (left, _, _, information, asked) in enumerate(model.periods):
             luck, drift = noise(index)
             error *= _single(left)
             error -= drift
@@ -187,7 +189,7 @@ def _noise(period: Period, root: Floats, seed: int, count: int, lag: bool) -> tu
         luck = root @ rng.standard_normal((*root.shape[:2], count), np.float32)
     if lag:
         drift = rng.standard_normal((*period.drift.shape[:2], count), np.float32)
-        drift *= _single(np.sqrt(period.drift))
+        drift *= _single(np.sqrt(period.drift + period.arrival))
     return luck, drift
 
 

@@ -36,6 +36,9 @@ DAY = np.dtype(
     align=True,
 )
 
+USUAL_GOALS = 2.7
+"""In one imagined match, which gives a league an average before any is played."""
+
 # A normal margin whose mean is 1/1.7 of its deviation wins at log-odds of about 1.
 _LOGISTIC_DEVIATION = 1.7
 # The share of margins' variance that is luck, in a typical league.
@@ -62,7 +65,7 @@ def tabulate(matches: History, weekly: Pairings, timeline: Timeline) -> tuple[Re
     starts = run_starts(day)
     days = np.zeros(len(starts), DAY)
     days["day"], days["start"], days["stop"] = day[starts], starts, [*starts[1:], len(day)]
-    moments = timeline(days["day"])
+    moments = timeline(days["day"], known=days["day"])
     days["clock"], days["season"] = moments["clock"], moments["season"]
 
     first_rows = np.full(len(matches.teams), len(matches))
@@ -77,11 +80,10 @@ def tabulate(matches: History, weekly: Pairings, timeline: Timeline) -> tuple[Re
     if settings.scores == "goals":
         scored = ~np.isnan(margin)
         table["margin"], table["goals"] = margin, np.where(scored, total, np.nan)
-        # One imagined match with a goal keeps the average positive.
         sums = running_total(
             np.column_stack((scored * np.nan_to_num(total), scored)), day, _GOALS_HALF_LIFE
         )
-        days["goals"] = (sums[starts, 0] + 1) / (sums[starts, 1] + 1)
+        days["goals"] = (sums[starts, 0] + USUAL_GOALS) / (sums[starts, 1] + 1)
     else:
         if settings.scores == "games":
             margin /= np.sqrt(np.maximum(total, 1))
@@ -93,6 +95,13 @@ def tabulate(matches: History, weekly: Pairings, timeline: Timeline) -> tuple[Re
 def goal_slope(goals: float) -> float:
     """The log ratio of two sides' goals for each unit of log-odds, where matches have so many."""
     return 2 / (_LOGISTIC_DEVIATION * math.sqrt(goals))
+
+
+@compiled
+def expected_goals(edge: float, slope: float, even_goals: float) -> tuple[float, float]:
+    """Each side's, where between equals they would score ``even_goals`` in all."""
+    ratio = math.exp(min(max(slope * edge / 2, -4.0), 4.0))
+    return even_goals * ratio / 2, even_goals / ratio / 2
 
 
 @compiled
@@ -118,11 +127,8 @@ def weigh(
             slope = math.sqrt(_LUCK) / _LOGISTIC_DEVIATION
             expected, variance, rise = slope * edge, _LUCK, slope
         else:
-            ratio = math.exp(min(max(slope * edge / 2, -4.0), 4.0))
-            expected, goals = (
-                even_goals * (ratio - 1 / ratio) / 2,
-                even_goals * (ratio + 1 / ratio) / 2,
-            )
+            home_goals, away_goals = expected_goals(edge, slope, even_goals)
+            expected, goals = home_goals - away_goals, home_goals + away_goals
             variance, rise = goals, slope * goals / 2
         surprise = squeezed(match.margin - expected, variance + rise**2 * doubt)
         pull += weights.margin * rise * surprise / variance

@@ -21,7 +21,13 @@ from sportsrank.ranking.models.state_space.dynamics import (
     step,
     strength_variance,
 )
-from sportsrank.ranking.models.state_space.evidence import Weights, goal_slope, squeezed
+from sportsrank.ranking.models.state_space.evidence import (
+    USUAL_GOALS,
+    Weights,
+    expected_goals,
+    goal_slope,
+    squeezed,
+)
 from sportsrank.ranking.models.state_space.matchday import SITE, even_goals, settle
 from sportsrank.ranking.models.state_space.seats import (
     NOBODY,
@@ -38,7 +44,15 @@ QUESTION = np.dtype(
     [("known", "i8"), ("home", "i4"), ("away", "i4"), ("clock", "f8"), ("season", "f8")]
 )
 """The gap between two teams at some moment. Against NOBODY, the strength of the first."""
-ANSWER = np.dtype([("gap", "f8"), ("variance", "f8"), ("goals", "f8")])
+ANSWER = np.dtype(
+    [
+        ("gap", "f8"),
+        ("variance", "f8"),
+        ("home", "f8"),  # the advantage
+        ("usual_goals", "f8"),
+        ("openness", "f8"),  # the goals that these sides would score if equal, against the usual
+    ]
+)
 
 _TEAM = np.dtype(
     [
@@ -90,27 +104,43 @@ class Filter:
     """Holds its place, so that questions about later days never repeat earlier work."""
 
     def __init__(
-        self, matches: Records, days: Records, size: int, settings: Settings, dynamics: Dynamics
+        self,
+        matches: Records,
+        days: Records,
+        questions: Records,
+        size: int,
+        settings: Settings,
+        dynamics: Dynamics,
     ) -> None:
+        """Goes through all the matches, and answers those ``questions`` on the way."""
         self._matches, self._days, self._size = matches, days, size
         self._settings, self._dynamics = settings, dynamics
         self._state = self._start()
         self.sites: Records = np.zeros(len(matches), SITE)
-        """Each match as a normal observation, as far as the filter has been."""
+        """Each match as a normal observation."""
         self.newcomer: Floats = np.zeros(len(days))
         """The level that newcomers were given on each day."""
+        self.forecasts = self._answer(questions, len(days))
 
     def answer(self, questions: Records) -> Records:
         """Each from the results up to its ``known`` day, which never decreases."""
-        answers = np.zeros(len(questions), ANSWER)
-        needed = np.searchsorted(self._days["day"], questions["known"], "right")
-        if not len(needed):
-            return answers
-        if needed[0] < self._state.days_done:
+        if not len(questions):
+            return np.zeros(0, ANSWER)
+        first, last = np.searchsorted(self._days["day"], questions["known"][[0, -1]], "right")
+        if first < self._state.days_done:
             self._state = self._start()
-        state, own = self._state, self._settings.state_space
-        calls = self._days["start"][state.days_done : needed[-1]] // _MATCHES_PER_CALL
-        stops = [*(state.days_done + 1 + np.flatnonzero(np.diff(calls))), needed[-1]]
+        return self._answer(questions, last)
+
+    def _answer(self, questions: Records, days: int) -> Records:
+        """Goes on until that many days are done, in calls short enough to interrupt."""
+        answers, state, own = (
+            np.zeros(len(questions), ANSWER),
+            self._state,
+            self._settings.state_space,
+        )
+        needed = np.searchsorted(self._days["day"], questions["known"], "right")
+        calls = self._days["start"][state.days_done : days] // _MATCHES_PER_CALL
+        stops = [*(state.days_done + 1 + np.flatnonzero(np.diff(calls))), days]
         asked = 0
         for stop in track(stops, "Following the ratings"):
             part = slice(asked, asked := int(np.searchsorted(needed, stop, "right")))
@@ -121,7 +151,7 @@ class Filter:
                 self._dynamics,
                 Weights(own.margin_weight, own.win_weight),
                 state.days_done,
-                stop,
+                int(stop),
             )
             state.days_done = int(stop)
         return answers
@@ -134,7 +164,7 @@ class Filter:
         league["home"], league["home_variance"] = self._settings.link.home, _HOME_DOUBT**2
         league["newcomer"], league["newcomer_variance"] = own.newcomer, _NEWCOMER_DOUBT**2
         league["scoring_variance"], league["openness_variance"] = _SCORING_DOUBT**2, own.openness**2
-        league["joint"] = True
+        league["goals"], league["joint"] = USUAL_GOALS * (self._settings.scores == "goals"), True
         return _State(teams, league, Seats.empty(self._size, 2 if own.form else 1))
 
 
@@ -192,7 +222,9 @@ def _answer(
         answer.gap -= away_then.level + away_then.form
         shared = between(seats, home, by_home, away, by_away)
         answer.variance += strength_variance(away_then) - 2 * shared
-        answer.goals = even_goals(league, home_then.openness + away_then.openness)
+        answer.home, answer.usual_goals = league.home, league.goals
+        if league.goals:
+            answer.openness = math.exp(league.scoring + home_then.openness + away_then.openness)
 
 
 @compiled
@@ -301,8 +333,9 @@ def _learn_openness(matches: Records, playing: Ints, teams: Records, league: Rec
         if not math.isnan(match.goals):
             home, away = teams[match.home], teams[match.away]
             edge = home.level + home.form - away.level - away.form + match.at_home * league.home
-            goals = even_goals(league, home.openness + away.openness)
-            goals *= math.cosh(goal_slope(league.goals) * edge / 2)
+            even = even_goals(league, home.openness + away.openness)
+            home_goals, away_goals = expected_goals(edge, goal_slope(league.goals), even)
+            goals = home_goals + away_goals
             for team, other in ((home, away), (away, home)):
                 share = 1 / (1 + goals * other.openness_variance)
                 team.precision += share * goals

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -10,13 +10,13 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.pairings import Gaps, Pairings
-from sportsrank.ranking.models.schedule import Careers
 from sportsrank.ranking.models.state_space.bank import Trust, stretches
 from sportsrank.ranking.models.state_space.chains import Chains
 from sportsrank.ranking.models.state_space.dynamics import Dynamics, Records, Timeline
 from sportsrank.ranking.models.state_space.errors import StateSpaceErrors
 from sportsrank.ranking.models.state_space.evidence import tabulate
-from sportsrank.ranking.models.state_space.filter import ANSWER, QUESTION, Filter
+from sportsrank.ranking.models.state_space.filter import QUESTION, Filter
+from sportsrank.ranking.models.state_space.goals import GoalChances
 from sportsrank.ranking.models.state_space.periods import Periods
 from sportsrank.ranking.models.state_space.seats import NOBODY
 from sportsrank.ranking.ratings import Ratings
@@ -33,67 +33,76 @@ class StateSpace(Model):
     }
 
     def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
+        first, last = self.matches.day[[0, -1]]
+        if first == last and (hindsight or days[0] >= last):
+            # The smoother solves one day's matches exactly, however many there are.
+            return replace(
+                self._strengths(np.maximum(days, last), teams, hindsight=True), days=days
+            )
+        if self.static and (hindsight or days[0] >= last):
+            return self._simultaneous.strengths(days, teams, hindsight=True)
+        return self._strengths(days, teams, hindsight=hindsight)
+
+    def gaps(self, pairings: Pairings) -> Gaps:
+        answers = self._answer(self._about(pairings))
+        return Gaps(answers["gap"], answers["variance"])
+
+    def past_gaps(self, past: Pairings, rows: Ints) -> Gaps:
+        return Gaps(self._past["gap"][rows], self._past["variance"][rows])
+
+    def predict(self, pairings: Pairings) -> Floats:
+        if self.settings.scores != "goals":
+            return super().predict(pairings)
+        return self._goal_chances(pairings, self._answer(self._about(pairings)))
+
+    def _strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
         counts = [len(each) for each in teams]
-        moments = self._timeline(days)
-        questions = np.empty(sum(counts), QUESTION)
-        questions["known"] = np.repeat(np.floor(days), counts)
-        questions["home"], questions["away"] = np.concatenate(teams), NOBODY
-        for key in ("clock", "season"):
-            questions[key] = np.repeat(moments[key], counts)
+        moments = self._timeline(days, known=days)
+        questions = _questions(
+            np.repeat(np.floor(days), counts),
+            np.concatenate(teams),
+            NOBODY,
+            np.repeat(moments, counts),
+        )
         stops = np.cumsum(counts).tolist()
+        slope = self._trust.slope
+        dispersion = slope**2 * self._dispersion
 
         def by_day(values: Floats) -> list[Floats]:
             return [values[stop - count : stop] for count, stop in zip(counts, stops, strict=True)]
 
         def independent_variances() -> list[Floats]:
+            # Centring removes 1/n of a variance. A gap also tells of both its ends at once.
+            centring = (1 - 1 / np.maximum(counts, 1)) ** 1.5
             variances = self._chains.variances(questions, hindsight=hindsight)
-            size = np.repeat(counts, counts)
-            return by_day(self._dispersion * variances * (1 - 1 / size) ** 1.5)
+            return by_day(variances * np.repeat(dispersion * centring, counts))
 
-        values = self._chains.means(questions) if hindsight else self._answer(questions)["gap"]
+        values = (
+            slope * self._chains.means(questions) if hindsight else self._answer(questions)["gap"]
+        )
         errors = StateSpaceErrors(
             teams,
             lambda: Periods(self._chains, days, moments, teams, hindsight),
             independent_variances,
-            self._dispersion,
+            dispersion,
             hindsight=hindsight,
         )
         return Ratings(days, teams, by_day(values), errors)
 
-    def gaps(self, pairings: Pairings) -> Gaps:
-        answers = self._answer(self._questions(pairings))
-        return Gaps(answers["gap"], answers["variance"])
-
-    def past_gaps(self, past: Pairings, rows: Ints) -> Gaps:
-        answers = self._mix([each[rows] for each in self._weekly_answers], past.known)
-        return Gaps(answers["gap"], answers["variance"])
-
-    def _questions(self, pairings: Pairings) -> Records:
-        questions = np.empty(len(pairings), QUESTION)
-        questions["known"] = pairings.known
-        questions["home"], questions["away"] = pairings.home, pairings.away
-        moments = self._timeline(pairings.day)
-        questions["clock"], questions["season"] = moments["clock"], moments["season"]
-        return questions
+    def _about(self, pairings: Pairings) -> Records:
+        moments = self._timeline(pairings.day, known=pairings.known)
+        return _questions(pairings.known, pairings.home, pairings.away, moments)
 
     def _answer(self, questions: Records) -> Records:
-        self._weekly_answers
-        return self._mix([each.answer(questions) for each in self._filters], questions["known"])
+        answers = [each.answer(questions) for each in self._filters]
+        return self._trust.mix(answers, questions["known"])
 
-    def _mix(self, answers: Sequence[Records], known: Ints) -> Records:
-        if len(answers) == 1:
-            return answers[0]
-        mixed = np.zeros(len(known), ANSWER)
-        shares, slopes = self._trust.shares(known)
-        for share, slope, each in zip(shares.T, slopes.T, answers, strict=True):
-            mixed["gap"] += share * slope * each["gap"]
-            mixed["variance"] += share * slope**2 * each["variance"]
-            mixed["goals"] += share * each["goals"]
-        return mixed
+    def _dynamics(self, stretch: float) -> Dynamics:
+        return Dynamics.of(self.settings.state_space, stretch, static=self.static)
 
     @cached_property
     def _timeline(self) -> Timeline:
-        return Timeline(self.history, Careers(self.matches), static=self.static)
+        return Timeline(self.history, static=self.static)
 
     @cached_property
     def _weekly(self) -> Pairings:
@@ -103,44 +112,55 @@ class StateSpace(Model):
     def _tables(self) -> tuple[Records, Records]:
         return tabulate(self.matches, self._weekly, self._timeline)
 
-    def _dynamics(self, stretch: float) -> Dynamics:
-        return Dynamics.of(self.settings.state_space, stretch, static=self.static)
-
     @cached_property
     def _filters(self) -> list[Filter]:
-        size = len(self.history.teams)
+        weekly, size = self._about(self._weekly), len(self.history.teams)
         return [
-            Filter(*self._tables, size, self.settings, self._dynamics(stretch))
+            Filter(*self._tables, weekly, size, self.settings, self._dynamics(stretch))
             for stretch in stretches(self.settings.state_space.filters)
         ]
 
-    @cached_property
-    def _weekly_answers(self) -> list[Records]:
-        questions = self._questions(self._weekly)
-        last = questions[-1:].copy()
-        last["known"] = self.matches.day[-1]
-        questions = np.concatenate((questions, last))
-        return [each.answer(questions)[:-1] for each in self._filters]
-
     @property
     def _middle(self) -> Filter:
-        self._weekly_answers
         return self._filters[len(self._filters) // 2]
 
     @cached_property
     def _trust(self) -> Trust:
-        forecasts = np.array([each["gap"] for each in self._weekly_answers])
-        return Trust(forecasts, self._middle.sites, self._tables[1])
+        return Trust(
+            [each.forecasts for each in self._filters], self._middle.sites, self._tables[1]
+        )
+
+    @cached_property
+    def _past(self) -> Records:
+        """The answer for every match, from the results before its week."""
+        return self._trust.mix([each.forecasts for each in self._filters], self._weekly.known)
+
+    @cached_property
+    def _goal_chances(self) -> GoalChances:
+        return GoalChances(self._weekly, self._past, self.matches.outcome, self.settings.link)
 
     @cached_property
     def _dispersion(self) -> float:
-        misfit = self._middle.sites["misfit"]
-        return float(misfit.sum() + _DISPERSION_PRIOR_MATCHES) / (
-            len(misfit) + _DISPERSION_PRIOR_MATCHES
-        )
+        """How much more the results scatter than the model expects."""
+        misfit = self._trust.shares @ [each.sites["misfit"].sum() for each in self._filters]
+        prior = _DISPERSION_PRIOR_MATCHES
+        return float(misfit + prior) / (len(self.matches) + prior)
 
     @cached_property
     def _chains(self) -> Chains:
         middle, size = self._middle, len(self.history.teams)
         dynamics = self._dynamics(self._trust.stretch)
         return Chains(*self._tables, middle.sites, middle.newcomer, size, dynamics)
+
+    @cached_property
+    def _simultaneous(self) -> "StateSpace":
+        """The same matches, all played on the last day."""
+        matches = replace(self.matches, day=np.full_like(self.matches.day, self.matches.day[-1]))
+        return StateSpace(matches.with_settings({"state_space.filters": 1}), static=True)
+
+
+def _questions(known: Floats | Ints, home: Ints, away: Ints | int, moments: Records) -> Records:
+    questions = np.empty(len(known), QUESTION)
+    questions["known"], questions["home"], questions["away"] = known, home, away
+    questions["clock"], questions["season"] = moments["clock"], moments["season"]
+    return questions

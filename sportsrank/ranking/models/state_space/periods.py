@@ -7,7 +7,13 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.state_space.chains import Chains
-from sportsrank.ranking.models.state_space.dynamics import Dynamics, Records, fading
+from sportsrank.ranking.models.state_space.dynamics import (
+    NEVER,
+    Dynamics,
+    Records,
+    each_remembered,
+    fading,
+)
 from sportsrank.ranking.models.state_space.seats import MOST_ROWS
 
 # The shortest period is a week, or the time in which a strength drifts by this many log-odds.
@@ -22,7 +28,9 @@ class Period(NamedTuple):
     left: Floats
     """The share of the previous state that is left, as a column."""
     drift: Floats
-    """The variance that is added to it, as a column."""
+    """The variance that time adds to it, as a column."""
+    arrival: Floats
+    """And the variance of teams that are new, or back after long."""
     information: Floats
     """What the period's matches say about the strengths."""
     asked: int | None
@@ -58,51 +66,50 @@ class Periods:
             shortest *= 2
         self._bounds: Ints = edges
 
-    def __len__(self) -> int:
-        return len(self._bounds) - 1 + len(self._seen)
-
     def __iter__(self) -> Iterator[Period]:
         days, dynamics = self._chains.days, self._chains.dynamics
-        arriving = np.where(
-            days["established"], dynamics.newcomer_variance, dynamics.level_variance
-        )
-        last, asked = None, 0
-        for start, stop in zip(self._bounds, [*self._bounds[1:], None], strict=True):
-            while asked < len(self._seen) and self._seen[asked] == start:
+        absences = _Absences(self._chains, self.position, self.blocks * self.width)
+        last = (NEVER, 0.0)
+        for start, stop, asked in self._spans():
+            if asked is None:
+                these = days[start:stop]
+                weights = (these["stop"] - these["start"]) / (these["stop"][-1] - these["start"][0])
+                now = (weights @ these["clock"], weights @ these["season"])
+                kept = absences.play(slice(*self._node_starts[[start, stop]]))
+            else:
                 now = self._moments[asked].tolist()
-                yield self._period(last, now, arriving[max(start - 1, 0)], start, start, asked)
-                last, asked = now, asked + 1
+                kept = absences.wait(now[0])
+            level, form = fading(dynamics, now[0] - last[0], now[1] - last[1])
+            arriving = dynamics.level_variance
+            if days["established"][max(stop - 1, 0)]:
+                arriving = dynamics.newcomer_variance
+            # Nothing is left of the time before the first period, so everyone arrives in it.
+            is_first, last = last[0] == NEVER, now
+            kept *= not is_first
+            form_noise = (1 - form**2) * dynamics.form_variance
+            yield Period(
+                self._column(level * kept, form),
+                self._column(
+                    kept**2 * (1 - level**2) * dynamics.level_variance, form_noise * (not is_first)
+                ),
+                self._column((1 - kept**2) * arriving, form_noise * is_first),
+                self._information(start, stop),
+                asked,
+            )
+
+    def _spans(self) -> Iterator[tuple[int, int, int | None]]:
+        """Each period's match days, and which of the days asked about it is."""
+        bounds = self._bounds.tolist()
+        for start, stop in zip(bounds, [*bounds[1:], None], strict=True):
+            for asked in range(*np.searchsorted(self._seen, (start, start + 1))):
+                yield start, start, asked
             if stop is not None:
-                matches = days["stop"][start:stop] - days["start"][start:stop]
-                now = [
-                    matches @ days[key][start:stop] / matches.sum() for key in ("clock", "season")
-                ]
-                yield self._period(last, now, arriving[stop - 1], start, stop, None)
-                last = now
+                yield start, stop, None
 
-    def _period(
-        self,
-        last: Sequence[float] | None,
-        now: Sequence[float],
-        arriving: float,
-        start: int,
-        stop: int,
-        asked: int | None,
-    ) -> Period:
-        dynamics, count = self._chains.dynamics, self.blocks * self.width
-        kept = np.full(count + 1, float(last is not None))
-        nodes = self._chains.nodes[self._node_starts[start] : self._node_starts[stop]]
-        nodes = nodes[nodes["kept"] < 1]
-        np.multiply.at(kept, self.position[nodes["team"]], nodes["kept"])
-        level, form = fading(dynamics, now[0] - last[0], now[1] - last[1]) if last else (0.0, 0.0)
-
-        left, drift = np.empty((2, self.blocks, 2, self.width))
-        kept = kept[:-1].reshape(self.blocks, self.width)
-        left[:, 0], left[:, 1] = level * kept, form
-        drift[:, 0] = kept**2 * (1 - level**2) * dynamics.level_variance + (1 - kept**2) * arriving
-        drift[:, 1] = (1 - form**2) * dynamics.form_variance
-        left, drift = (each[:, : self.parts].reshape(self.blocks, -1, 1) for each in (left, drift))
-        return Period(left, drift, self._information(start, stop), asked)
+    def _column(self, levels: Floats, form: float) -> Floats:
+        column = np.full((self.blocks, self.parts * self.width, 1), form, float)
+        column[:, : self.width, 0] = levels.reshape(self.blocks, self.width)
+        return column
 
     def _information(self, start: int, stop: int) -> Floats:
         chains, count = self._chains, self.blocks * self.width
@@ -135,6 +142,28 @@ class Periods:
         after = (asked[:, None] + reach)[reach < room[1:]]
         inner = np.searchsorted(clock, np.concatenate((before, after)), "right")
         return np.unique(np.concatenate(([0, self._end], self._seen, inner)))
+
+
+class _Absences:
+    """How much of each member's level survives a period, as far as absence goes."""
+
+    def __init__(self, chains: Chains, position: Ints, members: int) -> None:
+        self._chains, self._position = chains, position
+        self._last_played, self._counted = np.full(members + 1, NEVER), np.ones(members + 1)
+
+    def wait(self, clock: float) -> Floats:
+        counted = each_remembered(self._chains.dynamics, clock - self._last_played)
+        kept, self._counted = counted / self._counted, counted
+        return np.minimum(kept[:-1], 1)
+
+    def play(self, rows: slice) -> Floats:
+        nodes, kept = self._chains.nodes[rows], np.ones_like(self._counted)
+        playing = self._position[nodes["team"]]
+        kept[playing] = 1 / self._counted[playing]
+        np.multiply.at(kept, playing, nodes["kept"])
+        np.maximum.at(self._last_played, playing, self._chains.days["clock"][nodes["day"]])
+        self._counted[playing] = 1
+        return np.minimum(kept[:-1], 1)
 
 
 def _shortest_period(dynamics: Dynamics) -> float:

@@ -1,0 +1,78 @@
+"""The chances of each result where scores are goals, from each side's attack and defence."""
+
+import math
+
+import numpy as np
+
+from sportsrank.arrays import Floats
+from sportsrank.compiled import compiled
+from sportsrank.ranking.models.link import logistic
+from sportsrank.ranking.models.pairings import Pairings
+from sportsrank.ranking.models.running import running_total
+from sportsrank.ranking.models.state_space.dynamics import Records
+from sportsrank.ranking.models.state_space.evidence import expected_goals, goal_slope
+from sportsrank.settings.link import LinkSettings
+
+# Real margins scatter a little less than Poisson's, so a given edge wins a little more often.
+_SHARPNESS = 1.07
+_SHARPNESS_DOUBT = 0.07
+_PRIOR_DRAWS = 20
+# Beyond this the margin is as good as normal, and only its mean over its deviation matters.
+_MOST_GOALS = 100.0
+
+
+class GoalChances:
+    """Poisson's chances, corrected by how often draws and favourites have really come in."""
+
+    def __init__(
+        self, past: Pairings, answers: Records, outcome: Floats, link: LinkSettings
+    ) -> None:
+        """From every match so far, and the filter's answer before it was played."""
+        self._day, self._link = past.day, link
+        lead, draw = self._uncorrected(past, answers)
+        drawn, chance = outcome == 0.5, logistic(lead)
+        terms = (drawn, draw, ~drawn, 1 - draw)
+        terms += (~drawn * lead * (outcome - chance), ~drawn * lead**2 * chance * (1 - chance))
+        totals = running_total(np.column_stack(terms), past.day, link.half_life)
+        self._totals = np.concatenate((np.zeros_like(totals[:1]), totals))
+
+    def __call__(self, pairings: Pairings, answers: Records) -> Floats:
+        """Rows of the chances of a home win, a draw and an away win."""
+        totals = self._totals[np.searchsorted(self._day, pairings.known, "right")]
+        drawn, draws_due, won, wins_due, pull, information = totals.T
+        lead, draw = self._uncorrected(pairings, answers)
+        lead *= 1 + pull / (information + _SHARPNESS_DOUBT**-2)
+        # Where level matches go to overtime, there are no draws to expect.
+        draw_odds = draw / (1 - draw) * (drawn + _PRIOR_DRAWS * (self._link.draw > 0))
+        draw_odds *= (wins_due + _PRIOR_DRAWS) / ((draws_due + _PRIOR_DRAWS) * (won + _PRIOR_DRAWS))
+        return np.column_stack((logistic(lead), draw_odds, logistic(-lead))) / (
+            1 + draw_odds[:, None]
+        )
+
+    def _uncorrected(self, pairings: Pairings, answers: Records) -> tuple[Floats, Floats]:
+        edge = (
+            answers["gap"] + answers["home"] * ~pairings.neutral + self._link.rest * pairings.rest
+        )
+        edge *= _SHARPNESS / np.sqrt(1 + np.pi / 8 * answers["variance"])
+        usual = np.minimum(answers["usual_goals"], _MOST_GOALS)
+        return _poisson(edge, usual, usual * answers["openness"])
+
+
+@compiled
+def _poisson(edge: Floats, usual_goals: Floats, even_goals: Floats) -> tuple[Floats, Floats]:
+    """The log-odds of a home win against an away win, and the chance of a draw."""
+    lead, draw = np.empty(len(edge)), np.empty(len(edge))
+    for k in range(len(edge)):
+        home, away = expected_goals(edge[k], goal_slope(usual_goals[k]), even_goals[k])
+        home, away = min(home, 5 * _MOST_GOALS), min(away, 5 * _MOST_GOALS)
+        home_exactly, away_exactly = math.exp(-home), math.exp(-away)
+        home_fewer = away_fewer = level = 0.0
+        home_win = away_win = 1e-12
+        for goals in range(1, int(max(home, away) + 7 * math.sqrt(max(home, away))) + 7):
+            home_win += home_exactly * away_fewer
+            away_win += away_exactly * home_fewer
+            level += home_exactly * away_exactly
+            home_fewer, away_fewer = home_fewer + home_exactly, away_fewer + away_exactly
+            home_exactly, away_exactly = home_exactly * home / goals, away_exactly * away / goals
+        lead[k], draw[k] = math.log(home_win / away_win), level / (level + home_win + away_win)
+    return lead, draw
