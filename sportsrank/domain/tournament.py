@@ -6,8 +6,9 @@ It keeps its own names and results, so it outlives any change to the league that
 from sqlalchemy import BigInteger, CheckConstraint, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
-from sportsrank.domain.base import Base, clean_name, part_of
+from sportsrank.domain.base import Base, part_of
 from sportsrank.domain.league import League
+from sportsrank.domain.text import clean_name
 from sportsrank.names import name_key
 
 

@@ -45,14 +45,15 @@ class Planner:
 
     def choose(self, free: Bools, courts: int) -> list[Line]:
         """Take matches for those courts from the queue, once the policy has added to it."""
-        ledger = self._ledger
-        queue, size = self._plan(free, courts)
-        if size == DONE:
-            return []
-        known = len(ledger.open) + len(ledger.queue)
-        ledger.queue += [ledger.new_line(*match[:-1]) for match in queue[known:size].tolist()]
-        rows = np.empty(courts, np.int64)
-        count = engine.seat(queue, size, free.copy(), courts, rows)
+        ledger, rows, count, has_grown = self._ledger, np.empty(courts, np.int64), 0, True
+        # All that the policy adds may have to wait for someone who is away. If so, ask again.
+        while has_grown and not count:
+            queue, size = self._plan(free, courts)
+            if size == DONE:
+                return []
+            drawn = queue[len(ledger.open) + len(ledger.queue) : size].tolist()
+            ledger.queue += [ledger.new_line(*match[:-1]) for match in drawn]
+            count, has_grown = engine.seat(queue, size, free.copy(), courts, rows), bool(drawn)
         chosen = [ledger.queue.pop(row - len(ledger.open)) for row in rows[:count]]
         return sorted(chosen, key=lambda line: line.serial)
 

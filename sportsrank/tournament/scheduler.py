@@ -7,7 +7,7 @@ from typing import Self, Unpack
 import numpy as np
 
 from sportsrank.arrays import DEFAULT_SEED, Seed
-from sportsrank.domain.base import clean_name
+from sportsrank.domain.text import clean_name
 from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.names import find_name, name_key
 from sportsrank.results.table import Table
@@ -139,6 +139,8 @@ class TournamentScheduler:
         if is_due and not earlier and not ledger.ended:
             same_round = [m for m in ledger.results if m.round == round_] if called_off else []
             self._fill(round_, away, same_round)
+            if same_round and not ledger.open:
+                self._fill(round_ + 1, away, [])
         return [self._pairing(line) for line in ledger.open]
 
     def next(self, absent: Iterable[str] = ()) -> Table:

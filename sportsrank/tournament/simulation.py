@@ -4,10 +4,10 @@ import math
 import os
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -92,8 +92,8 @@ def simulate(
     for done, rules in enumerate(contest):
         played = simulator.run(rules, make, job=("Simulating", done, len(contest)))
         rows.append(summarise(rules.policy, played))
-    return Table(
-        {name: [row[name] for row in rows] for name in rows[0]},
+    return table_of(
+        rows,
         title=f"The top {top} of {entrants}",
         notes=(
             f"A mistake is a pick whose score is more than {contest[0].epsilon:g} below that of "
@@ -105,6 +105,10 @@ def simulate(
         }
         | {"runs": ",d"},
     )
+
+
+def table_of(rows: Sequence[Mapping[str, object]], **trimmings: Any) -> Table:
+    return Table({name: [row[name] for row in rows] for name in rows[0]}, **trimmings)
 
 
 def summarise(policy: str, played: Outcomes) -> dict[str, object]:

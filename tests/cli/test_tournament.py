@@ -1,0 +1,100 @@
+"""The tournament commands, as an organiser types them."""
+
+import csv
+
+import pytest
+
+from sportsrank.cli.tournament_simulation import POLICY_NAMES
+from sportsrank.tournament import experiments, rules
+
+PLAYERS = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo Lee"]
+
+
+@pytest.fixture
+def run(cli):
+    return lambda *args, **options: cli("tournament", *args, **options)
+
+
+def play_round(cli, *options):
+    pairings = cli.json("tournament", "next", "Cup", *options)
+    for pairing in pairings:
+        winner = min(pairing["home"], pairing["away"])
+        cli("tournament", "record", "Cup", pairing["match"], "--winner", winner)
+    return pairings
+
+
+def test_the_help_offers_every_policy():
+    assert tuple(POLICY_NAMES.choices) == rules.POLICY_NAMES
+
+
+def test_new_makes_the_organiser_choose_and_names_the_cost(cli, run):
+    assert "Choose a budget" in run("new", "Cup", *PLAYERS, "--top", 2, status=2).stderr
+    run("new", "Cup", *PLAYERS, "ann", "--top", 2, "--budget", 9, status=2)
+    assert not cli.db.exists()
+    assert "matches if the field" in run("new", "Cup", *PLAYERS, "--top", 2, "--delta", 0.1).stdout
+
+
+def test_an_evening_with_mistakes(cli, run):
+    run("new", "Cup", *PLAYERS, "--top", 2, "--rounds", 2, "--courts", 2)
+    first = play_round(cli, "--absent", "flo lee,Ed")
+    assert list(first[0]) == ["match", "round", "home", "away"]
+    assert {p[side] for p in first for side in ("home", "away")} == set(PLAYERS[:4])
+    assert "undo it first" in run("record", "Cup", 1, "--draw", status=1).stderr
+    run("undo", "Cup", 1)
+    run("record", "Cup", 1, "--draw")
+    run("record", "Cup", "--between", "Ed,Flo Lee", "--winner", "ed")
+    run("add", "Cup", "Gus")
+    leaver = cli.json("tournament", "next", "Cup")[0]["home"]
+    assert "Called off: match 4" in run("withdraw", "Cup", leaver).stdout
+    assert len(play_round(cli)) == 1
+    assert "finished" in run("next", "Cup").stderr
+    run("extend", "Cup")
+    assert [p["round"] for p in play_round(cli)] == [3, 3]
+
+    status = cli.json("tournament", "status", "Cup")
+    assert " ".join(status[0]).startswith("rank entrant played won score low high p_top selected")
+    assert [row["selected"] for row in status] == [True] * 2 + [False] * 5
+    assert len(cli.json("tournament", "results", "Cup")) == 6
+    run("remove", "Cup", input="n\n", status=1)
+    run("remove", "Cup", "--yes")
+    assert cli.json("tournament", "list") == []
+
+
+@pytest.mark.parametrize("change", [("add", "Cup", "Gus"), ("finish", "Cup")])
+def test_it_asks_before_ending_a_guarantee(cli, run, change):
+    run("new", "Cup", *PLAYERS, "--top", 2, "--epsilon", 0.1)
+    play_round(cli)
+    assert "guarantee" in run(*change, input="n\n", status=1).stderr
+    assert "not been earned yet" in run("status", "Cup").stdout
+    assert "guarantee" in run(*change, "--yes").stderr
+    assert "There is no guarantee" in run("status", "Cup").stdout
+
+
+@pytest.mark.parametrize(
+    "policies",
+    [
+        ["--policy", "swiss", "knockout"],
+        ["--policy", "swiss,knockout"],
+        ["--policy", "swiss", "--policy", "knockout"],
+    ],
+)
+def test_simulate_reads_a_matrix_and_several_policies(cli, tmp_path, policies):
+    matrix = tmp_path / "wins.csv"
+    matrix.write_text(",A,B,C\nA,,1,1\nB,0,,1\nC,0,0,\n")
+    rows = cli.json(
+        "tournament", "simulate", *policies, "--top", 1, "--matrix", matrix, "--runs", 9
+    )
+    assert " ".join(rows[0]).startswith("policy runs mean_matches mean_rounds mistake_rate regret")
+    assert [(row["policy"], row["regret"]) for row in rows] == [("swiss", 0), ("knockout", 0)]
+    assert not cli.db.exists()
+
+
+def test_experiments_write_six_figures_with_their_data(run, tmp_path):
+    out = tmp_path / "figures"
+    run("experiments", "--out", out, "--runs", 2)
+    for name in experiments.FIGURES:
+        assert (out / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+    with (out / "2-matches-by-teams.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["teams"] == "50"]
+    by_cost = sorted(rows, key=lambda row: float(row["mean_matches"]))
+    assert [row["policy"] for row in by_cost] == ["bayes", "laps", "kl-lucb", "lucb"]
