@@ -5,62 +5,58 @@ import errno
 import gc
 import io
 import sys
-from importlib import import_module
 from typing import Any
 
 import click
 
 from sportsrank import __version__
+from sportsrank.cli import (
+    config,
+    demo,
+    forecast,
+    league,
+    listings,
+    load,
+    match,
+    rank,
+    report,
+    season,
+    team,
+    test,
+    tournament,
+)
 from sportsrank.cli.progress_bar import ProgressBar
 from sportsrank.errors import SportsrankError, UsageError
 
-# Under each heading of the help: each command, and the module of this package that defines it.
-_COMMANDS = {
-    "Start": {"demo": "demo", "load": "load"},
-    "Rank and forecast": {
-        "rank": "rank",
-        "history": "rank",
-        "test": "test",
-        "forecast": "forecast",
-        "odds": "forecast",
-        "backtest": "forecast",
-        "tune": "forecast",
-    },
-    "Publish and organise": {"report": "report", "tournament": "tournament"},
-    "Look at what is stored": {
-        "leagues": "listings",
-        "seasons": "listings",
-        "teams": "listings",
-        "matches": "listings",
-        "standings": "listings",
-    },
-    "Change what is stored": {
-        "match": "match",
-        "team": "team",
-        "season": "season",
-        "league": "league",
-        "config": "config",
-    },
+_SECTIONS: dict[str, list[click.Command]] = {
+    "Start": [demo.demo, load.load],
+    "Rank and forecast": [
+        rank.rank,
+        rank.history,
+        test.test,
+        forecast.forecast,
+        forecast.odds,
+        forecast.backtest,
+        forecast.tune,
+    ],
+    "Publish and organise": [report.report, tournament.tournament],
+    "Look at what is stored": [
+        listings.leagues,
+        listings.seasons,
+        listings.teams,
+        listings.matches,
+        listings.standings,
+    ],
+    "Change what is stored": [match.match, team.team, season.season, league.league, config.config],
 }
-_MODULES = {name: module for section in _COMMANDS.values() for name, module in section.items()}
 _INTERRUPTED = 130
 
 
 class _Sportsrank(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        return self._command(cmd_name)
-
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in _COMMANDS.items():
+        for heading, commands in _SECTIONS.items():
             with formatter.section(heading):
-                formatter.write_dl(
-                    [(f"{name:10}", self._command(name).get_short_help_str(66)) for name in names]
-                )
+                formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(66)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -79,13 +75,12 @@ class _Sportsrank(click.Group):
             click.echo("\nStopped.", err=True)
             ctx.exit(_INTERRUPTED)
 
-    @staticmethod
-    def _command(name: str) -> click.Command:
-        command: click.Command = getattr(import_module(f"{__package__}.{_MODULES[name]}"), name)
-        return command
 
-
-@click.group(cls=_Sportsrank, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Sportsrank,
+    commands=[command for section in _SECTIONS.values() for command in section],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.option(
     "--db",
     metavar="PATH_OR_URL",

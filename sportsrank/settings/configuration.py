@@ -24,6 +24,10 @@ class Override:
     since: date | None = None
     """The day that it was tuned as of. Nothing earlier may see it."""
 
+    def is_older_than(self, other: "Override | None") -> bool:
+        """Whether both were tuned, and this one as of an earlier day."""
+        return bool(other and other.since and self.since and self.since < other.since)
+
     @property
     def source(self) -> str:
         if self.season is not None:
@@ -65,10 +69,14 @@ class Configuration:
     def values(self, season: str | None = None) -> dict[str, tuple[Any, str]]:
         """Each key's value as it was written, and where that comes from."""
         values = {key: (value, f"{self.sport} preset") for key, value in preset(self.sport).items()}
-        for scope in (None, season):
+        chosen: dict[str, Override] = {}
+        for scope in dict.fromkeys((None, season)):
             for override in self.overrides:
-                if override.season == scope:
-                    values[override.key] = (override.value, override.source)
+                if override.season == scope and not override.is_older_than(
+                    chosen.get(override.key)
+                ):
+                    chosen[override.key] = override
+        values.update({key: (each.value, each.source) for key, each in chosen.items()})
         return values
 
     def settings(self, season: str | None = None) -> Settings:

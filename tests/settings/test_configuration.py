@@ -45,3 +45,11 @@ def test_a_bad_setting_is_refused_with_its_cause(key, value, season, message):
 def test_an_unknown_sport_gets_the_nearest():
     with pytest.raises(SportsrankError, match="basketball"):
         Configuration("basket ball")
+
+
+def test_tuning_for_an_earlier_day_does_not_replace_a_later_tuning():
+    tuned = Configuration().set("krc.bandwidth", 90, since=date(2019, 1, 1))
+    tuned = tuned.set("krc.bandwidth", 50, since=date(2015, 1, 1))
+    assert tuned.settings().krc.bandwidth == 90
+    assert tuned.until(date(2016, 1, 1)).settings().krc.bandwidth == 50
+    assert tuned.set("krc.bandwidth", 70).settings().krc.bandwidth == 70
