@@ -71,7 +71,7 @@ def _batches(
 def _overflows(grid: Grid, row: Row, header: Header) -> bool:
     """Whether a separator inside a cell may have pushed the later cells out of their columns."""
     extra = row[len(header.cells) :]
-    return grid.format == "text" and not header.layout.ragged and any(map(grid.clean, extra))
+    return grid.format == "text" and not header.layout.ragged and bool(grid.clean("".join(extra)))
 
 
 def _role_by_content(column: Column, header: Header) -> str | None:

@@ -25,12 +25,8 @@ def read_cells(source: Source) -> Cells:
     grid = read_grids(source)[0]
     rows, numbers = [], []
     for number, row in enumerate(grid.rows, grid.first_row):
-        cells = [grid.clean(cell) for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        limits.check_limit(grid.name, len(cells), limits.COLUMNS, "columns")
         limits.check_limit(grid.name, number - 1, limits.ROWS, "rows")
-        if cells:
+        if cells := grid.trimmed(row):
             rows.append(cells)
             numbers.append(number)
     width = max(map(len, rows), default=0)

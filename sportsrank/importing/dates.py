@@ -1,5 +1,6 @@
 """Dates as people write them. Whether the day comes first is decided once for a whole column."""
 
+import contextlib
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
@@ -37,6 +38,7 @@ _NOT_THE_DAY = re.compile(
     """,
     re.VERBOSE,
 )
+_ISO = re.compile(r"((1[7-9]|2[01])[0-9]{2}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9:.Z+-]+)?)?")
 _THREE_NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2}) ?[-/. ] ?(\d{1,4})\.?")
 _ORDERS: dict[str, Order] = {
     "dayfirst": "dmy",
@@ -56,11 +58,14 @@ def parse_dates(
     ``day_first`` settles only what the dates themselves leave open.
     """
     order = _stated_order(date_format) if date_format else None
+    if not date_format and all(map(_ISO.fullmatch, texts)):
+        # Timestamps are all different, so this path has to be quick.
+        with contextlib.suppress(ValueError):
+            return np.array([text[:10] for text in texts], dtype="datetime64[D]")
     dates: dict[str, date | None] = {}
     numeric: dict[str, re.Match[str]] = {}
     for text in texts:
-        bare = " ".join(_NOT_THE_DAY.sub(" ", text[:_LONGEST].lower()).split()).strip(" ,")
-        bare = re.sub("[‐-―−]", "-", bare)
+        bare = _bare(text)
         if is_missing(text):
             dates[text] = None
         elif date_format and (formatted := _by_format(date_format, text, bare)):
@@ -78,6 +83,12 @@ def parse_dates(
             _refuse_half_converted(dates, list(written.values()))
         dates |= written
     return np.array([dates[text] for text in texts], dtype="datetime64[D]")
+
+
+def _bare(text: str) -> str:
+    """The text without its weekday, time and remarks."""
+    bare = " ".join(_NOT_THE_DAY.sub(" ", text[:_LONGEST].lower()).split()).strip(" ,")
+    return re.sub("[‐-―−]", "-", bare)
 
 
 def _stated_order(date_format: str) -> Order | None:

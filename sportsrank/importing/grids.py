@@ -24,7 +24,7 @@ Format: TypeAlias = Literal["text", "workbook", "json", "frame"]
 Row: TypeAlias = Sequence[str]
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 1 << 16
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 _JSON_DEPTH = 4
@@ -46,6 +46,14 @@ class Grid:
     def clean(self, cell: str) -> str:
         text = (cell if cell.isprintable() else cell.translate(_INVISIBLE)).strip()
         return unguard_formula(text) if self.format == "text" else text
+
+    def trimmed(self, row: Row) -> list[str]:
+        """The row's cells, cleaned, up to the last that is not blank."""
+        cells = [self.clean(cell) if cell else "" for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        limits.check_limit(self.name, len(cells), limits.COLUMNS, "columns")
+        return cells
 
 
 def read_grids(source: Source) -> list[Grid]:
@@ -89,7 +97,7 @@ def _delimited_rows(text: str, name: str) -> Iterator[Row]:
         widths = [len(row) for row in islice(rows, 100) if len(row) > 1]
         return len(widths), sum(widths)
 
-    delimiter = max(_DELIMITERS, key=fit)
+    delimiter = max(DELIMITERS, key=fit)
     text = re.sub(rf'" +(?=[{delimiter}\r\n]|$)', '"', text)
     # StringIO would hold four bytes for each character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")

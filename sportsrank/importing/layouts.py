@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sportsrank.errors import SportsrankError, UnknownNameError, UsageError
-from sportsrank.importing import limits
 from sportsrank.importing.grids import Grid, Row
 from sportsrank.importing.sheet import quoted
 from sportsrank.importing.vocabulary import Layout, header_key, headers
 from sportsrank.names import find_name, list_names
 
 HEADER_SEARCH_ROWS = 100
+# A spreadsheet may save thousands of blank columns after the last real one.
+_UNNAMED_AT_THE_END = 3
 
 
 class UnknownLayoutError(SportsrankError):
@@ -70,8 +71,8 @@ def find_header(grid: Grid, top: Sequence[Row], chosen: Mapping[str, str]) -> He
     """The first of the ``top`` rows that names two sides, and all the ``chosen`` headers."""
     rows = []
     for index, row in enumerate(top):
-        limits.check_limit(grid.name, len(row), limits.COLUMNS, "columns")
-        rows.append(cells := _as_in_file([grid.clean(cell) for cell in row]))
+        width = len(grid.trimmed(row)) + _UNNAMED_AT_THE_END
+        rows.append(cells := _as_in_file([grid.clean(cell) for cell in row[:width]]))
         if header := _as_header(grid, index, cells, chosen):
             return header
     raise _unknown_layout(grid.name, rows, chosen)
@@ -79,10 +80,10 @@ def find_header(grid: Grid, top: Sequence[Row], chosen: Mapping[str, str]) -> He
 
 def _as_in_file(cells: list[str]) -> list[str]:
     """Undo the names that pandas gives to blank and repeated headers."""
-    restored = []
+    restored, present = [], set(cells)
     for cell in cells:
         stem = re.sub(r"\.\d$", "", cell)
-        restored.append("" if cell.startswith("Unnamed: ") else stem if stem in cells else cell)
+        restored.append("" if cell.startswith("Unnamed: ") else stem if stem in present else cell)
     return restored
 
 
@@ -168,6 +169,8 @@ def _positions(
     positions.pop("id", None)
     if shape is not TEAM_ROWS:
         positions.pop("match", None)
+    if shape is not HOME_AWAY and "home" in found:
+        positions.setdefault("at_home", found["home"])
     if shape is not WINNER_LOSER and "winner" in found:
         positions["winner"] = found["winner"]
     for pair in ("ids", "sides", "scores"):

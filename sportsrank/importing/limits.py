@@ -1,5 +1,6 @@
 """The most that one source may hold. Anything larger is refused before it is parsed."""
 
+from sportsrank.domain.text import LONGEST_NAME
 from sportsrank.errors import SportsrankError
 
 FILE_BYTES = 500_000_000
@@ -7,7 +8,7 @@ UNPACKED_BYTES = 500_000_000
 ROWS = 5_000_000
 COLUMNS = 2_000
 TEAMS = 250_000
-NAME_LENGTH = 200
+NAME_LENGTH = LONGEST_NAME
 DOWNLOAD_SILENCE_SECONDS = 30
 
 

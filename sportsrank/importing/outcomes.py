@@ -11,20 +11,23 @@ from numpy.typing import NDArray
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.importing.layouts import HOME_AWAY, WINNER_LOSER, Header
 from sportsrank.importing.scores import SCORE, Score, outcome_of, parse_number, parse_scores
-from sportsrank.importing.sheet import CellError, Sheet
-from sportsrank.importing.vocabulary import Mark, is_missing, says, words
-from sportsrank.names import name_key
+from sportsrank.importing.sheet import Sheet
+from sportsrank.importing.vocabulary import Mark, says, words
+from sportsrank.importing.winners import is_blank_or_mark, named_outcomes, word_outcome
 from sportsrank.results.codes import DecidedBy, Status
 
 RESULT_ROLES = ("home_score", "away_score", "score", "result", "winner")
 _TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:x]|to) ?[\d½]|^[+-]\W?[+-]$")
+_STOPPED = (Mark.RETIREMENT, Mark.DISQUALIFICATION)
+# Fewer scores than this that go against their winners are mistakes, not a convention.
+_CONVENTION = 3
 _DECIDED_BY = np.array([DecidedBy.__members__.get(mark.name, 0) for mark in Mark], np.int8)
 
 
 def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, NDArray[Any]]:
     """The result columns of a History, with the side that is named first as the home side."""
     score = _scores(sheet)
-    named = _named_outcome(sheet, header, score)
+    named = named_outcomes(sheet, header, score)
     if "home_score" not in sheet:
         _put_winner_first(score, named, header)
     _add_extra_time_and_shootout(sheet, score)
@@ -33,47 +36,54 @@ def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, ND
     marks = [score["mark"], *_marks(sheet)]
     mark = np.maximum.reduce(marks)
     how = np.maximum.reduce([_DECIDED_BY[each] for each in marks])
-    stopped = np.isin(mark, (Mark.RETIREMENT, Mark.DISQUALIFICATION))
-    outcome = np.where(np.isnan(named), np.where(stopped, np.nan, score["outcome"]), named)
-    if header.layout.scores_decide:
-        outcome = score["outcome"].copy()
+    # Whoever retires may be ahead.
+    by_score = np.where(np.isin(mark, _STOPPED), np.nan, score["outcome"])
+    outcome = np.where(np.isnan(named) | header.layout.scores_decide, by_score, named)
     mark[_played_after_all(mark, outcome, first + second, header)] = Mark.PLAYED
-    unplayed = mark >= Mark.SCHEDULED
 
     ordinary = (mark <= Mark.OVERTIME) & ~score["in_sets"]
-    is_export = "status" in sheet and "decided_by" in sheet
-    if score_kind != "games" and not (is_export and score_kind != "goals"):
+    # Totals of games can favour the loser, and an export may hold them under any sport.
+    if score_kind == "goals" or (score_kind != "games" and not header.layout.is_export):
         _refuse_contradiction(sheet, ordinary, outcome, score)
-    if score_kind == "goals" and not is_export:
+    if score_kind == "goals" and not header.layout.is_export:
         how[ordinary & (first == second) & (outcome != 0.5)] = DecidedBy.SHOOTOUT
+    _settle_the_rest(sheet, mark, outcome)
 
-    undecided = np.isnan(outcome) & ~unplayed & (mark > Mark.NONE)
-    if "winner" in sheet:
-        drawn = undecided & np.isin(mark, (Mark.PLAYED, Mark.OVERTIME, Mark.AWARDED))
-        outcome[drawn] = 0.5
-        undecided &= ~drawn
-    undecided |= (mark == Mark.SHOOTOUT) & (outcome == 0.5) & ("status" not in sheet)
-    sheet.refuse(
-        undecided, "", "the match is over, but nothing says who won. Add a column 'winner'."
-    )
-
-    status = np.select(
-        [
-            mark == Mark.CANCELLED,
-            mark == Mark.POSTPONED,
-            unplayed | np.isnan(outcome),
-            (mark >= Mark.AWARDED) | ((mark == Mark.DISQUALIFICATION) & np.isnan(first)),
-        ],
-        [Status.CANCELLED, Status.POSTPONED, Status.SCHEDULED, Status.AWARDED],
-        Status.PLAYED,
-    )
+    unplayed = mark >= Mark.SCHEDULED
     return {
         "home_score": np.where(unplayed, np.nan, first),
         "away_score": np.where(unplayed, np.nan, second),
         "outcome": np.where(unplayed, np.nan, outcome),
         "decided_by": np.where(unplayed, DecidedBy.REGULATION, how),
-        "status": status,
+        "status": _statuses(mark, outcome, has_score=~np.isnan(first)),
     }
+
+
+def _settle_the_rest(sheet: Sheet, mark: Ints, outcome: Floats) -> None:
+    """A finished match with a blank for its winner is a draw, if it can be one."""
+    if "winner" in sheet:
+        can_be_drawn = np.isin(mark, (Mark.PLAYED, Mark.OVERTIME, Mark.AWARDED))
+        outcome[np.isnan(outcome) & can_be_drawn] = 0.5
+    undecided = np.isnan(outcome) & (mark > Mark.NONE) & (mark < Mark.SCHEDULED)
+    undecided |= (mark == Mark.SHOOTOUT) & (outcome == 0.5)
+    sheet.refuse(
+        undecided,
+        "",
+        "the match is over, but nothing says who won. Name them in a column 'winner'.",
+    )
+
+
+def _statuses(mark: Ints, outcome: Floats, has_score: Bools) -> Ints:
+    return np.select(
+        [
+            mark == Mark.CANCELLED,
+            mark == Mark.POSTPONED,
+            (mark >= Mark.SCHEDULED) | np.isnan(outcome),
+            (mark >= Mark.AWARDED) | ((mark == Mark.DISQUALIFICATION) & ~has_score),
+        ],
+        [Status.CANCELLED, Status.POSTPONED, Status.SCHEDULED, Status.AWARDED],
+        Status.PLAYED,
+    )
 
 
 def _played_after_all(mark: Ints, outcome: Floats, total: Floats, header: Header) -> Bools:
@@ -106,62 +116,10 @@ def _scores(sheet: Sheet) -> NDArray[Any]:
 
 def _scores_among_words(texts: Sequence[str]) -> NDArray[Any]:
     """A column headed "result" may hold scores, or words for who won, or both."""
-    is_score = [bool(_TWO_NUMBERS.search(t)) and math.isnan(_word_outcome(t)) for t in texts]
+    is_score = [bool(_TWO_NUMBERS.search(t)) and math.isnan(word_outcome(t)) for t in texts]
     scores = np.array([Score(mark=words().mark(text)) for text in texts], dtype=SCORE)
     scores[is_score] = parse_scores([t for t, s in zip(texts, is_score, strict=True) if s])
     return scores
-
-
-def _word_outcome(text: str) -> float:
-    result = words().result
-    if says(result.won, text) or says(result.home, text):
-        return 1.0
-    if says(result.lost, text) or says(result.away, text):
-        return 0.0
-    return 0.5 if says(result.drawn, text) else math.nan
-
-
-def _named_outcome(sheet: Sheet, header: Header, score: NDArray[Any]) -> Floats:
-    """The outcome where a column names the winner, or says it in a word."""
-    if header.shape is WINNER_LOSER:
-        drawn = sheet["result"].map(_word_outcome, float) == 0.5
-        return np.where(drawn, 0.5, 1.0)
-    outcome = np.full(len(sheet), np.nan)
-    for role in filter(sheet.__contains__, ("result", "winner")):
-        said = _said(sheet, role)
-        understood = ~np.isnan(said) | sheet[role].map(_is_blank_or_mark)
-        if role == "result":
-            # Beside scores, a number may be the margin or the points won.
-            is_number = sheet[role].map(lambda text: text[:1].isdigit())
-            said[is_number & ~np.isnan(score["first"])] = np.nan
-            understood |= ~np.isnan(score["outcome"])
-        sheet.refuse(~understood, role, "{} is neither of the two sides, nor a draw.")
-        outcome = np.where(np.isnan(said), outcome, said)
-    return outcome
-
-
-def _said(sheet: Sheet, role: str) -> Floats:
-    """The outcomes in a column of winners' names, or of codes such as H, D and A."""
-    column = sheet[role]
-    by_word: Floats = column.map(_word_outcome, float)
-    if "2" in column.values:
-        # Beside 1 and 2, a 0 is a draw, not a defeat.
-        by_word[column.map("0".__eq__)] = 0.5
-    by_name = np.full(len(sheet), np.nan)
-    numbers: dict[str, int] = {"": 0}
-    name = column.keyed(name_key, numbers)
-    for side in (*(HOME_AWAY.ids if role == "winner" else ()), *HOME_AWAY.sides):
-        by_name[(sheet[side].keyed(name_key, numbers) == name) & (name > 0)] = "home" in side
-    # Teams may be called A and D, so the whole column decides what those mean.
-    only_codes = (~np.isnan(by_word) | column.map(_is_blank_or_mark)).all()
-    names_nobody = (np.isin(by_word, (0, 1)) & np.isnan(by_name)).any()
-    if only_codes and (role == "result" or names_nobody):
-        return by_word
-    return np.where(np.isnan(by_name), by_word, by_name)
-
-
-def _is_blank_or_mark(text: str) -> bool:
-    return is_missing(text) or bool(words().mark(text))
 
 
 def _put_winner_first(score: NDArray[Any], named: Floats, header: Header) -> None:
@@ -171,7 +129,9 @@ def _put_winner_first(score: NDArray[Any], named: Floats, header: Header) -> Non
     else:
         # Some files always give the winner's score first, whichever side that is.
         turn = named == 0
-        if (score["outcome"] == 0).any() or not (score["outcome"][turn] == 1).any():
+        against = turn & (score["outcome"] == 1)
+        is_convention = against.sum() >= _CONVENTION or score["in_sets"][against].any()
+        if (score["outcome"] == 0).any() or not is_convention:
             return
     score["first"][turn], score["second"][turn] = score["second"][turn], score["first"][turn]
     score["outcome"][turn] = 1 - score["outcome"][turn]
@@ -199,15 +159,15 @@ def _add_extra_time_and_shootout(sheet: Sheet, score: NDArray[Any]) -> None:
 
 
 def _marks(sheet: Sheet) -> list[Ints]:
-    def strictly(text: str) -> Mark:
-        if not _is_blank_or_mark(text):
-            raise CellError(
-                text,
-                "is not a known word. Use played, scheduled, postponed, cancelled, awarded, "
-                "overtime, shootout, retirement or walkover. "
-                "If the column is about something else, pass --column status= to leave it out.",
-            )
-        return words().mark(text)
+    def strictly(role: str) -> Ints:
+        sheet.refuse(
+            ~sheet[role].map(is_blank_or_mark),
+            role,
+            "{} is not a known word. Use played, scheduled, postponed, cancelled, awarded, "
+            "overtime, shootout, retirement or walkover. "
+            f"If the column is about something else, leave it out with --column {role}=.",
+        )
+        return sheet[role].map(words().mark, np.int8)
 
     def flag(role: str, mark: Mark) -> Ints:
         def read(text: str) -> Mark:
@@ -216,7 +176,7 @@ def _marks(sheet: Sheet) -> list[Ints]:
 
         return sheet[role].map(read, np.int8)
 
-    marks = [sheet.parse(role, strictly, np.int8) for role in ("status", "decided_by")]
+    marks = [strictly("status"), strictly("decided_by")]
     marks += [sheet[role].map(words().mark, np.int8) for role in ("note", "result")]
     marks += [flag("overtime", Mark.OVERTIME), flag("shootout", Mark.SHOOTOUT)]
     # Only the status can say that a match with no score was played.
@@ -228,5 +188,6 @@ def _refuse_contradiction(sheet: Sheet, rows: Bools, outcome: Floats, score: NDA
     sheet.refuse(
         rows & np.isin(score["outcome"], (0, 1)) & (outcome != score["outcome"]),
         role,
-        "{} goes against the score. Correct one of them, or give the row the status 'awarded'.",
+        "{} goes against the score. Correct one of them, or give the row the status 'awarded'."
+        + (" To go by the scores alone, pass --column result=." if role == "result" else ""),
     )

@@ -78,6 +78,10 @@ def read_rows(
         ),
         "host": read_hosts(sheet, header),
     }
+    if not (header.layout.is_export or np.isnat(dates).all()):
+        # Any day that was made up for it would put the result in rankings that it is not in.
+        undated = np.isnat(dates) & ~np.isnan(columns["outcome"])
+        sheet.refuse(undated, "date", "the result has no date. Fill it in, even roughly.")
     stated, notes = _stated(sheet, header, columns), _notes(sheet, header, columns)
     texts = replace(sheet, columns={role: sheet[role] for role in _KEPT_AS_TEXT})
     if partners is not None:
@@ -105,15 +109,9 @@ def _notes(sheet: Sheet, header: Header, columns: Mapping[str, NDArray[Any]]) ->
             f"{sheet.name} has no column of scores or winners, so its rows are fixtures. "
             "If it has one, name it with --column score=HEADER, home_score=HEADER or winner=HEADER."
         )
-    undated = np.isnat(columns["date"]) & ~np.isnan(columns["outcome"])
-    if undated.any() and "date" not in sheet:
+    if np.isnat(columns["date"]).all() and not np.isnan(columns["outcome"]).all():
         notes.append(
-            f"{sheet.name} has no column of dates, so its results count as simultaneous. "
-            "If it has one, name it with --column date=HEADER."
-        )
-    elif undated.any():
-        notes.append(
-            f"{sheet.name}: results with no date count from the start of their season "
-            f"({undated.sum():,}, the first in row {sheet.rows[undated][0]})."
+            f"{sheet.name} has no dates, so its results count as simultaneous. "
+            "If it has a column of them, name it with --column date=HEADER."
         )
     return tuple(notes)

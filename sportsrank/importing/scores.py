@@ -30,7 +30,7 @@ _NUMBER = r"(?:\d{0,6}½|1/2|\d{1,6}(?:[.,]\d{1,17})?)"
 _DASH = r" ?[-‐-―−:] ?"
 _PAIR = re.compile(rf"({_NUMBER})(?:{_DASH}| to | ?x ?)({_NUMBER})")
 _SET = re.compile(
-    rf"(\d{{1,2}}){_DASH}(\d{{1,2}})(?: ?\(\d{{1,2}}(?:{_DASH}\d{{1,2}})?\))?(?:[ ,;/]+|$)"
+    rf"(\d{{1,2}})(?:{_DASH}|/)(\d{{1,2}})(?: ?\(\d{{1,2}}(?:{_DASH}\d{{1,2}})?\))?(?:[ ,;/]+|$)"
     rf"|[\[(](\d{{1,2}}){_DASH}(\d{{1,2}})[\])](?:[ ,;/]+|$)"
 )
 _MISSING_SPACE = re.compile(r"(?<=\b[0-7]-[0-7])(?=[0-7]-[0-7]\b)")
@@ -172,6 +172,10 @@ def _with_words(cell: str) -> Score | None:
     outcome = outcome_of(first, second)
     before = cell[: pair.start()].strip(" ,")
     mark = _mark(re.sub(r"\((ht:? ?)?[-–:\d ,;]+\)", "", cell[pair.end() :]))
+    aside = re.search(rf"\((\d+){_DASH}(\d+)\)", cell)
+    if aside and first == second < max(map(int, aside.groups())) and mark is not None:
+        # More goals than were scored are not the half-time score.
+        outcome, mark = outcome_of(*map(int, aside.groups())), Mark.SHOOTOUT
     result = words().result
     if says(result.won, before) and before.isalpha():
         first, second, outcome = max(first, second), min(first, second), 1.0

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
+from sportsrank.importing.grids import DELIMITERS
 from sportsrank.importing.layouts import HOME_AWAY
 from sportsrank.importing.reading import SkippedRow
 from sportsrank.importing.sheet import Column, Sheet, quoted
@@ -29,6 +30,11 @@ def screen(sheet: Sheet) -> Screened:
     ignored = np.all([_is_blank_or_header(column) for column in columns], axis=0)
     heading = ~ignored & ((filled == 1) | ~np.any(named, axis=0))
 
+    # With a date and a score, it is a match whose names are missing.
+    has_digit = re.compile(r"\d").search
+    scored = np.any([sheet[role].map(has_digit) for role in ("home_score", "score")], axis=0)
+    heading &= ~(scored & sheet["date"].map(has_digit))
+
     is_match = ~ignored & ~heading
     reasons = dict(_not_contests(sheet, is_match))
     is_match[list(reasons)] = False
@@ -38,6 +44,8 @@ def screen(sheet: Sheet) -> Screened:
     playoff_headings = []
     for row in np.flatnonzero(heading).tolist():
         text = next(column[row] for column in columns if column[row])
+        if max(map(text.count, DELIMITERS)) >= max(len(columns) - 1, 2):
+            sheet.fail(row, "", f"{quoted(text)} is all one cell. Separate it like the other rows.")
         if says(words().playoff_round, text):
             playoff_headings.append(row)
         else:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sportsrank.arrays import Bools, Dates, Ints
 from sportsrank.importing.sheet import Sheet
-from sportsrank.importing.vocabulary import is_missing, says, words
+from sportsrank.importing.vocabulary import says, words
 from sportsrank.results.codes import Stage
 
 # Rows further than this from the first one under a heading "Playoffs" are of another season.
@@ -16,7 +16,7 @@ _LONGEST_PLAYOFFS = np.timedelta64(120, "D")
 def read_stages(sheet: Sheet, dates: Dates, headings: Ints, *, year_round: bool) -> Ints:
     said = words()
     playoff: Bools = sheet["playoff"].map(
-        lambda text: not (is_missing(text) or says(said.no, text))
+        lambda text: not any(says(each, text) for each in (said.missing, said.no, said.regular))
     )
     playoff |= sheet["stage"].map(partial(says, said.playoff_stage))
     playoff |= sheet["stage"].map(partial(says, said.playoff_round))

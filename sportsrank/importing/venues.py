@@ -1,11 +1,13 @@
 """Which of a row's two sides was at home."""
 
+import re
+
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
 from sportsrank.importing.layouts import HOME_AWAY, WINNER_LOSER, Header
 from sportsrank.importing.sheet import CellError, Sheet
-from sportsrank.importing.vocabulary import header_key, is_missing, says, words
+from sportsrank.importing.vocabulary import is_missing, says, words
 from sportsrank.names import name_key
 
 FIRST, NEITHER, SECOND = 1, 0, -1
@@ -14,7 +16,11 @@ FIRST, NEITHER, SECOND = 1, 0, -1
 def read_hosts(sheet: Sheet, header: Header) -> Ints:
     """FIRST, SECOND or NEITHER for each row."""
     said, shape = words().venue, header.shape
-    hosts = _from_venue(sheet) if shape is not HOME_AWAY or "venue" in header.chosen else None
+    hosts = None
+    if shape is not HOME_AWAY or "venue" in header.chosen:
+        hosts = _from_column(sheet, "venue", said.home, said.away)
+    if shape is not HOME_AWAY and hosts is None:
+        hosts = _from_column(sheet, "at_home", words().yes, words().no)
     if hosts is None:
         first_hosts = shape is HOME_AWAY or ("neutral" in sheet and shape is not WINNER_LOSER)
         hosts = np.full(len(sheet), FIRST if first_hosts else NEITHER)
@@ -31,11 +37,11 @@ def _is_neutral(text: str) -> bool:
     raise CellError(text, "does not say whether the venue was neutral. Write true or false.")
 
 
-def _from_venue(sheet: Sheet) -> Ints | None:
-    """The hosts, unless the venue column holds only the names of places."""
-    venue, said = sheet["venue"], words().venue
-    is_flag = header_key(venue.header) == "ishome"
-    home, away = (words().yes, words().no) if is_flag else (said.home, said.away)
+def _from_column(
+    sheet: Sheet, role: str, home: re.Pattern[str], away: re.Pattern[str]
+) -> Ints | None:
+    """The hosts by word or by name, unless the column holds only the names of places."""
+    venue, said = sheet[role], words().venue
     hosts = venue.map(lambda text: says(home, text) - says(away, text), np.int64)
     unsaid = venue.map(lambda text: is_missing(text) or says(said.neutral, text))
     if ((hosts == NEITHER) & ~unsaid).any():

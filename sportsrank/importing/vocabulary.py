@@ -53,6 +53,8 @@ class Layout(Section):
     day_first: bool = False
     ragged: bool = False
     """Rows may run on past the last header."""
+    is_export: bool = False
+    """It says everything about each match, so nothing is inferred."""
     scores_decide: bool = False
     """The winner's column also names one side of a draw, or of a fixture."""
 
@@ -93,6 +95,7 @@ class Words(Section):
     no: Pattern
     placeholder: Pattern
     exhibition: Pattern
+    regular: Pattern
     playoff_stage: Pattern
     playoff_round: Pattern
     playoff_note: Pattern

@@ -117,6 +117,8 @@ def test_openfootball_extra_time_and_penalties():
         ("winner,loser,neutral\nBude,Ayr,false", "Ayr v Bude won:Bude neutral"),
         ("winner,loser,score\nBude,Ayr,1-3", "Ayr 1-3 Bude neutral"),
         ("WTeam,WScore,LTeam,LScore,WLoc\nBude,70,Ayr,61,A", "Ayr 61-70 Bude"),
+        ("winner,loser,home\nBude,Ayr,Ayr", "Ayr v Bude won:Bude"),
+        ("team,opponent,home,win\nBude,Ayr,0,1", "Ayr v Bude won:Bude"),
         ("winner,loser,venue\nBude,Ayr,H", "Bude v Ayr won:Bude"),
         ("player,opponent,result\nBude,Ayr,L", "Bude v Ayr won:Ayr neutral"),
         ("team,opponent,venue,result\nBude,Ayr,Away,L 3-1", "Ayr 3-1 Bude"),

@@ -68,8 +68,17 @@ class TestRows:
         assert reading.history.teams == ("Ayr", "Bude", "Bye")
         assert reading.history.id.tolist() == [3, 6]
 
-    def test_a_missing_name_stops_the_reading(self):
-        assert "row 2, column 'away': the name is missing" in refusal("home,away,score\nAyr,,1-0")
+    @pytest.mark.parametrize(
+        ("row", "cause"),
+        [
+            ("2024-01-13,Ayr,,1-0", "row 3, column 'away': the name is missing"),
+            ("2024-01-13,,,1-0", "row 3, column 'home': the name is missing"),
+            ("2024-01-13;Ayr;Bude;1-0", "row 3: '2024-01-13;Ayr;Bude;1-0' is all one cell"),
+            (",Ayr,Bude,1-0", "row 3, column 'date': the result has no date"),
+        ],
+    )
+    def test_a_row_that_cannot_be_read_stops_the_reading(self, row, cause):
+        assert cause in refusal(f"date,home,away,score\n2024-01-06,Ayr,Bude,1-0\n{row}")
 
     def test_a_repeated_row_is_kept_and_pointed_out(self):
         reading = read("date,home,away,score\n" + "2024-01-06,Ayr,Bude,1-0\n" * 2)

@@ -18,8 +18,15 @@ def with_scores(*cells, sides="home,away", sport="generic"):
         *[(cell, "A 3-2 B overtime") for cell in ("3-2 OT", "3-2 (aet)", "3-2 a.e.t.", "3-2 2OT")],
         *[
             (cell, "A 1-1 B won:B shootout")
-            for cell in ("1-1 (3-4 pens)", "1-1 aet (pens 3-4)", "(3) 1–1 (4)", "1-1, 3-4 pen.")
+            for cell in (
+                "1-1 (3-4 pens)",
+                "1-1 aet (pens 3-4)",
+                "(3) 1–1 (4)",
+                "1-1, 3-4 pen.",
+                "1-1 (3-4)",
+            )
         ],
+        ("2-2 (2-1)", "A 2-2 B"),
         ("3-2 SO", "A 3-2 B shootout"),
         ("½-½", "A 0.5-0.5 B"),
         ("2½–1½", "A 2.5-1.5 B"),
@@ -45,6 +52,7 @@ def test_one_cell(cell, expected):
         ("6-4 1-6 [10-8]", "A 7-10 B won:A"),
         ("6-4 1-6 10-3", "A 7-10 B won:A"),
         ("6-4 1-6 10-8", "A 17-18 B won:A"),
+        ("6/4 7/5", "A 13-9 B"),
         ("6-36-3", "A 12-6 B"),
         ("2-6 0-1 RET", "A 2-7 B won:A retirement"),
         ("1-4 ret.", "A 1-4 B won:A retirement"),
@@ -96,6 +104,7 @@ def test_scores_that_always_put_the_winner_first():
         ("notes", "P,P,", "A v B postponed"),
         ("notes", "2.0,1.0,", "A 2-1 B"),
         ("stage", "2,1,Quarter-finals", "A 2-1 B playoff"),
+        ("playoff", "2,1,Regular", "A 2-1 B"),
         ("stage", "2,1,Group A", "A 2-1 B"),
     ],
 )
@@ -138,6 +147,7 @@ def test_a_final_is_no_playoff_in_a_year_round_sport():
         ("hg,other\nA,B,1,0", "--column away_score="),
         ("hg,ag,ftr\nA,B,1,0,A", "'A' goes against the score"),
         ("hg,ag,winner\nA,B,1,0,draw", "'draw' goes against the score"),
+        ("score,winner\nA,B,2-1,B", "'B' goes against the score"),
         ("winner\nA,B,C", "'C' is neither of the two sides"),
         ("result\nA,B,maybe", "'maybe' is neither of the two sides"),
         ("status\nA,B,maybe", "'maybe' is not a known word"),

@@ -34,6 +34,7 @@ SAVED = {
     "blank and ragged rows": TEXT.replace("2–1\n", "2–1,,\n\n,,\n").replace("Ayr,", "Ayr"),
     "spaces and quotes": TEXT.replace(",", " , ").replace("Ayr", '"Ayr"'),
     "margin": "".join(f",{line},\n" for line in TEXT.splitlines()),
+    "every column saved": TEXT.replace("\n", "," * 16_380 + "\n"),
     "two files joined": TEXT.replace("2–1\n", "2–1\n\ufeffdate,home,away,score\n"),
     "json": FRAME.to_json(orient="records", date_format="iso"),
     "json lines": FRAME.to_json(orient="records", lines=True, date_format="iso"),
