@@ -9,6 +9,7 @@ import numpy as np
 
 from sportsrank import progress
 from sportsrank.arrays import Floats, Ints
+from sportsrank.forecasting import noise
 from sportsrank.forecasting.assumptions import Assumed, Assumption
 from sportsrank.forecasting.certainty import position_chances, possible_positions
 from sportsrank.forecasting.chances import thin_evidence
@@ -76,9 +77,8 @@ def play_out(
     counts = [np.zeros((len(members),) * 2, np.int64) for members in tables]
     total = np.zeros(size)
     kept: list[Floats] = []
-    batch = max(
-        _BATCH_CELLS // (len(ledger.team) + len(remaining) + simulator.cells), _SMALLEST_BATCH
-    )
+    cells = len(ledger.team) + len(remaining)
+    batch = min(max(_BATCH_CELLS // cells, _SMALLEST_BATCH), noise.LONGEST_ROW)
     for found, points in _in_batches(play, runs, batch, rng):
         counts = [so_far + more for so_far, more in zip(counts, found, strict=True)]
         total += points.sum(axis=1)

@@ -71,7 +71,7 @@ def _one_match(ranker: Ranker, day: int, home: str, away: str, neutral: bool) ->
 def _fixtures(ranker: Ranker, day: int, days: int | None) -> Table:
     history = ranker.results.until(to_date(day))
     undated = np.isnat(history.date)
-    coming = history.is_fixture & ((history.day > day) | undated)
+    coming = history.is_fixture & ((history.day >= day) | undated)
     overdue = np.count_nonzero(
         history.is_fixture & ~coming & (history.season == history.season_at(day))
     )

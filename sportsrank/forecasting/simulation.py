@@ -5,26 +5,21 @@ are held as 16-bit whole numbers of small steps, which index a table of scorelin
 is then a short pass over a contiguous row of runs, and needs no compiler.
 """
 
-import math
-from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Floats
+from sportsrank.forecasting import noise
 from sportsrank.forecasting.schedule import Remaining
 from sportsrank.forecasting.score_pool import ScorePool
 from sportsrank.ranking.models.base import Model
-from sportsrank.ranking.ratings import draw_normal
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.tally import Matches
 
-_STEPS = 256  # To one unit of log-odds.
-_REACH = 16 * _STEPS  # Of the table of scorelines, either side of an even match.
-_LARGEST_ERROR = 32 * _STEPS  # Keeps every sum within 16 bits.
+_REACH = 16 * noise.STEPS  # Of the table of scorelines, either side of an even match.
+_LARGEST_ERROR = 32 * noise.STEPS  # Keeps every sum within 16 bits.
 _DRIFT_DAYS = 100
-_CACHED = 2**14  # Look-ups whose indices fit the processor's cache.
 
 
 class Simulator:
@@ -37,17 +32,18 @@ class Simulator:
         ratings = model.ratings(np.array([float(day)]), [state.teams], hindsight=False)
         link, drift = model.link(day), model.settings.link.drift
         covariance = _centred(ratings.covariance(0, lag=True))
-        self._covariance = covariance * _STEPS**2
+        variances, axes = np.linalg.eigh(covariance)
+        self._root = (axes * np.sqrt(np.maximum(variances, 0)) * noise.STEPS).astype(np.float32)
 
         home, away = ratings.centred(0)[remaining.sides]
         edge = home - away + link.home * ~remaining.neutral + link.rest * remaining.rest
-        expected = np.rint(np.clip(edge * _STEPS, -_REACH, _REACH)) + _REACH
+        expected = np.rint(np.clip(edge * noise.STEPS, -_REACH, _REACH)) + _REACH
         self._expected = expected.astype(np.int16)[:, None]
 
         doubt = covariance.diagonal()[remaining.sides].sum(axis=0)
         doubt += 2 * drift**2 * (remaining.day - day) / _DRIFT_DAYS
         spread = np.sqrt(1 + 3 / np.pi**2 * (edge**2 + doubt).sum() / max(len(edge), 1))
-        performance = (np.arange(-_REACH, _REACH) + 0.5) / _STEPS
+        performance = (np.arange(-_REACH, _REACH) + 0.5) / noise.STEPS
         scorelines = pool.for_performances(performance, float(link.draw), spread)
         self.matches = Matches(remaining.sides, scorelines)
 
@@ -55,11 +51,9 @@ class Simulator:
         week = (remaining.day - day + 6) // 7
         weeks, first = np.unique(week, return_index=True)
         days = np.diff(np.maximum(7 * weeks - 3, 0), prepend=0)
-        steps = drift * np.sqrt(days / _DRIFT_DAYS) * _STEPS
+        steps = drift * np.sqrt(days / _DRIFT_DAYS) * noise.STEPS
         rows = map(slice, first, [*first[1:], len(week)])
         self._weeks = list(zip(rows, steps.astype(np.float32), strict=False))
-        self.cells = len(state.teams) * len(self._weeks)
-        """How many strengths a run has."""
 
     def play(self, runs: int, rng: np.random.Generator) -> NDArray[np.int16]:
         """Matches by runs: how each ended, among the scorelines of ``self.matches``.
@@ -67,12 +61,10 @@ class Simulator:
         Runs come in antithetic pairs: all the luck of one is reversed in the other.
         """
         half, (home, away) = -(-runs // 2), self.matches.sides
-        source = np.random.SFC64(rng.integers(2**63))
-        error = np.ascontiguousarray(draw_normal(self._covariance, rng, half).T, np.float32)
-        luck = _look_up(_logistic(), source, (len(home), half))
-        drifts = _look_up(_normal(), source, (len(self._weeks), *error.shape))
-        for (rows, step), drift in zip(self._weeks, drifts, strict=True):
-            error += step * drift
+        error = self._root @ noise.normal(rng, len(self._root), half)
+        luck = noise.logistic(rng, len(home), half)
+        for rows, step in self._weeks:
+            error += step * noise.normal(rng, *error.shape)
             now = error.clip(-_LARGEST_ERROR, _LARGEST_ERROR).astype(np.int16)
             luck[rows] += now[home[rows]] - now[away[rows]]
         endings = np.empty((len(home), 2 * half), np.int16)
@@ -85,29 +77,3 @@ def _centred(covariance: Floats) -> Floats:
     centred: Floats = covariance - covariance.mean(axis=0)
     centred -= centred.mean(axis=1, keepdims=True)
     return centred
-
-
-def _look_up(table: NDArray[Any], source: np.random.SFC64, shape: tuple[int, ...]) -> NDArray[Any]:
-    """Random entries of a table of 2¹⁶, four for each word that the generator gives."""
-    count = math.prod(shape)
-    bits = source.random_raw(-(-count // 4)).view(np.uint16)[:count]
-    values = np.empty(count, table.dtype)
-    for start in range(0, count, _CACHED):
-        part = slice(start, start + _CACHED)
-        table.take(bits[part], out=values[part], mode="wrap")
-    return values.reshape(shape)
-
-
-@cache
-def _logistic() -> NDArray[np.int16]:
-    """A quantile for each value of 16 bits, in steps, rounded down."""
-    level = (np.arange(2**16) + 0.5) / 2**16
-    return np.asarray(np.floor(np.log(level / (1 - level)) * _STEPS), np.int16)
-
-
-@cache
-def _normal() -> NDArray[np.float32]:
-    """A standard normal for each value of 16 bits: Box and Muller's transform of its two bytes."""
-    level = (np.arange(2**8) + 0.5) / 2**8
-    values = np.outer(np.sqrt(-2 * np.log(level)), np.cos(np.pi * level)).ravel()
-    return np.asarray(values / values.std(), np.float32)

@@ -70,3 +70,7 @@ def test_coming_fixtures_are_those_of_one_season():
     ranker = Ranker(football(ROWS))
     assert len(forecast(ranker, as_of=ROWS[26][0])) == 3
     assert len(forecast(ranker, as_of="2020-12-31")) == 30
+
+
+def test_a_fixture_later_on_the_day_of_the_last_result_is_still_to_come():
+    assert len(forecast(Ranker(football(ROWS[:-2] + unplayed(ROWS[-2:]))))) == 2

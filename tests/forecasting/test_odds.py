@@ -229,3 +229,12 @@ def test_bad_requests_are_explained():
         odds(ranker, runs=0)
     with pytest.raises(NotEnoughDataError, match="No match had been played"):
         odds(ranker, as_of="2020-01-01")
+
+
+def test_runs_are_worth_as_much_as_independent_ones():
+    ranker, runs = under_way(12), 2000
+    chances = np.array(
+        [by_team(odds(ranker, runs=runs, seed=s), "p_first")["B"] for s in range(60)]
+    )
+    binomial = np.sqrt(chances.mean() * (1 - chances.mean()) / runs)
+    assert 0.3 * binomial < chances.std() < 1.25 * binomial
