@@ -235,8 +235,8 @@ class League(Base):
             return "sport"
         scope = None if season is None else self.season(season)
         day = None if since is None else to_date(to_day(since))
-        checked = self.configuration.set(key, value, season=scope and scope.label, since=day)
-        new = checked.overrides[-1]
+        label = scope.label if scope else None
+        new = self.configuration.set(key, value, season=label, since=day).overrides[-1]
         self._drop_settings(new.key, scope, day)
         self.settings.append(
             Setting(season=scope, key=new.key, value=storable(new.value), since=day)

@@ -23,6 +23,10 @@ from sportsrank.importing.changes_rows import (
 from sportsrank.results.codes import DecidedBy, Stage, Status
 
 _DEFAULTS = {"stage": Stage.REGULAR.value, "neutral": False}
+_PLAIN: dict[str, list[int]] = {
+    "decided_by": [DecidedBy.REGULATION],
+    "status": [Status.SCHEDULED, Status.PLAYED],
+}
 _UNPLAYED = dict.fromkeys([*SCORES, "outcome"], np.nan) | {
     "decided_by": DecidedBy.REGULATION.value,
     "status": Status.SCHEDULED.value,
@@ -143,8 +147,7 @@ def _filled_in(rows: pd.DataFrame, filed: pd.DataFrame, stated: Collection[str])
     unscored = rows["home_score"].isna().to_numpy() & ("home_score" not in stated)
     rows = taking(rows, known, unscored & same(rows, known, ["outcome"]), SCORES)
     same_result = same(rows, known, [*SCORES, "outcome"]) & (same_day | has_result(rows))
-    plain = {"decided_by": [DecidedBy.REGULATION], "status": [Status.SCHEDULED, Status.PLAYED]}
-    for name, values in plain.items():
+    for name, values in _PLAIN.items():
         if name not in stated:
             rows = taking(rows, known, same_result & rows[name].isin(values).to_numpy(), [name])
     # On neutral ground, who is listed first is no change.

@@ -13,13 +13,14 @@ from sportsrank.arrays import Bools, Ints
 from sportsrank.errors import SportsrankError
 from sportsrank.importing.changes_pairs import Pairs
 from sportsrank.importing.changes_rows import SCORES, SIDES, Stored, has_result
-from sportsrank.results.codes import Status
+from sportsrank.results.codes import Stage, Status
 
 Intent: TypeAlias = Literal["append", "update"] | None
 """What the user said of a file: that it holds only new results, or that it is a newer copy."""
 
 _SAME_DAY = ["date", *SIDES]
 _SAME_SEASON = ["season_id", "stage", *SIDES]
+_RESULT_AS_LISTED = ["host_score", "guest_score", "host_outcome"]
 # How far a date is wrong, or a match is moved, for it to be the same match with little else known.
 _A_FEW_DAYS = 3
 # This many results that agree in teams and scores are no coincidence, if the scores vary.
@@ -46,7 +47,7 @@ class Matching:
         self.may_be_new = False
         """True if undated results were taken for stored ones that they may only resemble."""
 
-        self._pair_on_the_same_day()
+        self._pair_on_the_same_day(seasons_named)
         self._pair_undated(seasons_named)
         # Whether the file lists most of a match's season: over the file's days, or over all.
         self._covered = self._in_span & self._mostly_listed(self._in_span)
@@ -61,7 +62,8 @@ class Matching:
     @property
     def dropped(self) -> Bools:
         """The stored results that the file would be expected to list, and does not."""
-        return self._covered & self._was_played & self._from_files & ~self._pairs.taken
+        expected: Bools = self._covered & self._was_played & self._from_files
+        return expected & ~self._pairs.taken
 
     @property
     def lacks_later_results(self) -> bool:
@@ -82,7 +84,7 @@ class Matching:
         mostly: Bools = ((listed > 0) & (2 * listed >= stored))[season]
         return mostly
 
-    def _pair_on_the_same_day(self) -> None:
+    def _pair_on_the_same_day(self, seasons_named: bool) -> None:
         pairs, dated, live = self._pairs, self._dated, ~self._stored.removed
         exactly = [*_SAME_DAY, *self._result]
         # A pair can meet twice in a day, so rows that are unchanged claim their matches first.
@@ -92,10 +94,14 @@ class Matching:
         if self._intent == "append":
             pairs.pair_hosted(_SAME_DAY, dated, lambda stored: ~has_result(stored))
             return
-        pairs.pair_hosted(_SAME_DAY, dated, live, how="if as many")
-        pairs.pair_hosted(_SAME_DAY, dated & self._played, live & ~self._was_played)
-        pairs.pair_hosted(_SAME_DAY, dated, live)
-        pairs.pair_hosted(_SAME_DAY, dated, True)
+        # Another score in another named season, or in a playoff, is more likely another match.
+        on = [*_SAME_DAY, "season_id"] if seasons_named else _SAME_DAY
+        staged = [*on, "stage"]
+        pairs.pair_hosted(staged, dated, live, how="if as many")
+        pairs.pair_hosted(staged, dated & self._played, live & ~self._was_played)
+        pairs.pair_hosted(staged, dated, live)
+        pairs.pair_hosted(on, dated & pairs.rows["stage"].eq(Stage.REGULAR).to_numpy(), live)
+        pairs.pair_hosted(on, dated, ~live)
 
     def _pair_across_days(self) -> None:
         unplayed = ~self._was_played & (~has_result(self._stored.now) | self._covered)
@@ -111,7 +117,7 @@ class Matching:
         self._pair_corrected_teams()
 
     def _pair_return_matches(self) -> None:
-        """On one day, B v A after A v B is a second match, unless the file drops the first."""
+        """On one day, a return match or a playoff is new, unless the file drops the first match."""
         unplayed = ~has_result(self._stored.now)
         self._pairs.pair(_SAME_DAY, self._dated, self._covered | unplayed)
 
@@ -156,16 +162,11 @@ class Matching:
             {"date": np.tile(rows["date"], 2), "team": np.ravel(rows[SIDES], "F")}
         )
         only_outing = ~outings.duplicated(keep=False).to_numpy().reshape(2, -1)
-        only_match = {
-            side: np.where(rows[side] == rows["home_id"], *only_outing)
-            for side in ("host", "guest")
-        }
         for kept, changed in (("host", "guest"), ("guest", "host")):
+            only_match = np.where(rows[kept] == rows["home_id"], only_outing[0], only_outing[1])
             gone = ~filed[changed].isin(outings["team"]).to_numpy()
-            for chosen, stored in ((self._dated, free & gone), (only_match[kept], free)):
-                pairs.pair(
-                    ["date", kept, "host_score", "guest_score", "host_outcome"], chosen, stored
-                )
+            for chosen, stored in ((self._dated, free & gone), (self._dated & only_match, free)):
+                pairs.pair(["date", kept, *_RESULT_AS_LISTED], chosen, stored)
                 pairs.pair(["date", kept], chosen, stored & ~self._was_played)
 
     def _pair_moved_fixtures(self, fixture: Bools) -> None:

@@ -95,7 +95,7 @@ def _read(
     league: League | None,
     sport: str | None,
     options: dict[str, Any],
-) -> Sequence[Reading]:
+) -> list[Reading]:
     configuration = league.configuration if league else Configuration()
     spans = league.season_spans() if league else {}
     return read_sources(

@@ -63,7 +63,9 @@ def _update(store: Store, rows: pd.DataFrame) -> None:
     statement = update(matches).where(matches.c.id == bindparam("match_id"))
     for start in range(0, len(rows), _ROWS_IN_MEMORY):
         values = _values(rows.iloc[start : start + _ROWS_IN_MEMORY], booleans_as=bool)
-        store.session.execute(statement, [dict(zip(rows, row, strict=True)) for row in values])
+        store.session.execute(
+            statement, [dict(zip(rows.columns, row, strict=True)) for row in values]
+        )
 
 
 def _values(rows: pd.DataFrame, booleans_as: type) -> Iterator[tuple[Any, ...]]:

@@ -231,6 +231,16 @@ def test_append_adds_a_second_match_of_the_day(store):
         assert counts(load_rows(store, "2024-09-08,Deal,Ayr,0,1", intent="append")) == expected
 
 
+@pytest.mark.parametrize(
+    ("column", "first", "second"), [("stage", "regular", "playoff"), ("season", "League", "Cup")]
+)
+def test_another_competition_that_day_is_another_match(store, column, first, second):
+    rows = (f"2024-05-01,Ann,Bea,3,1,{first}", f"2024-05-01,Ann,Bea,0,3,{second}")
+    for row in (*rows, *rows):
+        load_rows(store, row, header=f"{HEADER},{column}")
+    assert stored_rows(store, f"{HEADER},{column}") == sorted(rows)
+
+
 def test_a_corrected_winner_on_neutral_ground(store):
     load_rows(store, "2024-05-01,Ann,Bea", header="date,winner,loser")
     assert counts(load_rows(store, "2024-05-01,Bea,Ann", header="date,winner,loser")) == (
