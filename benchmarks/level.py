@@ -1,10 +1,11 @@
 """How often each test rejects a true null hypothesis at 5%, on real schedules.
 
-python -m benchmarks.level [--leagues 1000] [--draws 1000] [--model krc] [--case nba/1/equal]...
+python -m benchmarks.level [--leagues 1000] [--draws N] [--model krc] [--case 'nba/1/*']...
 """
 
 import argparse
 from collections import defaultdict
+from fnmatch import fnmatch
 from functools import reduce
 from itertools import product
 
@@ -26,7 +27,7 @@ TOP = 4
 class Study:
     """Leagues on one schedule. A few steady teams are equal, and constant against the mean."""
 
-    def __init__(self, schedule, kind, model="krc", draws=1000, seed=0):
+    def __init__(self, schedule, kind, model="krc", draws=None, seed=0):
         self.schedule, self.kind, self.model = schedule, kind, model
         self.rng = np.random.default_rng(seed)
         self.options = {"draws": draws, "seed": self.rng}
@@ -108,12 +109,14 @@ class Study:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--leagues", type=int, default=1000)
-    parser.add_argument("--draws", type=int, default=1000)
+    parser.add_argument("--draws", type=int, help="Default: as each test does.")
     parser.add_argument("--model", default="krc")
-    parser.add_argument("--case", action="append", choices=CASES)
+    parser.add_argument("--case", action="append", help="A pattern, such as '*/11/*'.")
     options = parser.parse_args()
     rows = []
-    for case in options.case or CASES:
+    for case in CASES:
+        if not any(fnmatch(case, pattern) for pattern in options.case or ["*"]):
+            continue
         name, seasons, kind = case.split("/")
         schedule = known_truth.last_seasons(league(name), int(seasons))
         study = Study(schedule, kind, options.model, options.draws, CASES.index(case))

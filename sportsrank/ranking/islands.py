@@ -41,12 +41,15 @@ class Islands:
             groups.setdefault(self.label[team], []).append(self._matches.teams[team])
         return tuple(sorted(map(tuple, groups.values()), key=len))
 
-    def notes(self, teams: Ints) -> tuple[str, ...]:
-        """Name those among these teams that never met."""
+    def notes(self, teams: Ints, subjects: Ints | None = None) -> tuple[str, ...]:
+        """Name those among these teams that never met. Strays matter only if they are subjects."""
         if not (groups := self.groups(teams)):
             return ()
         if not np.ptp(self.comparable[teams]):
-            strays = list_names([name for group in groups[:-1] for name in group])
+            about = teams if subjects is None else subjects
+            if not len(astray := about[self.label[about] != self.comparable[about]]):
+                return ()
+            strays = list_names([self._matches.teams[team] for team in astray])
             return (
                 f"{strays} never met the rest, even through common opponents. "
                 "They are placed by what newcomers are usually worth.",

@@ -65,16 +65,19 @@ class Period:
         """Which of these match days are from its first day to its last."""
         return (days >= int(self.first // 1)) & (days <= self.last)
 
-    def __str__(self) -> str:
-        """As it ends a sentence."""
+    def words(self, days: Floats) -> str:
+        """Some of its days, as they end a sentence."""
         if not self._matches.is_dated:
-            return "over all results"
+            return "in these results"
+        if days[0] == days[-1]:
+            return f"on {to_date(days[0])}"
         if self.season is not None:
             return f"in {self._matches.seasons[self.season]}"
-        if self.first == self.last:
-            return f"on {to_date(self.first)}"
-        span = f"from {to_date(self.first)} to {to_date(self.last)}"
-        return f"at {len(self.points)} times {span}" if len(self.points) else span
+        span = f"from {to_date(days[0])} to {to_date(days[-1])}"
+        return f"at {len(days)} times {span}" if len(self.points) else span
+
+    def __str__(self) -> str:
+        return self.words(self.points if len(self.points) else np.array([self.first, self.last]))
 
     def _span(self, start: When | None, end: When | None) -> tuple[float, float]:
         if len(self.points):

@@ -10,8 +10,9 @@ from sportsrank.names import find_name
 from sportsrank.ranking.field import names_of
 from sportsrank.ranking.inference.bands import RankRange, bands, critical_values
 from sportsrank.ranking.inference.comparisons import Comparisons, ranks_of
-from sportsrank.ranking.inference.given import one_day
+from sportsrank.ranking.inference.family import bonferroni
 from sportsrank.ranking.inference.likely import likely_ranks, shift_islands
+from sportsrank.ranking.inference.one_day import one_day
 from sportsrank.ranking.inference.procedure import Side
 from sportsrank.ranking.inference.tiers import tiers
 from sportsrank.ranking.inquiry import Inquiry
@@ -53,17 +54,21 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
     days = np.array([float(inquiry.as_of)])
     ((teams, played),) = inquiry.field.on(days, inquiry.on(inquiry.as_of))
     ratings = inquiry.model.ratings(days, [teams], hindsight=False)
+    today = one_day(ratings, 0)
     values = ratings.centred(0)
     ranks = ranks_of(values)
     order = np.argsort(ranks, kind="stable")
-    errors, likely = _likely(inquiry, one_day(ratings, 0, lag=True), level)
+    errors, likely = _likely(inquiry, today, level)
 
+    # The bootstrap allows for the number of comparisons, and each must also survive drift alone.
+    drift_bar = 0 if inquiry.published else bonferroni(level, 2 if side == "both" else 1)
     comparisons = Comparisons(
-        one_day(inquiry.compared(ratings), 0, lag=False),
+        inquiry.compared(ratings) if inquiry.published else today,
         inquiry.procedure,
         inquiry.rng,
         lag=False,
         islands=inquiry.islands.comparable,
+        drift_bar=drift_bar,
     )
     for_all = critical_values(comparisons, level, joint=True, side=side)
     for_one = np.minimum(critical_values(comparisons, level, joint=False, side=side), for_all)
@@ -102,9 +107,8 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
 
 def _likely(inquiry: Inquiry, today: Ratings, level: float) -> tuple[Floats, RankRange]:
     """The standard errors and likely ranks of one day's ratings."""
-    errors = next(
-        today.draw(inquiry.rng, inquiry.procedure.draws_for(len(today.teams[0])), lag=True)
-    )
+    draws = inquiry.procedure.draws_for(len(today.teams[0]))
+    errors = next(today.draw(inquiry.rng, draws, lag=True))
     island = inquiry.islands.comparable[today.teams[0]]
     if island.min() < island.max():
         errors = shift_islands(errors, island, inquiry.rng)

@@ -8,6 +8,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
+from sportsrank.names import list_names
 from sportsrank.ranking.field import names_of
 from sportsrank.ranking.inference.properties import (
     AtBest,
@@ -33,7 +34,7 @@ class RankTests:
         self._days = (
             period.spaced(_TIMES_IN_A_PERIOD) if period.is_given else np.array([period.last])
         )
-        self._when = str(period) if period.is_given else inquiry.on(period.last)
+        self._when = period.words(self._days)
         self._fields = [field.teams for field in inquiry.field.on(self._days, self._when)]
         if len(self._days) > 1 and not len(period.points):
             self._when = f"at all times {self._when}"
@@ -61,11 +62,11 @@ class RankTests:
             "p_value": p[order],
             "proven": proven,
         }
-        who = ", ".join(names_of(self._inquiry.results, teams[order][proven])) or "no team"
+        who = list_names(names_of(self._inquiry.results, teams[order][proven])) or "no team"
         conclusion = (
             f"Testing all teams at once, the results put {who} in the top {top}{self._where}."
         )
-        return Table(columns, conclusion=conclusion, notes=self._notes(), formats=TEST_FORMATS)
+        return Table(columns, conclusion=conclusion, notes=self._notes(teams), formats=TEST_FORMATS)
 
     def above(self, name: str, rival_name: str) -> Verdict:
         team, rival = self._subject(name), self._subject(rival_name)
@@ -120,7 +121,7 @@ class RankTests:
         self, team: int, tested: Sequence[RankProperty], claim: str, cells: Mapping[str, object]
     ) -> Verdict:
         (p,) = self._p_values(np.array([team]), tested, self._fields)
-        return verdict(p, claim, cells, self._notes())
+        return verdict(p, claim, cells, self._notes(np.array([team])))
 
     def _p_values(
         self, teams: Ints, tested: Sequence[RankProperty], fields: Sequence[Ints]
@@ -131,5 +132,5 @@ class RankTests:
             ratings, teams, tested, inquiry.procedure, inquiry.rng, inquiry.islands.comparable
         )
 
-    def _notes(self) -> tuple[str, ...]:
-        return self._inquiry.islands.notes(np.unique(np.concatenate(self._fields)))
+    def _notes(self, subjects: Ints) -> tuple[str, ...]:
+        return self._inquiry.islands.notes(np.unique(np.concatenate(self._fields)), subjects)

@@ -93,8 +93,8 @@ def rating_history(
     everyone = np.flatnonzero(np.bincount(teams))
     return Table(
         LazyColumns(columns),
-        title=f"Ranks{inquiry.field.description} {period}",
-        notes=inquiry.islands.notes(everyone),
+        title=f"Ranks{inquiry.field.description} {period.words(days)}",
+        notes=inquiry.islands.notes(everyone, shown),
         formats={**RATING_FORMATS, "score": ".4f"},
     )
 

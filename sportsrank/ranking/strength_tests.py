@@ -20,7 +20,6 @@ from sportsrank.ranking.verdict import (
     require_matches,
     verdict,
 )
-from sportsrank.results.days import to_date
 from sportsrank.results.table import Table
 
 _TIMES = 50
@@ -78,9 +77,7 @@ def equality(
         outcome = normal_outcome(scalings[0] * (scores[0] - scores[1]) / np.sqrt(2))
     else:
         outcome = _curves(inquiry, days, fields).equality(first, second, p_values)
-    when = f"at some time {period}" if len(days) > 1 else inquiry.on(days[0])
-    if len(days) > 1 and (days[0] > period.first or days[-1] < period.last):
-        when = f"at some time from {to_date(days[0])} to {to_date(days[-1])}"
+    when = f"{'at some time ' if len(days) > 1 else ''}{period.words(days)}"
     claim = f"{both} differed in strength {'over all results' if inquiry.model.static else when}"
     return verdict(outcome.p_value, claim, {"statistic": outcome.statistic})
 

@@ -70,10 +70,19 @@ def test_p_values_fall_as_the_claim_weakens_and_agree_with_the_band():
     ranker = Ranker(simulated_history(teams=16, rounds=60, spread=6))
     p = [ranker.test_top_k("T03", top).p_value for top in range(1, 16)]
     assert p == sorted(p, reverse=True)
-    band = ranker.history("T03", at=1, bands=True, side="worst", draws=4000)
-    assert band["band_worst"] == [1 + sum(each > 0.05 for each in p)]
+    (row,) = (row for row in ranker.rank(side="worst", draws=4000) if row["team"] == "T03")
+    assert row["band_worst"] == 1 + sum(each > 0.05 for each in p)
     assert ranker.test_between("T03", 1, 10).p_value == p[9]
     assert ranker.test_top_k("T03", 10, method="dri").p_value >= p[9]
+
+
+@pytest.mark.parametrize("seasons", [1, 3])
+def test_what_a_rankings_band_proves_a_test_proves_too(seasons):
+    ranker = Ranker(simulated_history(teams=16, rounds=60, seasons=seasons, spread=6))
+    bounded = [row for row in ranker.rank() if (row["band_best"], row["band_worst"]) != (1, 16)]
+    assert len(bounded) > 10
+    for row in bounded:
+        assert ranker.test_between(row["team"], row["band_best"], row["band_worst"]).p_value <= 0.05
 
 
 def test_above_is_first_place_among_two():
@@ -84,7 +93,7 @@ def test_above_is_first_place_among_two():
 
 def test_a_supplied_property_is_tested_with_the_two_sided_band():
     ranker = Ranker(simulated_history(teams=16, rounds=60, spread=7))
-    (row,) = ranker.history("T07", at=1, bands=True, draws=4000)
+    (row,) = (row for row in ranker.rank(draws=4000) if row["team"] == "T07")
     best, worst = row["band_best"], row["band_worst"]
     assert 1 < best < worst < 16
 

@@ -30,7 +30,8 @@ class Comparisons:
     """Of the ``subjects`` (by default, everyone) with all the teams rated on the same day.
 
     Teams with different numbers in ``islands`` are linked by no chain of matches, so neither ever
-    leads the other.
+    leads the other. Nor does one whose lead, allowing for drift, is under ``drift_bar`` standard
+    errors.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class Comparisons:
         lag: bool,
         subjects: Ints | None = None,
         islands: Ints | None = None,
+        drift_bar: float = 0,
     ) -> None:
         self.ratings = ratings
         self.subjects = [
@@ -56,6 +58,7 @@ class Comparisons:
         )
         self._procedure = procedure if self.simulated else replace(procedure, studentise=True)
         self._rng, self._lag, self._islands = rng, lag, islands
+        self._drift_bar = drift_bar
         self._kept: dict[int, Leads] = {}
 
     def leads(self, time: int) -> Leads:
@@ -64,11 +67,6 @@ class Comparisons:
                 self._kept.clear()
             self._kept[time] = self._leads(time)
         return self._kept[time]
-
-    @cached_property
-    def row_teams(self) -> Ints:
-        """The team in each row of the stacked errors."""
-        return np.concatenate(self.ratings.teams)
 
     @cached_property
     def claims(self) -> Claims:
@@ -81,9 +79,7 @@ class Comparisons:
             team = self.subjects[time][row]
             parts.append(Claims(start + team, start + rival, lead[row, rival], weight[row, rival]))
         claims = Claims.joined(parts)
-        if len(parts) == 1 and (np.diff(self.row_teams) > 0).all():
-            return claims
-        return claims.pick(np.argsort(self.row_teams[claims.team], kind="stable"))
+        return claims.pick(np.argsort(self._row_teams[claims.team], kind="stable"))
 
     def claims_of(self, team: int) -> Claims:
         return self.claims.pick(slice(*np.searchsorted(self._claimants, (team, team + 1))))
@@ -92,8 +88,12 @@ class Comparisons:
         return Family(claims, self._errors, self._procedure, two_sided=two_sided)
 
     @cached_property
+    def _row_teams(self) -> Ints:
+        return np.concatenate(self.ratings.teams).astype(np.int64)
+
+    @cached_property
     def _claimants(self) -> Ints:
-        return self.row_teams[self.claims.team].astype(np.int64)
+        return self._row_teams[self.claims.team]
 
     @cached_property
     def _errors(self) -> Floats | None:
@@ -103,18 +103,25 @@ class Comparisons:
 
     def _leads(self, time: int) -> Leads:
         rows, values = self.subjects[time], tidy(self.ratings.centred(time))
-        if self._procedure.studentise:
-            weight = _reciprocal_errors(self.ratings.errors.covariance(time, lag=self._lag), rows)
-            weight /= self.ratings.scale
-        else:
-            weight = np.ones((len(rows), len(values)), np.float32)
-        weight[np.arange(len(rows)), rows] = 0
-        if self._islands is not None:
-            island = self._islands[self.ratings.teams[time]]
-            weight *= island[rows, None] == island
-        lead = np.subtract.outer(values[rows], values, out=np.empty_like(weight))
+        lead = np.empty((len(rows), len(values)), np.float32)
+        np.subtract.outer(values[rows], values, out=lead)
+        if self._drift_bar:
+            lead *= np.abs(lead) * self._weights(time, lag=True) > self._drift_bar
+        weight = self._weights(time, lag=self._lag)
         lead *= weight
         return Leads(lead, weight)
+
+    def _weights(self, time: int, *, lag: bool) -> Floats:
+        rows, teams = self.subjects[time], self.ratings.teams[time]
+        if self._procedure.studentise:
+            weight = _reciprocal_errors(self.ratings.errors.covariance(time, lag=lag), rows)
+            weight /= self.ratings.scale
+        else:
+            weight = np.ones((len(rows), len(teams)), np.float32)
+        weight[np.arange(len(rows)), rows] = 0
+        if self._islands is not None:
+            weight *= self._islands[teams[rows], None] == self._islands[teams]
+        return weight
 
 
 def stacked_errors(

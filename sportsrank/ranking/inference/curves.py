@@ -89,4 +89,6 @@ def _outcome(values: Floats, errors: Floats, spread: Floats, p_values: PValues) 
     outcome = normal_outcome(terms)
     if p_values == "normal":
         return outcome
-    return outcome._replace(p_value=sum_of_squares_tail(float(terms @ terms), errors / spread[:, None]))
+    return outcome._replace(
+        p_value=sum_of_squares_tail(float(terms @ terms), errors / spread[:, None])
+    )

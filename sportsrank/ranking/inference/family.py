@@ -15,6 +15,7 @@ _BLOCK_SHARE = 0.05
 _CHUNK_CELLS = 64_000
 # A lead of this many standard errors is settled at any level that can be asked for.
 _CERTAIN = 8.0
+_FEWEST_COUNTED = 5
 
 
 class Claims(NamedTuple):
@@ -97,7 +98,7 @@ class Family:
         chances = (beyond + 1) / (largest.shape[1] + 1)
         if self._studentised:
             # The bound is exact for one claim, and resolves what is too rare for the draws.
-            chances = np.where(beyond == 0, np.minimum(chances, bound), chances)
+            chances = np.where(beyond < _FEWEST_COUNTED, np.minimum(chances, bound), chances)
             chances = np.where(ends == 1, bound, chances)
         return float(chances.max())
 

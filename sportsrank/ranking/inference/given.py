@@ -27,15 +27,6 @@ class GivenErrors(Errors):
         return iter(np.hsplit(draw_normal(self._covariance, rng, count), self._times))
 
 
-def one_day(ratings: Ratings, time: int, *, lag: bool) -> Ratings:
-    """That day alone, with its covariance worked out once."""
-    day = slice(time, time + 1)
-    errors = GivenErrors(ratings.errors.covariance(time, lag=lag))
-    return Ratings(
-        ratings.days[day], ratings.teams[day], ratings.values[day], errors, ratings.scale
-    )
-
-
 def given_ratings(values: ArrayLike, covariance: ArrayLike) -> Ratings:
     """Check a user's ratings, a vector or a row for each time, and the covariance of them all.
 

@@ -5,6 +5,7 @@ The null hypothesis is that the property fails at some time, so a small p-value 
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Protocol
 
 import numpy as np
@@ -12,7 +13,8 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.inference.comparisons import Comparisons, ranks_of
-from sportsrank.ranking.inference.given import one_day
+from sportsrank.ranking.inference.family import normal_tail
+from sportsrank.ranking.inference.one_day import one_day
 from sportsrank.ranking.inference.procedure import Procedure, Side
 from sportsrank.ranking.ratings import Ratings
 
@@ -94,16 +96,21 @@ def p_values(
     A claim that several things are all true is proved by proving each at the same level, with no
     correction (Berger, 1982). The step-down uses that between days too. Without it, one band holds
     over all the days, as published.
+
+    As in the band of a ranking, the bootstrap allows for noise and the number of comparisons, and
+    the comparisons that are needed must also each be significant once drift is allowed for.
     """
     p, tested = np.zeros(len(subjects)), list(properties)
     for part in _parts(ratings, procedure):
-        comparisons = Comparisons(
-            part, procedure, rng, lag=True, subjects=subjects, islands=islands
+        drifting, steady = (
+            Comparisons(part, procedure, rng, lag=lag, subjects=subjects, islands=islands)
+            for lag in (True, False)
         )
-        for index, team in enumerate(subjects.tolist()):
-            for each in tested:
-                if p[index] < 1:
-                    p[index] = max(p[index], _p_value(comparisons, team, each))
+        for (index, team), each in product(enumerate(subjects.tolist()), tested):
+            if p[index] < 1 and procedure.studentise:
+                p[index] = max(p[index], _p_value_alone(drifting, team, each))
+            if p[index] < 1:
+                p[index] = max(p[index], _p_value(steady, team, each))
     return p
 
 
@@ -118,20 +125,31 @@ def holm(p: Floats) -> Floats:
 def _parts(ratings: Ratings, procedure: Procedure) -> Iterator[Ratings]:
     if not procedure.step_down:
         return iter([ratings])
-    return (one_day(ratings, time, lag=True) for time in track(range(len(ratings.days)), "Testing"))
+    return (one_day(ratings, time) for time in track(range(len(ratings.days)), "Testing"))
 
 
 def _p_value(comparisons: Comparisons, team: int, tested: RankProperty) -> float:
+    margin = _margin(comparisons, team, tested)
+    if margin == np.inf:
+        return 0.0
+    claims = comparisons.claims_of(team)
+    claims = claims.reversed() if tested.side == "best" else claims
+    return comparisons.family(claims, two_sided=tested.side == "both").p_value(margin)
+
+
+def _p_value_alone(comparisons: Comparisons, team: int, tested: RankProperty) -> float:
+    """That of the weakest comparison that the property needs, as if it were the only one."""
+    margin = _margin(comparisons, team, tested)
+    return normal_tail(margin) * (2 if tested.side == "both" else 1) if margin > 0 else 1.0
+
+
+def _margin(comparisons: Comparisons, team: int, tested: RankProperty) -> float:
     ratings, margin = comparisons.ratings, np.inf
     for time, (teams, rows) in enumerate(zip(ratings.teams, comparisons.subjects, strict=True)):
         row = int(np.flatnonzero(teams[rows] == team)[0])
         lead = comparisons.leads(time).lead[row]
         margin = min(margin, tested.margin(lead, ratings.centred(time), teams, int(rows[row])))
-    if margin <= 0 or margin == np.inf:
-        return float(margin <= 0)
-    claims = comparisons.claims_of(team)
-    claims = claims.reversed() if tested.side == "best" else claims
-    return comparisons.family(claims, two_sided=tested.side == "both").p_value(margin)
+    return margin
 
 
 def _nth_largest(leads: Floats, count: int) -> float:
