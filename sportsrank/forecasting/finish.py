@@ -106,6 +106,9 @@ def _in_batches(
     """Each batch has its own generator, so the number of cores never changes the answer."""
     starts = range(0, runs, batch)
     seed = rng.integers(2**63)
+    # Once glibc has freed a large block, it keeps a batch's memory for the next batch, rather than
+    # handing it back to the system and faulting it in again.
+    np.empty(4 * _BATCH_CELLS, np.uint8)
     threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:
         played = threads.map(

@@ -94,14 +94,13 @@ def odds(
         "points_low": whole_where_possible(finish.interval[0, rows].round(6)),
         "points_high": whole_where_possible(finish.interval[1, rows].round(6)),
     }
-    subject = " ".join(filter(None, [state.history.league, state.label, group]))
-    when = f" as of {to_date(day)}" if state.history.is_dated else ""
+    when = f" as of {to_date(day)}" if state.history.is_dated and len(remaining) else ""
     return Odds(
         columns,
         chances[order],
         tuple(zones),
         len(remaining),
-        title=f"Odds for {subject}{when}, matches left: {len(remaining):,}",
+        title=f"Odds for {state.title(group)}{when}, matches left: {len(remaining):,}",
         notes=(*remaining.notes, *finish.notes, *problems),
         formats={
             **dict.fromkeys(("points", "points_low", "points_high"), ".10g"),

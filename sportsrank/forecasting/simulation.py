@@ -5,7 +5,6 @@ are held as 16-bit whole numbers of small steps, which index a table of scorelin
 is then a short pass over a contiguous row of runs, and needs no compiler.
 """
 
-
 import numpy as np
 from numpy.typing import NDArray
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, SportsrankError
+from sportsrank.names import find_name
 from sportsrank.results.active import appearances
 from sportsrank.results.codes import Stage, Status
 from sportsrank.results.days import DateLike, to_day
@@ -90,6 +91,12 @@ class SeasonSoFar:
             if each.season == self.label and each.team in given:
                 given[each.team] += each.points
         return np.array(list(given.values()))
+
+    def title(self, group: str | None) -> str:
+        """The league, the season and any group, each as it is stored."""
+        groups = list(self.history.groups)
+        named = None if group is None else groups[find_name(group, groups, "group")]
+        return " ".join(filter(None, [self.history.league, self.label, named]))
 
     def members(self, group: str | None) -> Ints:
         """The season's teams in that group, or all of them."""

@@ -42,7 +42,7 @@ def standings(
         columns["zone"] = [", ".join(zones[team]) or None for team in rows]
         notes += problems
 
-    title = " ".join(filter(None, [history.league, state.label, group]))
+    title = state.title(group)
     return Table(
         columns,
         title=title if as_of is None else f"{title}, as of {to_date(to_day(as_of))}",

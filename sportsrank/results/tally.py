@@ -21,7 +21,7 @@ from sportsrank.settings.rules import Points
 Numbers: TypeAlias = NDArray[Any]
 
 # Few enough that their endings in a batch of runs stay in the processor's cache.
-_MATCHES_AT_ONCE = 48
+_MATCHES_AT_ONCE = 128
 _FEW_CHANGES = 2
 
 
