@@ -88,8 +88,10 @@ class Coverage:
         return self.ranker.results.configuration.settings().entrant
 
     def verb(self, plural: str) -> str:
-        """A regular verb for one entrant: a team "climb", and a player "climbs"."""
-        return plural if self.noun == "team" else f"{plural}s"
+        """A verb for one entrant: a team "climb", and a player "climbs"."""
+        if self.noun == "team":
+            return plural
+        return "has" if plural == "have" else f"{plural}s"
 
     def shown(self, entrants: int) -> int:
         """How many of that many entrants have a row."""

@@ -63,7 +63,7 @@ def check_free(out: str | Path, names: Iterable[str]) -> None:
             raise SportsrankError(f"{path.parent} leads outside {folder}. Choose another --out.")
         if (path.exists() or path.is_symlink()) and not _is_ours(folder, name, manifest):
             listed = any(name in files for files in manifest.values())
-            cause = "has changed since sportsrank wrote it" if listed else "is not sportsrank's own"
+            cause = "has changed since sportsrank wrote it" if listed else "is already there"
             raise SportsrankError(
                 f"{path} {cause}, so nothing was written. "
                 "Move or delete it, or choose another --out."

@@ -55,7 +55,7 @@ def stories(coverage: Coverage, power: PowerRanking, odds: SeasonOdds | None) ->
     told = {
         "The leader": _leader(power),
         "Risers and fallers": _moves(power),
-        "The race for first": _race(odds),
+        "The race for first": _race(coverage, odds),
         "What is sure": _sure_claims(coverage, power),
     }
     return [Story(label, text) for label, text in told.items() if text]
@@ -132,7 +132,7 @@ def _leader(power: PowerRanking) -> str:
         return ""
     second = power.everyone[1]
     gap = first.rating - second.rating
-    lead = f"{gap:.2f} ahead of" if gap >= 0.005 else "a whisker ahead of"
+    lead = f"rated {gap:.2f} above" if gap >= 0.005 else "rated a whisker above"
     rivals = _rivals(power)
     if not rivals:
         return f"{first.team}, {lead} {second.team}, with no close rival for first place."
@@ -154,13 +154,16 @@ def _moves(power: PowerRanking) -> str:
     return " ".join(told) or "Nobody changed places this week."
 
 
-def _race(odds: SeasonOdds | None) -> str:
+def _race(coverage: Coverage, odds: SeasonOdds | None) -> str:
     if odds is None:
         return ""
     favourite = max(odds.rows, key=lambda row: row["p_first"])
     if favourite["p_first"] == 1:
         return f"{favourite['team']} cannot be caught at the top of the table."
-    news = f"{favourite['team']} to finish top of the table: {chance(favourite['p_first'])}"
+    news = (
+        f"{favourite['team']} {coverage.verb('have')} the best chance to top the table: "
+        f"{chance(favourite['p_first'])}"
+    )
     if change := odds.change(favourite, "p_first"):
         before = chance(odds.last_week[favourite["team"]]["p_first"])
         return f"{news}, {'up' if change > 0 else 'down'} from {before} a week ago."

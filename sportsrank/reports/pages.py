@@ -18,6 +18,7 @@ _FILTERS = (
     words.chance,
     words.counted,
     words.duration,
+    words.estimate,
     words.left_to_right,
     words.long_date,
     words.ordinal,

@@ -22,6 +22,8 @@ from sportsrank.reports.words import ordinal, signed
 
 # Less luck than this, in points or wins, is not news.
 _NOTABLE_LUCK = 1.0
+# A team that varied, and ended within this much rating of where it began, went both ways.
+_CLEAR_TREND = 0.05
 _LINE_COLUMNS = ("rating", "rating_se", "rank", "band_best", "band_worst")
 
 
@@ -153,24 +155,25 @@ class Review:
         varied = [row for row in self.variation if row["varies"]]
         if not varied:
             return f"No {self.coverage.noun}'s ups and downs went clearly beyond chance."
-        rose = [row["team"] for row in varied if row["change"] > 0]
-        fell = [row["team"] for row in varied if row["change"] <= 0]
-        told = ((rose, "grew stronger"), (fell, "grew weaker"))
-        clauses = [f"{list_names(teams, 4)} {verb}" for teams, verb in told if teams]
+        ways: dict[str, list[str]] = {"grew stronger": [], "grew weaker": [], "rose and fell": []}
+        for row in varied:
+            way = "grew stronger" if row["change"] > 0 else "grew weaker"
+            ways[way if abs(row["change"]) >= _CLEAR_TREND else "rose and fell"].append(row["team"])
+        clauses = [f"{list_names(teams, 4)} {way}" for way, teams in ways.items() if teams]
         return f"{', while '.join(clauses)}, by more than chance can explain."
 
     @property
     def top_in_words(self) -> str:
         if not self.lines:
             return ""
-        claim, opening = surely_within(self.worst_ranks, self._near_top), "At least"
+        claim = surely_within(self.worst_ranks, self._near_top)
         if claim is None:
-            claim = surely_within({team: own for team, own, _ in self.kept_places}, self._near_top)
-            opening = f"Judging one {self.coverage.noun} at a time, at least"
-        if claim is None:
-            return f"The results cannot prove that any {self.coverage.noun} stayed near the top."
+            return (
+                f"With every {self.coverage.noun} tested at once, the results cannot prove that "
+                "any stayed near the top."
+            )
         place = claim.place("top", "the strongest")
-        return f"{opening} 95% sure to have been {place} throughout: {claim.named}."
+        return f"At least 95% sure to have been {place} throughout: {claim.named}."
 
     @property
     def method(self) -> Method:
@@ -181,7 +184,7 @@ class Review:
                 "they are smoother than the rankings of the time. Their bands hold for all weeks."
             ),
             luck=(
-                "Points less those expected from both sides' ratings in each match. Schedule is "
+                "Points won in play, less those expected from both sides' ratings. Schedule is "
                 "the mean rating of the opponents faced."
             ),
             change=(

@@ -17,6 +17,7 @@ from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.coverage import Coverage
 from sportsrank.reports.folder import check_free, file_names
+from sportsrank.reports.league_table import LeagueTable
 from sportsrank.reports.matches import results_with_forecasts, upsets
 from sportsrank.reports.pages import render
 from sportsrank.reports.report import INDEX, Report
@@ -42,13 +43,16 @@ def report_season(
     field.
     """
     check_free(out, [INDEX])
-    coverage = _season_coverage(Coverage.of(ranker, as_of, top, seed), season)
+    asked = Coverage.of(ranker, as_of, top, seed)
+    coverage = _season_coverage(asked, season)
     last = Week.of(coverage)
     names = file_names(line.team for line in last.power.lines)
     links = {team: f"teams/{name}.html" for team, name in names.items()}
     inner_links = {team: f"../{path}" for team, path in links.items()}
     weeks, files = archive(last, inner_links)
-    review = Review(last, weeks)
+    # Points deducted after the last match still count in the final table.
+    final_table = LeagueTable.of(replace(coverage, as_of=asked.as_of))
+    review = Review(replace(last, table=final_table), weeks)
 
     results = results_with_forecasts(
         coverage, coverage.known.season == coverage.known.find_season(coverage.season)

@@ -87,7 +87,7 @@ def _stories(scheduler: TournamentScheduler, status: Table, played: int, open_: 
                 title = "Selected" if scheduler.guaranteed else label
                 stories.append(Story(title, f"{list_names(names, _MOST_LISTED)}."))
     # The status ends by saying what is guaranteed, if anything is.
-    return [*stories, Story("What is sure", status.conclusion.splitlines()[-1])]
+    return [*stories, Story("How sure", status.conclusion.splitlines()[-1])]
 
 
 def _method(scheduler: TournamentScheduler, status: Table, played: int) -> Method:

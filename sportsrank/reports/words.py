@@ -68,6 +68,11 @@ def chance(probability: float) -> str:
     return percent(probability, 0)
 
 
+def estimate(probability: float) -> str:
+    """The same for a share of random draws, which is no certainty even if it is all of them."""
+    return chance(min(max(probability, 0.001), 0.999))
+
+
 def duration(days: int) -> str:
     """In years where it is a whole number of them."""
     years = round(days / 365.25)

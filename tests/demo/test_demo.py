@@ -2,10 +2,11 @@ from itertools import pairwise
 
 import pytest
 
-from sportsrank import Store, read_results, standings
+from sportsrank import Ranker, Store, read_results, report_weekly, standings
 from sportsrank.demo.build import build_database
 from sportsrank.demo.league import simulate_results
 from sportsrank.errors import SportsrankError
+from tests.leagues import simulated_history
 
 
 def test_the_demo_writes_its_reports_and_can_be_run_again(cli, tmp_path):
@@ -20,7 +21,9 @@ def test_the_demo_writes_its_reports_and_can_be_run_again(cli, tmp_path):
     assert not cli.db.exists()
 
 
-@pytest.mark.parametrize("name", ["results.csv", "sportsrank.db", "season/index.html"])
+@pytest.mark.parametrize(
+    "name", ["results.csv", "sportsrank.db", "sportsrank.db-wal", "season/index.html"]
+)
 def test_a_users_own_file_is_left_alone(cli, tmp_path, name):
     theirs = tmp_path / name
     theirs.parent.mkdir(exist_ok=True)
@@ -28,6 +31,13 @@ def test_a_users_own_file_is_left_alone(cli, tmp_path, name):
     assert "nothing was written" in cli("demo", "--out", tmp_path, status=1).stderr
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [theirs]
     assert theirs.read_text() == "mine"
+
+
+def test_a_report_of_the_users_own_league_is_left_alone(cli, tmp_path):
+    page = report_weekly(Ranker(simulated_history()), tmp_path / "weekly").path
+    before = page.read_bytes()
+    cli("demo", "--out", tmp_path, status=1)
+    assert page.read_bytes() == before
 
 
 def test_a_league_added_to_the_demos_database_is_not_lost(tmp_path):

@@ -30,7 +30,7 @@ def test_a_second_run_replaces_its_own_files_and_removes_stale_ones(tmp_path):
 
 def test_a_users_own_file_stops_everything(tmp_path):
     (tmp_path / "index.html").write_text("my home page")
-    with pytest.raises(SportsrankError, match=r"index\.html is not sportsrank's own"):
+    with pytest.raises(SportsrankError, match=r"index\.html is already there"):
         write_files(tmp_path, "weekly", {"ranking.md": "new", "index.html": "new"})
     assert [path.name for path in tmp_path.iterdir()] == ["index.html"]
     assert contents(tmp_path) == {"index.html": "my home page"}

@@ -1,10 +1,14 @@
+from dataclasses import replace
+from datetime import date
+
 import pytest
 
-from sportsrank import Ranker, backtest, report_season, report_weekly
+from sportsrank import Ranker, backtest, report_season, report_weekly, standings
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.forecasting.luck import luck
 from sportsrank.progress import watching
 from sportsrank.reports.words import signed
+from sportsrank.results.history import Adjustment
 from tests.leagues import history_of, simulated_history, simulated_rows
 from tests.reports import leagues
 from tests.reports.reading import column, read_page, section, text
@@ -79,6 +83,14 @@ def test_a_past_season_uses_no_later_result_and_replaces_the_last_site(tmp_path)
     assert [path.read_bytes() for path in one.files] == [path.read_bytes() for path in other.files]
     assert "The final table" in text(read_page(one.path))
     assert not any(path.exists() for path in latest.files if path.parent.name == "weeks")
+
+
+def test_a_deduction_after_the_last_match_counts_in_the_final_table(tmp_path):
+    history = simulated_history(teams=4, rounds=6, seasons=2)
+    history = replace(history, adjustments=(Adjustment("T00", "2020", -9, date(2020, 7, 1)),))
+    page = read_page(report_season(Ranker(history), tmp_path, season="2020").path)
+    assert column(page, "table", "Team") == standings(history, season="2020")["team"]
+    assert column(page, "table", "Team")[-1] == "T00"
 
 
 def test_every_odd_name_has_its_own_page_inside_the_folder(odd):

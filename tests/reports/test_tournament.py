@@ -1,5 +1,5 @@
 from sportsrank import TournamentScheduler, report_tournament
-from sportsrank.reports.words import chance
+from sportsrank.reports.words import estimate
 from tests.reports.reading import column, read_page, section, text
 
 ENTRANTS = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo"]
@@ -13,7 +13,7 @@ def test_the_page_has_the_status_and_issues_no_pairing(demo_cli, tmp_path):
     status = demo_cli.json("tournament", "status", "Darts Open")
     names = [text(name) for name in section(page, "entrants").iter("bdi")]
     assert names == [row["entrant"] for row in status]
-    assert column(page, "entrants", "Top 3") == [chance(row["p_top"]) for row in status]
+    assert column(page, "entrants", "Top 3") == [estimate(row["p_top"]) for row in status]
     ranges = [f"{100 * row['low']:.0f}–{100 * row['high']:.0f}%" for row in status]
     assert column(page, "entrants", "Range of score") == ranges
     pairings = demo_cli.json("tournament", "next", "Darts Open")
@@ -41,7 +41,7 @@ def test_a_finished_tournament_names_its_selection_and_how_doubt_fell(tmp_path):
     page = read_page(report.path)
     assert report.headlines[0] == "Ada and Bo are selected"
     assert column(page, "entrants", "Entrant")[-1] == "Flo withdrawn"
-    assert len(page.findall(".//li[@class='match']")) == len(scheduler.results())
+    assert len(page.findall(".//li[@class='match numbered']")) == len(scheduler.results())
     doubt = report.figures["doubt"].axes[0].lines[0].get_ydata()
     assert list(doubt) == scheduler.doubt()["doubt"]
     assert section(page, "sheet") is None

@@ -29,6 +29,7 @@ from sportsrank.reports.words import month, ordinal, short_date, signed
 RATING_SCALE = "Rating, where 0 is average"
 _DAYS_TOO_FEW_FOR_MONTHS = 75
 _ERRORS_IN_95 = 1.96
+_SHADING: dict[str, Any] = {"color": BAND, "linewidth": 0, "zorder": 0}
 _SMALL = (170, 165)
 
 
@@ -126,7 +127,7 @@ def small_chart(lines: TeamLines, limits: tuple[float, float], last_rank: int) -
 
 def _draw_rating(axes: Axes, lines: TeamLines, dot: float) -> None:
     dates, reach = _dates(lines.days), _ERRORS_IN_95 * lines.rating_se
-    axes.fill_between(dates, lines.rating - reach, lines.rating + reach, color=BAND, linewidth=0)
+    axes.fill_between(dates, lines.rating - reach, lines.rating + reach, **_SHADING)
     axes.plot(dates, lines.rating, color=BLUE)
     weeks, ratings = _dates(np.array([*lines.at_the_time], int)), [*lines.at_the_time.values()]
     axes.plot(weeks, ratings, "o", color=INK, markersize=dot, markeredgewidth=0)
@@ -134,7 +135,7 @@ def _draw_rating(axes: Axes, lines: TeamLines, dot: float) -> None:
 
 def _draw_rank(axes: Axes, lines: TeamLines, ticks: list[int]) -> None:
     dates, best, worst = _dates(lines.days), lines.band_best - 0.5, lines.band_worst + 0.5
-    axes.fill_between(dates, best, worst, color=BAND, linewidth=0, step="mid")
+    axes.fill_between(dates, best, worst, step="mid", **_SHADING)
     axes.plot(dates, lines.rank, color=INK, linestyle="solid", drawstyle="steps-mid", linewidth=1.5)
     axes.set_ylim(ticks[-1] * 1.02 + 0.5, 0.5 - ticks[-1] * 0.02)
     axes.set_yticks(ticks, [ordinal(tick) for tick in ticks])
