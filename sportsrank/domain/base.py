@@ -7,7 +7,6 @@ from sqlalchemy import Dialect, Double, ForeignKey, Integer, MetaData, SmallInte
 from sqlalchemy.orm import DeclarativeBase, MappedColumn, Session, mapped_column, object_session
 from sqlalchemy.types import TypeDecorator
 
-from sportsrank.domain.text import clean_name, storable  # noqa: F401
 from sportsrank.errors import SportsrankError
 from sportsrank.names import find_name
 from sportsrank.results.codes import Code
