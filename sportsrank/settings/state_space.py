@@ -38,5 +38,7 @@ class StateSpaceSettings(Section):
     """How much a match's scores count."""
     win_weight: NonNegativeFloat
     """How much its result counts on top of them. Without scores, the result counts in full."""
+    venue: Annotated[float, Field(ge=0, le=1)]
+    """The standard deviation of teams' own parts in home advantage."""
     openness: Annotated[float, Field(ge=0, le=1)]
     """Where scores are goals: the standard deviation of a team's effect on their log total."""

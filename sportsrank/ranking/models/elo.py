@@ -26,7 +26,10 @@ _ORDINARY_MARGIN, _LEAST_MARGIN, _GREATEST_MARGIN = 0.8, 0.15, 4.0
 _FAVOURITE_DISCOUNT = 0.2
 # A team that comes back after missing a season is this far towards a newcomer.
 _MISSED_SEASON_DAYS, _COMEBACK = 400, 0.7
-_HOME_RATE, _NEWCOMER_RATE = 0.002, 0.02
+_LARGEST_STEP = 1.5
+# Home advantage and a newcomer's rating move as if so many matches lay behind them.
+_HOME_MATCHES = 2000
+_NEWCOMER_MATCHES_AT_FIRST, _MOST_NEWCOMER_MATCHES = 30, 200
 # What a match with scores tells the state-space model, in log-odds to the power -2.
 _MATCH_INFORMATION = 0.4
 
@@ -37,7 +40,8 @@ class _Matches(NamedTuple):
     sides: Ints
     stakes: Floats
     """Each side's K, in log-odds."""
-    is_new: Bools
+    newness: Ints
+    """1 if only the home side is provisional, and -1 if only the away side is."""
     kept: Floats
     """The share of each side's last rating that it brings to the match."""
     renewed: Floats
@@ -72,7 +76,11 @@ class Elo(Model):
         if hindsight or self.static or not self.history.is_dated:
             return walk
         own = super().ratings(days, teams, hindsight=False)
-        return replace(walk, values=[each * own.scale / walk.scale for each in own.values])
+        # Elo is not the best estimate of its walk, and its distance from that adds to its error.
+        distance = sum(np.sum((own.centred(t) - walk.centred(t)) ** 2) for t in range(len(days)))
+        variance = sum(np.sum(each**2) for each in walk.standard_errors())
+        scale = walk.scale * math.sqrt(1 + distance / variance) if variance else walk.scale
+        return replace(walk, values=[each * own.scale / scale for each in own.values], scale=scale)
 
     def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
         counts = [len(each) for each in teams]
@@ -141,7 +149,7 @@ class Elo(Model):
         table = _Matches(
             np.column_stack((matches.home, matches.away)),
             self._stake(self._experience),
-            self._experience < _PROVISIONAL_MATCHES,
+            (self._experience < _PROVISIONAL_MATCHES) @ np.array([1, -1]),
             *self._carry(day - self._careers.since_previous(matches.day), day),
             ~matches.neutral,
             self.settings.link.rest * Pairings.weekly(matches, np.arange(len(matches))).rest,
@@ -173,19 +181,21 @@ def _play(matches: _Matches, bounds: Ints, size: int, home: float) -> tuple[Floa
     """Play the days in turn. A day's matches count at once, so their order cannot matter."""
     rating, at_stake, newcomer = np.zeros(size), np.zeros(size), 0.0
     ratings, newcomers = np.empty(matches.stakes.shape), np.zeros(len(matches.sides) + 1)
-    surprise = np.empty(len(matches.sides))
+    surprise, new_matches = np.empty(len(matches.sides)), _NEWCOMER_MATCHES_AT_FIRST
     for day in range(len(bounds) - 1):
         rows, most_at_stake = range(bounds[day], bounds[day + 1]), 0.0
+        new_matches = min(new_matches, _MOST_NEWCOMER_MATCHES)
         for k in rows:
+            new_matches += abs(matches.newness[k])
             for side in range(2):
                 team = matches.sides[k, side]
                 rating[team] *= matches.kept[k, side]
                 rating[team] += matches.renewed[k, side] * newcomer
-                most_at_stake = max(most_at_stake, at_stake[team])
                 at_stake[team] += matches.stakes[k, side] * matches.multiplier[k]
+                most_at_stake = max(most_at_stake, at_stake[team])
 
         # Where a team plays many times in a day, small steps keep it from overshooting.
-        steps = 1 + int(most_at_stake)
+        steps = 1 + int(most_at_stake / _LARGEST_STEP)
         for _ in range(steps):
             for k in rows:
                 edge = rating[matches.sides[k, 0]] - rating[matches.sides[k, 1]]
@@ -200,11 +210,9 @@ def _play(matches: _Matches, bounds: Ints, size: int, home: float) -> tuple[Floa
                 rating[matches.sides[k, 0]] += matches.stakes[k, 0] * surprise[k]
                 rating[matches.sides[k, 1]] -= matches.stakes[k, 1] * surprise[k]
                 home_surprise += matches.at_home[k] * surprise[k]
-                new_surprise += (int(matches.is_new[k, 0]) - int(matches.is_new[k, 1])) * surprise[
-                    k
-                ]
-            home += home_surprise / (1 / _HOME_RATE + len(rows) / 4)
-            newcomer += new_surprise / (1 / _NEWCOMER_RATE + len(rows) / 4)
+                new_surprise += matches.newness[k] * surprise[k]
+            home += 4 * home_surprise / (_HOME_MATCHES + len(rows))
+            newcomer += 4 * new_surprise / new_matches
 
         for k in rows:
             newcomers[k + 1] = newcomer

@@ -54,8 +54,8 @@ _STATE = np.dtype(
 )
 
 _MOST_ITERATIONS = 200
-_TOLERANCE = 1e-3
-"""The typical error that is left, in standard errors."""
+# The typical correction that another pass would make, in standard errors.
+_TOLERANCE = 1e-4
 
 
 class Chains:
@@ -136,7 +136,7 @@ class Chains:
         direction, m_direction = smooth(residual), residual.copy()
         error = residual @ direction
         for done in range(_MOST_ITERATIONS):
-            if error <= _TOLERANCE**2 * len(nodes) * 1e-2:
+            if error <= _TOLERANCE**2 * len(nodes):
                 break
             report("Looking back", done, _MOST_ITERATIONS)
             image = m_direction - opponents(direction)
@@ -148,7 +148,6 @@ class Chains:
             direction = smoothed + error / last_error * direction
             m_direction = residual + error / last_error * m_direction
         report("Looking back", _MOST_ITERATIONS, _MOST_ITERATIONS)
-        self.done = done
 
         smooth(observed + opponents(strength), inputs)
         states = self._states[:-1]

@@ -31,7 +31,7 @@ class _Estimate(NamedTuple):
 
 
 class _Recursions:
-    """The matrices of the forward filter and, with hindsight, of the backward information filter."""
+    """The matrices of the filter and, with hindsight, of the backward information filter."""
 
     def __init__(self, periods: Periods, hindsight: bool) -> None:
         self.periods = list(periods)

@@ -1,7 +1,6 @@
 """The Kalman filter: one pass through the days, answering questions on the way."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.compiled import compiled
 from sportsrank.progress import track
 from sportsrank.ranking.models.state_space.dynamics import (
-    BELIEF,
     NEVER,
     Dynamics,
     Record,
@@ -22,13 +20,9 @@ from sportsrank.ranking.models.state_space.dynamics import (
     strength_variance,
 )
 from sportsrank.ranking.models.state_space.evidence import (
-    USUAL_GOALS,
     Weights,
-    expected_goals,
-    goal_slope,
-    squeezed,
 )
-from sportsrank.ranking.models.state_space.matchday import SITE, even_goals, settle
+from sportsrank.ranking.models.state_space.matchday import SITE, settle
 from sportsrank.ranking.models.state_space.seats import (
     NOBODY,
     Seats,
@@ -37,6 +31,12 @@ from sportsrank.ranking.models.state_space.seats import (
     follow,
     sit,
     vacate,
+)
+from sportsrank.ranking.models.state_space.state import State, begin_day
+from sportsrank.ranking.models.state_space.traits import (
+    learn_newcomers,
+    learn_openness,
+    learn_venues,
 )
 from sportsrank.settings.schema import Settings
 
@@ -48,56 +48,15 @@ ANSWER = np.dtype(
     [
         ("gap", "f8"),
         ("variance", "f8"),
-        ("home", "f8"),  # the advantage
+        ("home", "f8"),  # the league's home advantage
+        ("venue", "f8"),  # what these two sides add to it
         ("usual_goals", "f8"),
         ("openness", "f8"),  # the goals that these sides would score if equal, against the usual
     ]
 )
 
-_TEAM = np.dtype(
-    [
-        *BELIEF,
-        ("openness", "f8"),
-        ("openness_variance", "f8"),
-        ("clock", "f8"),  # at its last match
-        ("season", "f8"),
-        ("novelty", "f8"),  # the share of its level that is still a guess about newcomers
-        ("guessed", "f8"),  # and that part of its level
-        ("precision", "f8"),  # what today's matches say about it
-        ("pull", "f8"),
-        ("today", "i4"),  # counts of matches
-        ("experience", "i4"),
-        ("seat", "i4"),
-        ("founder", "i4"),
-    ]
-)
-_LEAGUE = np.dtype(
-    [
-        (name, "f8")
-        for name in (
-            *("home", "scoring", "newcomer"),
-            *("home_variance", "scoring_variance", "newcomer_variance"),
-            *("goals", "openness_variance", "clock"),
-        )
-    ]
-    + [("used", "i8"), ("established", "?"), ("joint", "?")],
-    align=True,
-)
-
-# The standard deviations of the league's own figures at first, and of their drift in a day.
-_HOME_DOUBT, _HOME_DRIFT = 0.15, 0.002
-_SCORING_DOUBT, _SCORING_DRIFT = 0.1, 0.001
-_NEWCOMER_DOUBT, _NEWCOMER_DRIFT = 0.2, 0.002
 _SEAT_KEPT_DAYS = 300
 _MATCHES_PER_CALL = 20_000
-
-
-@dataclass(eq=False)
-class _State:
-    teams: Records
-    league: Records
-    seats: Seats
-    days_done: int = 0
 
 
 class Filter:
@@ -115,7 +74,7 @@ class Filter:
         """Goes through all the matches, and answers those ``questions`` on the way."""
         self._matches, self._days, self._size = matches, days, size
         self._settings, self._dynamics = settings, dynamics
-        self._state = self._start()
+        self._state = State.at_first(self._size, self._settings)
         self.sites: Records = np.zeros(len(matches), SITE)
         """Each match as a normal observation."""
         self.newcomer: Floats = np.zeros(len(days))
@@ -128,22 +87,19 @@ class Filter:
             return np.zeros(0, ANSWER)
         first, last = np.searchsorted(self._days["day"], questions["known"][[0, -1]], "right")
         if first < self._state.days_done:
-            self._state = self._start()
+            self._state = State.at_first(self._size, self._settings)
         return self._answer(questions, last)
 
     def _answer(self, questions: Records, days: int) -> Records:
         """Goes on until that many days are done, in calls short enough to interrupt."""
-        answers, state, own = (
-            np.zeros(len(questions), ANSWER),
-            self._state,
-            self._settings.state_space,
-        )
+        answers = np.zeros(len(questions), ANSWER)
+        state, own = self._state, self._settings.state_space
         needed = np.searchsorted(self._days["day"], questions["known"], "right")
         calls = self._days["start"][state.days_done : days] // _MATCHES_PER_CALL
         stops = [*(state.days_done + 1 + np.flatnonzero(np.diff(calls))), days]
         asked = 0
         for stop in track(stops, "Following the ratings"):
-            part = slice(asked, asked := int(np.searchsorted(needed, stop, "right")))
+            part = slice(asked, np.searchsorted(needed, stop, "right"))
             _run(
                 (self._matches, self._days, self.sites, self.newcomer),
                 (state.teams, state.league, state.seats),
@@ -153,19 +109,8 @@ class Filter:
                 state.days_done,
                 int(stop),
             )
-            state.days_done = int(stop)
+            state.days_done, asked = int(stop), part.stop
         return answers
-
-    def _start(self) -> _State:
-        own = self._settings.state_space
-        teams = np.zeros(self._size, _TEAM)
-        teams["clock"], teams["seat"] = NEVER, NOBODY
-        league = np.zeros(1, _LEAGUE)
-        league["home"], league["home_variance"] = self._settings.link.home, _HOME_DOUBT**2
-        league["newcomer"], league["newcomer_variance"] = own.newcomer, _NEWCOMER_DOUBT**2
-        league["scoring_variance"], league["openness_variance"] = _SCORING_DOUBT**2, own.openness**2
-        league["goals"], league["joint"] = USUAL_GOALS * (self._settings.scores == "goals"), True
-        return _State(teams, league, Seats.empty(self._size, 2 if own.form else 1))
 
 
 @compiled
@@ -191,16 +136,18 @@ def _run(
             break
         day = days[done]
         matches, sites = all_matches[day.start : day.stop], all_sites[day.start : day.stop]
-        _drift(league, day)
+        begin_day(league, day)
         newcomer[done] = league.newcomer
         playing, busiest = _arrive(matches, day, teams, league, seats, dynamics)
         settle(matches, teams, league, weights, _overlap(matches, teams, seats), busiest, sites)
-        _learn_newcomers(playing, teams, league)
+        learn_newcomers(playing, teams, league)
         if league.joint:
             absorb(seats, teams, matches, sites, league.used)
         _leave(playing, teams, league, dynamics)
+        if league.venue_variance:
+            learn_venues(matches, sites, playing, teams, league)
         if league.goals:
-            _learn_openness(matches, playing, teams, league)
+            learn_openness(matches, playing, teams, league)
 
 
 @compiled
@@ -222,7 +169,8 @@ def _answer(
         answer.gap -= away_then.level + away_then.form
         shared = between(seats, home, by_home, away, by_away)
         answer.variance += strength_variance(away_then) - 2 * shared
-        answer.home, answer.usual_goals = league.home, league.goals
+        answer.home, answer.venue = league.home, home.venue + away.venue
+        answer.usual_goals = league.goals
         if league.goals:
             answer.openness = math.exp(league.scoring + home_then.openness + away_then.openness)
 
@@ -238,15 +186,6 @@ def _age(
     fresh = (1 - by.level**2) * league.openness_variance
     then.openness_variance = by.level**2 * team.openness_variance + fresh
     return by
-
-
-@compiled
-def _drift(league: Record, day: Record) -> None:
-    waited = day.clock - league.clock
-    league.home_variance += waited * _HOME_DRIFT**2
-    league.scoring_variance += waited * _SCORING_DRIFT**2
-    league.newcomer_variance += waited * _NEWCOMER_DRIFT**2
-    league.clock, league.goals, league.established = day.clock, day.goals, day.established
 
 
 @compiled
@@ -296,24 +235,6 @@ def _overlap(matches: Records, teams: Records, seats: Seats) -> Floats:
 
 
 @compiled
-def _learn_newcomers(playing: Ints, teams: Records, league: Record) -> None:
-    """A surprise about a team is one about newcomers, as far as its level rests on that guess."""
-    pull = information = 0.0
-    for k in range(len(playing)):
-        team = teams[playing[k]]
-        share = 1 / (1 + team.precision * strength_variance(team))
-        out_of_date = team.novelty * league.newcomer - team.guessed
-        pull += share * team.novelty * (team.pull - team.precision * out_of_date)
-        information += share * team.novelty**2 * team.precision
-        left = 1 - share * team.precision * (team.level_variance + team.covariance)
-        left = left if team.novelty > 1e-6 else 0.0
-        team.novelty *= left
-        team.guessed *= left
-    league.newcomer_variance /= 1 + league.newcomer_variance * information
-    league.newcomer += league.newcomer_variance * pull
-
-
-@compiled
 def _leave(playing: Ints, teams: Records, league: Record, dynamics: Dynamics) -> None:
     for k in range(len(playing)):
         team = teams[playing[k]]
@@ -323,25 +244,3 @@ def _leave(playing: Ints, teams: Records, league: Record, dynamics: Dynamics) ->
             team.level += grown(dynamics, team.experience, team.today)
         team.experience += team.today
         team.precision = team.pull = team.today = 0
-
-
-@compiled
-def _learn_openness(matches: Records, playing: Ints, teams: Records, league: Record) -> None:
-    """Strength is attack plus defence. Openness, attack less defence, shows in the total goals."""
-    for k in range(len(matches)):
-        match = matches[k]
-        if not math.isnan(match.goals):
-            home, away = teams[match.home], teams[match.away]
-            edge = home.level + home.form - away.level - away.form + match.at_home * league.home
-            even = even_goals(league, home.openness + away.openness)
-            home_goals, away_goals = expected_goals(edge, goal_slope(league.goals), even)
-            goals = home_goals + away_goals
-            for team, other in ((home, away), (away, home)):
-                share = 1 / (1 + goals * other.openness_variance)
-                team.precision += share * goals
-                team.pull += share * squeezed(match.goals - goals, goals)
-    for k in range(len(playing)):
-        team = teams[playing[k]]
-        team.openness_variance /= 1 + team.openness_variance * team.precision
-        team.openness += team.openness_variance * team.pull
-        team.precision = team.pull = 0

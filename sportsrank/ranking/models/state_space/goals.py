@@ -50,9 +50,8 @@ class GoalChances:
         )
 
     def _uncorrected(self, pairings: Pairings, answers: Records) -> tuple[Floats, Floats]:
-        edge = (
-            answers["gap"] + answers["home"] * ~pairings.neutral + self._link.rest * pairings.rest
-        )
+        home = (answers["home"] + answers["venue"]) * ~pairings.neutral
+        edge = answers["gap"] + home + self._link.rest * pairings.rest
         edge *= _SHARPNESS / np.sqrt(1 + np.pi / 8 * answers["variance"])
         usual = np.minimum(answers["usual_goals"], _MOST_GOALS)
         return _poisson(edge, usual, usual * answers["openness"])

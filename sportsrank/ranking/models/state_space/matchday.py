@@ -55,7 +55,7 @@ def settle(
             away_shift, away_doubt = _without(away, messages[k, 2], messages[k, 3])
             gap = home.level + home.form + home_shift - away.level - away.form - away_shift
             doubt = (home_doubt + away_doubt) * (1 - overlap[k])
-            edge = gap + match.at_home * league.home + match.rest
+            edge = gap + match.at_home * (league.home + home.venue + away.venue) + match.rest
             even = even_goals(league, home.openness + away.openness)
             pull, weight, goals = weigh(match, weights, edge, doubt, slope, even)
 

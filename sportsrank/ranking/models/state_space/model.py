@@ -44,11 +44,11 @@ class StateSpace(Model):
         return self._strengths(days, teams, hindsight=hindsight)
 
     def gaps(self, pairings: Pairings) -> Gaps:
-        answers = self._answer(self._about(pairings))
-        return Gaps(answers["gap"], answers["variance"])
+        """Away from neutral ground, these include the two sides' own part of home advantage."""
+        return _gaps(pairings, self._answer(self._about(pairings)))
 
     def past_gaps(self, past: Pairings, rows: Ints) -> Gaps:
-        return Gaps(self._past["gap"][rows], self._past["variance"][rows])
+        return _gaps(past, self._past.take(rows))
 
     def predict(self, pairings: Pairings) -> Floats:
         if self.settings.scores != "goals":
@@ -157,6 +157,10 @@ class StateSpace(Model):
         """The same matches, all played on the last day."""
         matches = replace(self.matches, day=np.full_like(self.matches.day, self.matches.day[-1]))
         return StateSpace(matches.with_settings({"state_space.filters": 1}), static=True)
+
+
+def _gaps(pairings: Pairings, answers: Records) -> Gaps:
+    return Gaps(answers["gap"] + answers["venue"] * ~pairings.neutral, answers["variance"])
 
 
 def _questions(known: Floats | Ints, home: Ints, away: Ints | int, moments: Records) -> Records:

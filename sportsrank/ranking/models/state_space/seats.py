@@ -16,6 +16,10 @@ MOST_ROWS = 400
 """A match costs the square of the rows in use. Past this, teams are treated as independent."""
 NOBODY = -1
 
+_BATCH = 4
+# Rows are padded to a multiple of this, so that loops over them are wholly vectorised.
+_VECTOR = 16
+
 
 class Seats(NamedTuple):
     covariance: Floats
@@ -23,14 +27,14 @@ class Seats(NamedTuple):
     """The team in each seat."""
     width: int
     """Rows to a seat."""
-    column: Floats
-    """Room to work in."""
+    work: Floats
 
     @classmethod
     def empty(cls, teams: int, width: int) -> Self:
         count = min(teams, MOST_ROWS // width)
-        rows = count * width
-        return cls(np.zeros((rows, rows)), np.full(count, NOBODY), width, np.zeros(rows))
+        rows = count * width + -count * width % _VECTOR
+        work = np.zeros((_BATCH + 1, rows))
+        return cls(np.zeros((rows, rows)), np.full(count, NOBODY), width, work)
 
 
 @compiled
@@ -39,7 +43,7 @@ def vacate(seats: Seats, teams: Records, before: float) -> None:
     for seat, sitter in enumerate(seats.sitter):
         if sitter != NOBODY and teams[sitter].clock < before:
             teams[sitter].seat = seats.sitter[seat] = NOBODY
-            _scale(seats, seat, 0.0, 0.0, len(seats.column))
+            _scale(seats, seat, 0.0, 0.0, len(seats.covariance))
 
 
 @compiled
@@ -80,38 +84,60 @@ def between(seats: Seats, one: Record, by_one: Step, other: Record, by_other: St
 @compiled
 def absorb(seats: Seats, teams: Records, matches: Records, sites: Records, used: int) -> None:
     """Kalman's update of every seated team, on normal observations of some matches' gaps."""
-    matrix, column, width = seats.covariance, seats.column, seats.width
-    rows = used * width
+    matrix, width = seats.covariance, seats.width
+    rows = used * width + -used * width % _VECTOR
+    shift, columns = seats.work[_BATCH], seats.work[:_BATCH]
+    shift[:] = 0.0
     for k in range(len(matches)):
         home, away = teams[matches[k].home], teams[matches[k].away]
-        first, second = home.seat * width, away.seat * width
+        first, second, slot = home.seat * width, away.seat * width, k % _BATCH
+        _gap_column(matrix, columns, slot, first, second, width, rows)
+        variance, gap = 0.0, home.level + home.form - away.level - away.form
+        for part in range(width):
+            variance += columns[slot, first + part] - columns[slot, second + part]
+            gap += shift[first + part] - shift[second + part]
+        root = np.sqrt(1 / (1 / sites[k].weight + variance))
         for i in range(rows):
-            column[i] = matrix[first, i] - matrix[second, i]
-        variance = column[first] - column[second]
-        if width == 2:
-            for i in range(rows):
-                column[i] += matrix[first + 1, i] - matrix[second + 1, i]
-            variance = column[first] + column[first + 1] - column[second] - column[second + 1]
-        gain = 1 / (1 / sites[k].weight + variance)
-        pull = gain * (sites[k].gap - (home.level + home.form - away.level - away.form))
-        for seat in range(used):
-            if seats.sitter[seat] != NOBODY:
-                team = teams[seats.sitter[seat]]
-                team.level += pull * column[seat * width]
-                team.form += pull * column[seat * width + 1] if width == 2 else 0.0
-        for i in range(rows):
-            column[i] *= np.sqrt(gain)
-        for i in range(rows):
-            factor = column[i]
-            for j in range(rows):
-                matrix[i, j] -= factor * column[j]
+            columns[slot, i] *= root
+            shift[i] += (sites[k].gap - gap) * root * columns[slot, i]
+        if slot == _BATCH - 1 or k == len(matches) - 1:
+            columns[slot + 1 :] = 0.0
+            _subtract(matrix, columns, used * width, rows)
 
     for seat in range(used):
         if seats.sitter[seat] != NOBODY:
             team, row = teams[seats.sitter[seat]], seat * width
-            team.level_variance = matrix[row, row]
+            team.level, team.level_variance = team.level + shift[row], matrix[row, row]
             if width == 2:
+                team.form += shift[row + 1]
                 team.covariance, team.form_variance = matrix[row, row + 1], matrix[row + 1, row + 1]
+
+
+@compiled
+def _gap_column(
+    matrix: Floats, columns: Floats, slot: int, first: int, second: int, width: int, rows: int
+) -> None:
+    """Every row's covariance with a gap, allowing for the updates that wait in earlier slots."""
+    columns[slot, :rows] = 0.0
+    for part in range(width):
+        for i in range(rows):
+            columns[slot, i] += matrix[first + part, i] - matrix[second + part, i]
+    for earlier in range(slot):
+        factor = 0.0
+        for part in range(width):
+            factor += columns[earlier, first + part] - columns[earlier, second + part]
+        for i in range(rows):
+            columns[slot, i] -= factor * columns[earlier, i]
+
+
+@compiled
+def _subtract(matrix: Floats, columns: Floats, rows: int, length: int) -> None:
+    """Four outer products in one sweep of the matrix, which is most of the filter's time."""
+    for i in range(rows):
+        a, b, c, d = columns[0, i], columns[1, i], columns[2, i], columns[3, i]
+        for j in range(length):
+            half = a * columns[0, j] + b * columns[1, j]
+            matrix[i, j] -= half + (c * columns[2, j] + d * columns[3, j])
 
 
 @compiled

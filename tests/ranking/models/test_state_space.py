@@ -1,0 +1,211 @@
+"""The filter, the smoother and their errors, against a Gaussian process solved by brute force."""
+
+import numpy as np
+import pytest
+
+from sportsrank.ranking.models.pairings import Pairings
+from sportsrank.ranking.models.state_space import seats
+from sportsrank.ranking.models.state_space.model import StateSpace
+from sportsrank.ranking.ratings import centred_variance
+from tests.leagues import history_of, simulated_history, simulated_rows
+
+SPREAD, HALF_LIFE, FORM, FORM_HALF_LIFE, TURNOVER = 0.7, 400, 0.3, 40, 0.2
+SETTINGS = {
+    "state_space.spread": SPREAD,
+    "state_space.half_life": HALF_LIFE,
+    "state_space.form": FORM,
+    "state_space.form_half_life": FORM_HALF_LIFE,
+    "state_space.turnover": TURNOVER,
+    "state_space.filters": 1,
+}
+TEAMS = np.arange(7)
+
+
+class Oracle:
+    """Conditions one large normal distribution on the model's reading of each match."""
+
+    def __init__(self, model):
+        self.matches, self.sites = model.matches, model._middle.sites
+        self.dispersion = model._dispersion
+
+    def prior(self, days, other_days):
+        first_days = self.matches.season_spans[0]
+
+        def moments(days):
+            # A break counts as 60 days.
+            season = np.searchsorted(first_days, days, "right") - 1
+            lost = first_days[1:] - self.matches.season_spans[1][:-1] - 60
+            return days - np.append(0, np.cumsum(lost))[season], season
+
+        (clock, season), (other_clock, other_season) = moments(days), moments(other_days)
+        apart = np.abs(clock[:, None] - other_clock)
+        carried = (1 - TURNOVER) ** np.abs(season[:, None] - other_season)
+        level, form = 0.5 ** (apart / HALF_LIFE), 0.5 ** (apart / FORM_HALF_LIFE)
+        return carried * (SPREAD**2 * level + FORM**2 * form)
+
+    def solve(self, day, last_day):
+        """The weights that turn sites into strengths, and the strengths' covariance with them."""
+        seen = self.matches.day <= last_day
+        days = self.matches.day[seen]
+        design = np.eye(7)[self.matches.home[seen]] - np.eye(7)[self.matches.away[seen]]
+        joint = self.prior(days, days) * (design @ design.T)
+        cross = design.T * self.prior(np.array([day]), days)
+        weights = np.linalg.solve(joint + np.diag(1 / self.sites["weight"][seen]), cross.T).T
+        return np.pad(weights, ((0, 0), (0, np.sum(~seen)))), weights @ cross.T
+
+    def mean(self, day, last_day):
+        return self.solve(day, last_day)[0] @ self.sites["gap"]
+
+    def covariance(self, day, last_day):
+        return self.dispersion * ((SPREAD**2 + FORM**2) * np.eye(7) - self.solve(day, last_day)[1])
+
+    def luck(self, day, other_day, last_day):
+        one, other = self.solve(day, last_day)[0], self.solve(other_day, last_day)[0]
+        return self.dispersion * (one / self.sites["weight"]) @ other.T
+
+
+@pytest.fixture(scope="module")
+def model():
+    return StateSpace(simulated_history(teams=7, rounds=40, seasons=2).with_settings(SETTINGS))
+
+
+@pytest.fixture(scope="module")
+def days(model):
+    return model.matches.day[[20, 70, 125, 180, -4]] + 1.0
+
+
+def centred(covariance):
+    centring = np.eye(7) - 1 / 7
+    return centring @ covariance @ centring
+
+
+@pytest.mark.parametrize("hindsight", [False, True])
+def test_strengths_are_the_posterior_means(model, days, hindsight):
+    found = model.strengths(days, [TEAMS] * len(days), hindsight=hindsight)
+    for day, values in zip(days, found.values, strict=True):
+        expected = Oracle(model).mean(day, np.inf if hindsight else day)
+        assert values == pytest.approx(expected, abs=1e-3 if hindsight else 1e-9)
+
+
+def test_a_gap_has_the_posterior_variance(model):
+    rows = np.arange(100, 104)
+    pairings = Pairings.weekly(model.matches, rows)
+    for k, variance in enumerate(model.gaps(pairings).variance):
+        oracle = Oracle(model)
+        covariance = oracle.covariance(pairings.day[k], pairings.known[k]) / oracle.dispersion
+        contrast = np.eye(7)[pairings.home[k]] - np.eye(7)[pairings.away[k]]
+        assert variance == pytest.approx(contrast @ covariance @ contrast)
+
+
+@pytest.mark.parametrize("hindsight", [False, True])
+def test_errors_with_lag_are_the_posterior(model, days, hindsight):
+    errors = model.strengths(days, [TEAMS] * len(days), hindsight=hindsight).errors
+    draws = errors.draw(np.random.default_rng(0), 20_000, lag=True)
+    for time, (day, drawn) in enumerate(zip(days, draws, strict=True)):
+        expected = centred(Oracle(model).covariance(day, np.inf if hindsight else day))
+        near = pytest.approx(expected, abs=0.06 * expected.max())
+        assert centred(errors.covariance(time, lag=True)) == near
+        assert centred(np.cov(drawn.T)) == near
+
+
+def test_draws_without_lag_are_the_scatter_of_the_estimates_across_days(model, days):
+    errors = model.strengths(days, [TEAMS] * len(days), hindsight=True).errors
+    draws = list(errors.draw(np.random.default_rng(0), 20_000, lag=False))
+    oracle = Oracle(model)
+    size = oracle.luck(days[1], days[1], np.inf).max()
+    for one, other in [(0, 0), (0, 1), (1, 2), (3, 3), (2, 4)]:
+        found = draws[one].T @ draws[other] / 20_000
+        assert found == pytest.approx(oracle.luck(days[one], days[other], np.inf), abs=0.1 * size)
+
+
+def test_quick_standard_errors_of_a_long_history_are_near_the_exact_ones(model):
+    days = np.linspace(model.matches.day[20], model.matches.day[110], 150)
+    found = list(model.strengths(days, [TEAMS] * 150, hindsight=True).standard_errors())
+    for time in (0, 70, 149):
+        expected = np.sqrt(centred_variance(Oracle(model).covariance(days[time], np.inf)))
+        assert found[time] == pytest.approx(expected, rel=0.08)
+
+
+def test_a_league_too_large_for_one_matrix_gets_nearly_the_same_ratings(monkeypatch):
+    history = simulated_history(teams=30, rounds=40)
+    day, teams = history.day[-1:] + 0.0, [np.arange(30)]
+    joint = StateSpace(history).ratings(day, teams, hindsight=False)
+    joint_errors = next(joint.standard_errors())
+    monkeypatch.setattr(seats, "MOST_ROWS", 20)
+    model = StateSpace(history)
+    apart = model.ratings(day, teams, hindsight=False)
+
+    assert model._middle._state.seats.covariance.shape == (32, 32)
+    assert not np.array_equal(apart.centred(0), joint.centred(0))
+    assert apart.centred(0) == pytest.approx(joint.centred(0), abs=0.15)
+    assert next(apart.standard_errors()) == pytest.approx(joint_errors, rel=0.1)
+    drawn = next(apart.errors.draw(np.random.default_rng(0), 5000, lag=True))
+    assert drawn.var(axis=0) == pytest.approx(
+        apart.errors.covariance(0, lag=True).diagonal(), rel=0.1
+    )
+
+
+def test_teams_that_leave_give_up_their_seats():
+    rows = [
+        (date.replace("2020", str(2000 + era)), f"{home}-{era}", f"{away}-{era}", *scores)
+        for era in range(0, 24, 4)
+        for date, home, away, *scores in simulated_rows(teams=4, rounds=100, seed=era)
+    ]
+    league = StateSpace(history_of(rows, "basketball"))._middle._state.league
+    assert league["joint"]
+    assert league["used"] <= 8  # of 24 teams
+
+
+def test_groups_that_seldom_meet_have_a_doubtful_gap():
+    rows = simulated_rows(teams=4, rounds=60)
+    rows += [(date, f"U{home}", f"U{away}", *scores) for date, home, away, *scores in rows]
+    history = history_of([*rows, (rows[-1][0], "T00", "UT00", 100, 99)], "basketball")
+    ratings = StateSpace(history).ratings(history.day[-1:] + 0.0, [np.arange(8)], hindsight=False)
+    covariance = ratings.covariance(0, lag=True)
+    within, across = (covariance[1, 1] + covariance[k, k] - 2 * covariance[1, k] for k in (2, 6))
+    assert across > 1.5 * within
+
+
+def football_rows(goals, seasons=6, seed=0):
+    """Equally strong sides, each of which would score its ``goals`` against its like."""
+    rng = np.random.default_rng(seed)
+    rows = simulated_rows(teams=len(goals), rounds=60, seasons=seasons)
+    return [
+        (date, home, away, *rng.poisson(np.sqrt(goals[int(home[1:])] * goals[int(away[1:])]), 2))
+        for date, home, away, *_ in rows
+    ]
+
+
+def chances(history, *pairs):
+    home, away = np.array(pairs).T
+    day = np.full(len(pairs), history.day[-1])
+    pairings = Pairings(day, day + 7, home, away, np.ones(len(pairs), bool), np.zeros(len(pairs)))
+    return StateSpace(history).predict(pairings)
+
+
+def test_defensive_sides_are_expected_to_draw_more():
+    history = history_of(football_rows([0.7, 0.7, 1.4, 1.4, 2.2, 2.2]), "football")
+    tight, open_ = chances(history.with_settings({"state_space.openness": 0.2}), (0, 1), (4, 5))
+    # The Skellam distribution's chances of 0, with means of 0.7 and of 2.2 a side.
+    assert tight[1] == pytest.approx(0.383, abs=0.05)
+    assert open_[1] == pytest.approx(0.197, abs=0.04)
+
+
+def test_no_draw_is_forecast_where_level_matches_go_to_overtime():
+    rows = [(*row[:3], row[3] + (row[3] == row[4]), row[4]) for row in football_rows([3] * 6, 1)]
+    assert chances(history_of(rows, "hockey"), (0, 1))[0, 1] == 0
+
+
+def test_a_team_with_its_own_home_advantage_is_found():
+    rows = [
+        (date, home, away, scored + 9 * (home == "T03") + 9 * (away == "T03"), conceded)
+        for date, home, away, scored, conceded in simulated_rows(rounds=100, seasons=4, spread=0)
+    ]
+    venues = StateSpace(history_of(rows, "basketball"))._middle._state.teams["venue"]
+    assert venues.argmax() == 3
+
+
+@pytest.mark.parametrize(("spread", "lowest", "highest"), [(0, 0, 0.7), (15, 1.1, 3)])
+def test_a_generic_league_finds_how_far_apart_its_teams_are(spread, lowest, highest):
+    history = simulated_history("generic", teams=20, rounds=30, spread=spread)
+    assert lowest < StateSpace(history)._trust.stretch < highest
