@@ -32,7 +32,7 @@ def rank(**given: Any) -> "Table":
 
 
 @click.command()
-@click.option("--team", "teams", metavar="NAME", multiple=True, help="Can be repeated.")
+@click.option("--team", metavar="NAME", multiple=True, help="Can be repeated.")
 @questions.period
 @click.option(
     "--hindsight/--no-hindsight",
@@ -43,7 +43,7 @@ def rank(**given: Any) -> "Table":
 @questions.band
 @questions.rating
 @prints_table
-def history(teams: tuple[str, ...], **given: Any) -> "Table":
+def history(**given: Any) -> "Table":
     """Ranks and ratings week by week.
 
     \b
@@ -51,4 +51,4 @@ def history(teams: tuple[str, ...], **given: Any) -> "Table":
       sportsrank history --team GSW --season 2015-16 --bands
       sportsrank history --at 2016-01-18 --at 0.5
     """
-    return questions.ranker_for(given).history(teams or None, **given)
+    return questions.ranker_for(given).history(**given)

@@ -89,8 +89,6 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
         "played": played[order],
         "tier": tiers(values[order], lead, for_all[0], level),
     }
-    league = f"{inquiry.results.league}: ranks" if inquiry.results.league else "Ranks"
-    when = f" as of {as_of}" if as_of else ""
     return Ranking(
         columns,
         as_of,
@@ -99,7 +97,7 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
         joint_band,
         lead > for_all[0],
         inquiry.islands.groups(teams[order]),
-        title=f"{league}{inquiry.field.description}{when}, with {100 * level:g}% ranges",
+        title=_title(inquiry, as_of, level, joint),
         notes=(*inquiry.islands.notes(teams[order]), *_too_early(band)),
         formats=RATING_FORMATS,
     )
@@ -113,6 +111,13 @@ def _likely(inquiry: Inquiry, today: Ratings, level: float) -> tuple[Floats, Ran
     if island.min() < island.max():
         errors = shift_islands(errors, island, inquiry.rng)
     return next(today.standard_errors()), likely_ranks(today.centred(0), errors, level)
+
+
+def _title(inquiry: Inquiry, as_of: date | None, level: float, joint: bool) -> str:
+    league = f"{inquiry.results.league}: ranks" if inquiry.results.league else "Ranks"
+    when = f" as of {as_of}" if as_of else ""
+    together = " and bands that hold for all teams at once" if joint else ""
+    return f"{league}{inquiry.field.description}{when}, with {100 * level:g}% ranges{together}"
 
 
 def _sorted(ranks: RankRange, order: Ints) -> RankRange:

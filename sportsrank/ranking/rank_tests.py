@@ -20,7 +20,15 @@ from sportsrank.ranking.inference.properties import (
 )
 from sportsrank.ranking.inquiry import Inquiry
 from sportsrank.ranking.period import Period
-from sportsrank.ranking.verdict import ERROR_RATE, TEST_FORMATS, Verdict, require_matches, verdict
+from sportsrank.ranking.verdict import (
+    ERROR_RATE,
+    FEWEST_MATCHES,
+    TEST_FORMATS,
+    Verdict,
+    require_matches,
+    verdict,
+)
+from sportsrank.results.active import appearances
 from sportsrank.results.table import Column, Table
 
 _TIMES_IN_A_PERIOD = 10
@@ -51,8 +59,11 @@ class RankTests:
     def top_k_all(self, top: int) -> Table:
         self._check_rank("top", top, spare=1)
         teams = reduce(np.intersect1d, self._fields)
+        teams = teams[appearances(self._inquiry.model.matches)[teams] >= FEWEST_MATCHES]
         if not len(teams):
-            raise NotEnoughDataError(f"No team was ranked{self._where}. Choose a shorter period.")
+            raise NotEnoughDataError(
+                f"No team that was ranked{self._where} has played enough matches for a test."
+            )
         p = self._p_values(teams, [AtWorst(top)], self._fields)
         order = np.argsort(p, kind="stable")
         proven = holm(p)[order] <= ERROR_RATE
@@ -62,9 +73,10 @@ class RankTests:
             "p_value": p[order],
             "proven": proven,
         }
-        who = list_names(names_of(self._inquiry.results, teams[order][proven])) or "no team"
+        who = list_names(names_of(self._inquiry.results, teams[order][proven]))
+        finding = f"put {who}" if who else "do not prove that any was"
         conclusion = (
-            f"Testing all teams at once, the results put {who} in the top {top}{self._where}."
+            f"Testing all teams at once, the results {finding} in the top {top}{self._where}."
         )
         return Table(columns, conclusion=conclusion, notes=self._notes(teams), formats=TEST_FORMATS)
 
@@ -75,9 +87,8 @@ class RankTests:
         require_matches(self._inquiry, self._period, team, rival)
         pair = [np.sort([team, rival])] * len(self._days)
         (p,) = self._p_values(np.array([team]), [AtWorst(1)], pair)
-        return verdict(
-            p, f"{self._names[team]} was better than {self._names[rival]} {self._when}", {}
-        )
+        claim = f"{self._names[team]} was better than {self._names[rival]} {self._when}"
+        return verdict(p, claim, {})
 
     def between(self, name: str, best: int, worst: int) -> Verdict:
         team = self._subject(name)
@@ -92,9 +103,8 @@ class RankTests:
 
     def supplied(self, name: str, holds: Callable[[Mapping[str, int]], bool]) -> Verdict:
         def by_name(teams: Ints, ranks: Ints) -> bool:
-            return holds(
-                dict(zip(names_of(self._inquiry.results, teams), ranks.tolist(), strict=True))
-            )
+            names = names_of(self._inquiry.results, teams)
+            return holds(dict(zip(names, ranks.tolist(), strict=True)))
 
         team = self._subject(name)
         claim = f"the rank of {self._names[team]} had that property{self._where}"

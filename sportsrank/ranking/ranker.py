@@ -57,9 +57,8 @@ class Ranker:
         if sport is not None:
             history = history.with_sport(sport)
         if model is not None:
-            history = history.with_settings(
-                {"model": [*MODELS][find_name(model, [*MODELS], "model")]}
-            )
+            names = list(MODELS)
+            history = history.with_settings({"model": names[find_name(model, names, "model")]})
         self.model_name: str = history.configuration.settings().model
         self.results = history.with_settings(_kernel_settings(self.model_name, bandwidth, kernel))
         """The history, with the options applied to its settings."""
@@ -106,7 +105,7 @@ class Ranker:
 
     def history(
         self,
-        teams: str | Iterable[str] | None = None,
+        team: str | Iterable[str] | None = None,
         *,
         hindsight: bool = True,
         bands: bool = False,
@@ -115,7 +114,7 @@ class Ranker:
         side: Side = "both",
         **options: Unpack[PeriodOptions],
     ) -> Table:
-        """Ranks and ratings at the end of each week in a season, or ``at`` some times.
+        """Ranks and ratings of one team, several or all: each week, or ``at`` some times.
 
         With ``hindsight`` all results up to ``as_of`` inform every row, and otherwise only those
         up to its date. ``bands`` hold over the whole period. ``rating_se`` is computed when it is
@@ -123,11 +122,9 @@ class Ranker:
         """
         inquiry, period = self._about(**options)
         inquiry = inquiry.for_band(level, side)
-        shown = find_teams(self.results, () if teams is None else teams)
+        shown = find_teams(self.results, () if team is None else team)
         band_options = BandOptions(level, joint, side) if bands or joint else None
-        return rating_history(
-            inquiry, period, shown if len(shown) else None, band_options, hindsight=hindsight
-        )
+        return rating_history(inquiry, period, shown, band_options, hindsight=hindsight)
 
     def test_variation(
         self, *, p_values: PValues = "bootstrap", **options: Unpack[PeriodOptions]
@@ -218,9 +215,8 @@ class Ranker:
     ) -> Inquiry:
         improved = self.model_name != "krc-paper"
         step_down = improved if step_down is None else step_down
-        procedure = Procedure(
-            method, step_down, improved, DEFAULT_DRAWS if draws is None else draws
-        )
+        draws = DEFAULT_DRAWS if draws is None else draws
+        procedure = Procedure(method, step_down, studentise=improved, draws=draws)
         model = self.model(as_of, static)
         field = Field(model.history, among, group, min_played)
         return Inquiry(model, self._day(as_of), field, procedure, np.random.default_rng(seed))

@@ -48,12 +48,13 @@ class LazyColumns(Mapping[str, Column]):
 def rating_history(
     inquiry: Inquiry,
     period: Period,
-    shown: Ints | None,
+    wanted: Ints,
     band_options: BandOptions | None,
     *,
     hindsight: bool,
 ) -> Table:
-    """A row for each of the ``shown`` teams on each day, by day and then by rank."""
+    """A row for each ``wanted`` team, or with none for every team, by day and then by rank."""
+    shown = wanted if len(wanted) else None
     days, fields = _days_and_fields(inquiry, period, shown)
     ratings = inquiry.model.ratings(days, fields, hindsight=hindsight)
     teams = np.concatenate(fields)

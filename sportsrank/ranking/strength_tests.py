@@ -115,9 +115,8 @@ def _testable(inquiry: Inquiry, period: Period, fields: list[Ints]) -> tuple[Int
             f"No team{inquiry.field.description} played on two different days {period}, so there "
             "is no change to test. Choose a longer period."
         )
-    return np.flatnonzero(testable), names_of(
-        inquiry.results, np.flatnonzero(~testable & (rated > 0))
-    )
+    left_out = np.flatnonzero(~testable & (rated > 0))
+    return np.flatnonzero(testable), names_of(inquiry.results, left_out)
 
 
 def _days_together(inquiry: Inquiry, period: Period, pair: Ints) -> Floats:

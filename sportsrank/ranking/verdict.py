@@ -10,7 +10,7 @@ from sportsrank.results.table import Table
 
 ERROR_RATE = 0.05
 """The p-value up to which a conclusion calls something proved."""
-_FEWEST_MATCHES = 2
+FEWEST_MATCHES = 2
 TEST_FORMATS = {"statistic": ".2f", "p_value": ".4f"}
 
 
@@ -46,7 +46,7 @@ def require_matches(inquiry: Inquiry, period: Period, *teams: int) -> None:
     matches, names = inquiry.model.matches, inquiry.results.teams
     for team in teams:
         days = matches.day[(matches.home == team) | (matches.away == team)]
-        if len(days) < _FEWEST_MATCHES:
+        if len(days) < FEWEST_MATCHES:
             raise NotEnoughDataError(
                 f"{names[team]} has played {'only one match' if len(days) else 'no matches'}, "
                 "which is too few for a test. Ask again after more results."

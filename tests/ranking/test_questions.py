@@ -1,11 +1,15 @@
 """The Ranker's tests, on leagues where the answer is known."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks import known_truth
 from sportsrank import Ranker
-from sportsrank.errors import NotEnoughDataError, UsageError
+from sportsrank.errors import NotEnoughDataError, SportsrankError, UsageError
 from sportsrank.ranking.models.registry import MODELS
 from tests.leagues import history_of, simulated_history, simulated_rows
 
@@ -185,3 +189,39 @@ def test_results_with_no_dates_have_ranks_to_test_but_no_change():
     assert ranker.test_equality("T00", "T07").p_value < 0.05
     with pytest.raises(NotEnoughDataError, match="no dates"):
         ranker.test_variation()
+
+
+scraps = st.tuples(
+    st.sampled_from(["2020-01-01", "2020-01-02", "2020-06-01", "2021-01-01", "2024-03-01"]),
+    st.permutations("ABCDE"),
+    st.integers(0, 3),
+    st.integers(0, 3),
+)
+
+
+@every_model
+@given(
+    matches=st.lists(scraps, min_size=1, max_size=14),
+    sport=st.sampled_from(["generic", "basketball", "tennis"]),
+    period=st.sampled_from([{}, {"at": 0.5}, {"start": 0}, {"static": True}, {"min_played": 2}]),
+)
+def test_scraps_of_data_give_numbers_or_a_message(model, matches, sport, period):
+    rows = [(day, *teams[:2], *score) for day, teams, *score in matches]
+    ranker, (team, rival) = Ranker(history_of(rows, sport), model=model), rows[0][1:3]
+    options = {**period, "draws": 200}
+    for question in (
+        lambda: ranker.rank(joint=True),
+        lambda: ranker.history(bands=True, **options),
+        lambda: ranker.history(team, bands=True, hindsight=False, side="worst", **options),
+        lambda: ranker.test_variation(**options),
+        lambda: ranker.test_equality(team, rival, **options),
+        lambda: ranker.test_top_k_all(1, **options),
+        lambda: ranker.test_above(team, rival, **options),
+        lambda: ranker.test_between(team, 2, 3, **options),
+        lambda: ranker.test_property(team, lambda ranks: ranks[team] < 3, **options),
+    ):
+        with suppress(SportsrankError):
+            answer = question()
+            assert len(answer) > 0
+            assert not any(None in row for row in answer.rows())
+            assert all(0 <= row.get("p_value", 0) <= 1 for row in answer)
