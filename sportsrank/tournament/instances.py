@@ -94,7 +94,8 @@ def checked_matrix(
             f"{place}: {names[row]} beats {names[column]} with chance {share[row, column]:g} and "
             f"loses with {share[column, row]:g}. The two must sum to 1: count a draw as half."
         )
-    return share / total
+    balanced: Floats = share / total
+    return balanced
 
 
 def matrix_from_cells(

@@ -73,24 +73,17 @@ def simulate(
         raise UsageError(f"The chance of a draw must be at least 0 and below 1, not {draws}.")
     truth = _given_truth(matrix, league, draws)
     entrants = len(truth.share) if truth else teams or 0
-    minimum = options.pop("min_matches", None)
+    others: RuleOptions = {**options, "min_matches": None} if "bayes" in names else options
     contest = [
-        Rules.choose(
-            entrants,
-            top,
-            name,
-            **{**options, "min_matches": minimum if name == "bayes" or len(names) == 1 else None},
-        )
+        Rules.choose(entrants, top, name, **(options if name == "bayes" else others))
         for name in names
     ]
-    if truth:
-        make: Instance = lambda _: truth  # noqa: E731
-    else:
-        make = instances.generated(instance or "skill", entrants, contest[0], draws or 0)
+    generate = instances.generated(instance or "skill", entrants, contest[0], draws or 0)
     simulator = Simulator(runs, seed, cores)
     rows = []
     for done, rules in enumerate(contest):
-        played = simulator.run(rules, make, job=("Simulating", done, len(contest)))
+        job = ("Simulating", done, len(contest))
+        played = simulator.run(rules, lambda rng: truth or generate(rng), job=job)
         rows.append(summarise(rules.policy, played))
     return table_of(
         rows,
@@ -217,7 +210,7 @@ class _Pace:
 
 def _play(
     rules: Rules, truth: Truth, checkpoints: Sequence[int], rng: np.random.Generator, pace: _Pace
-) -> list[tuple[float, ...]]:
+) -> Sequence[tuple[float, ...]]:
     entrants = len(truth.share)
     policy = start_policy(rules, Field.unknown(rng.random(entrants)))
     queue, so_far = engine.new_queue(entrants), np.zeros(1, engine.PROGRESS)

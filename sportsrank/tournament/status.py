@@ -23,6 +23,7 @@ _SURE = 0.9
 def standing(ledger: Ledger, policy: Policy, posterior: Posterior | None = None) -> Ints:
     """Those who are still entered, from best to worst."""
     field = ledger.field()
+    order: Ints
     if isinstance(policy, Laps):
         # Its own order dates from the last full lap, and ignores unscheduled matches.
         score = (posterior or _fitted(ledger)).score.round(9)
@@ -44,7 +45,7 @@ def table(ledger: Ledger, policy: Policy, finished: bool, guaranteed: bool, seed
     played, won, drawn = _tally(ledger)
 
     def if_entered(figures: Floats) -> Floats:
-        return np.where(posterior.entered, figures.clip(0, 1), np.nan)[rows]
+        return np.where(posterior.entered[rows], figures[rows].clip(0, 1), np.nan)
 
     names = np.array(ledger.names, object)
     groups = {verdict: list(names[order][verdicts[order] == verdict]) for verdict in set(verdicts)}

@@ -134,7 +134,7 @@ def test_a_club_night_is_fair_to_everyone(seed):
     scheduler.add("P14")
     rounds += play(scheduler)
     assert [len(pairings) for pairings in rounds] == [4] * 18
-    assert max(Counter(frozenset((p.home, p.away)) for p in itertools.chain(*rounds)).values()) <= 2
+    assert max(Counter(frozenset((p.home, p.away)) for p in itertools.chain(*rounds)).values()) <= 3
     played = scheduler.status()["played"]
     assert min(played) >= 4
     assert sum(played[:7]) > sum(played[-7:])

@@ -34,7 +34,9 @@ MATCH = np.dtype(
 )
 DONE = -1
 """What :meth:`Policy.plan` returns once it needs no more matches."""
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+# Counting references would take longer than a whole step of LUCB. Without it, compiled steps
+# cannot make arrays, so a policy brings its own scratch space.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
 _offered: set[str] = set()
 
 
@@ -140,6 +142,13 @@ def count_playable(queue: Records, size: int, free: Bools, enough: int) -> int:
         size -= 1
         count += free[queue[size].home] and free[queue[size].away]
     return count
+
+
+@inner
+def copy_into(target: Bools, source: Bools) -> Bools:
+    for index in range(len(source)):
+        target[index] = source[index]
+    return target
 
 
 @inner

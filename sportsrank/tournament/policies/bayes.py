@@ -11,6 +11,7 @@ from sportsrank.tournament.policies.base import (
     DONE,
     Field,
     Records,
+    copy_into,
     enqueue_either_way,
     inner,
     sort_by,
@@ -21,10 +22,11 @@ from sportsrank.tournament.rules import Rules
 
 # Everyone's minimum is due by this share of the budget, which leaves room for absences.
 _MINIMUM_DUE = 0.8
-# A pair meets at most twice, or this many times as often as the average pair if that is more.
-_REMATCH_ALLOWANCE = 2.5
+# After their first match, a pair may meet this many times as often as the average pair does.
+_REMATCH_ALLOWANCE = 3
 _SURE_DRAWS = 1000
-_FOCUS = 1.0
+# How sharply the attention paid to an entrant falls with its distance from the cut.
+_FOCUS = 1.3
 
 
 @with_compiled_methods
@@ -37,12 +39,16 @@ class Bayes(NamedTuple):
     minimum: int
     posterior: Posterior
     played: Floats
+    last_opponent: Ints
     lot: Floats
     order: Ints
     gains: Floats
     """Below the diagonal, how much each match would tell."""
     noise: Floats
     """Fixed standard normal draws, so that whether to stop depends on the results alone."""
+    waiting: Bools
+    scratch: Floats
+    """A square, and two rows more."""
 
     @classmethod
     def start(cls, rules: Rules, field: Field) -> Self:
@@ -55,16 +61,20 @@ class Bayes(NamedTuple):
             rules.minimum(field.count),
             Posterior.start(field),
             np.zeros(len(field)),
+            np.full(len(field), -1),
             field.lot,
             np.argsort(field.lot),
             np.zeros((len(field), len(field))),
             np.random.default_rng(0).standard_normal(
                 (0 if budget else min(max(_SURE_DRAWS, int(50 / rules.delta)), 20_000), len(field))
             ),
+            np.zeros(len(field), np.bool_),
+            np.zeros((len(field) + 2, len(field))),
         )
 
     def observe(self, match: Records) -> None:
         self.posterior.observe(match)
+        self.last_opponent[match.home], self.last_opponent[match.away] = match.away, match.home
         for side in (match.home, match.away):
             self.played[side] += 1
             # Until the next fit, turn to those who have not just played.
@@ -81,7 +91,7 @@ class Bayes(NamedTuple):
         is_fresh = posterior.learned[0].unfitted == 0
         if is_fresh:
             self.weigh_matches()
-        matches, owed, anyone_owed = 0.0, np.empty(count), False
+        matches, owed, anyone_owed = 0.0, self.scratch[count + 1], False
         for entrant in range(count):
             matches += self.played[entrant] / 2
         share = min((matches + 1) / (_MINIMUM_DUE * self.budget), 1.0)
@@ -92,14 +102,15 @@ class Bayes(NamedTuple):
             return DONE
 
         pairs = posterior.opponents * (posterior.opponents + 1) / 2
-        most_meetings = max(math.ceil(_REMATCH_ALLOWANCE * max(self.budget, matches) / pairs), 2)
-        gains, waiting = self.gains, free.copy()
+        rematches = max(int(_REMATCH_ALLOWANCE * (self.budget or max(matches, pairs)) / pairs), 1)
+        gains, waiting = self.gains, copy_into(self.waiting, free)
         for _ in range(courts):
             best, one, other = (False, -1.0, 0.0), 0, 0
             for a in range(count):
                 for b in range(a if waiting[a] else 0):
                     if waiting[b]:
-                        allowed = posterior.pairs[a, b].met < most_meetings
+                        again = self.last_opponent[a] == b or self.last_opponent[b] == a
+                        allowed = posterior.pairs[a, b].met <= rematches and not again
                         merit = (allowed, owed[a] + owed[b], gains[a, b])
                         if merit > best:
                             best, one, other = merit, a, b
@@ -116,9 +127,11 @@ class Bayes(NamedTuple):
         """How far each match would cut the scores' variances, weighted near the cut."""
         posterior, count = self.posterior, len(self.played)
         score, by_rating = (posterior.score, posterior.score_by_rating)
-        weight, overlap = np.empty(count), np.zeros((count, count))
+        weight, overlap = self.scratch[count], self.scratch[:count]
         for k in range(count):
             weight[k] = -score[k]
+            for b in range(count):
+                overlap[k, b] = 0.0
         sort_by(weight, self.order)
         last_in, first_out = self.order[self.top - 1], self.order[self.top]
         cut = (score[last_in] + score[first_out]) / 2
@@ -148,7 +161,8 @@ class Bayes(NamedTuple):
     def is_sure(self) -> bool:
         """Whether the leaders include a mistake in at most δ of the posterior's draws."""
         count, draws = len(self.played), len(self.noise)
-        root, drawn, mistakes = _cholesky(self.posterior.score_covariance), np.empty(count), 0
+        root, drawn, mistakes = self.scratch[:count], self.scratch[count], 0
+        _cholesky(self.posterior.score_covariance, root)
         for draw in range(draws):
             for a in range(count):
                 drawn[a] = self.posterior.score[a]
@@ -169,17 +183,15 @@ class Bayes(NamedTuple):
 
 
 @inner
-def _cholesky(covariance: Floats) -> Floats:
+def _cholesky(covariance: Floats, root: Floats) -> None:
     """The upper factor. Scores have a fixed sum, so a direction with no variance is left empty."""
     count = len(covariance)
-    root = np.zeros((count, count))
     for a in range(count):
-        for b in range(a, count):
-            root[a, b] = covariance[a, b]
+        for b in range(count):
+            root[a, b] = covariance[a, b] if b >= a else 0.0
         for k in range(a):
             for b in range(a, count):
                 root[a, b] -= root[k, a] * root[k, b]
         scale = 1 / math.sqrt(root[a, a]) if root[a, a] > 1e-12 else 0.0
         for b in range(a, count):
             root[a, b] *= scale
-    return root

@@ -10,6 +10,7 @@ from sportsrank.tournament.policies.base import (
     DONE,
     Field,
     Records,
+    copy_into,
     enqueue,
     enqueue_either_way,
     sort_by,
@@ -56,13 +57,16 @@ class RoundRobin(NamedTuple):
     cycles: int
     cursor: Ints
     """How far down the fixtures, repeated for each cycle, every match has been played."""
+    waiting: Bools
 
     @classmethod
     def start(cls, rules: Rules, field: Field) -> Self:
         by_lot = np.argsort(field.lot)
         fixtures = by_lot[field.entered[by_lot]][_circle(field.count)]
         cycles = math.ceil((rules.most_matches(field.count) or 1) / len(fixtures))
-        return cls(Crosstable.start(field), fixtures, cycles, np.zeros(1, np.int64))
+        return cls(
+            Crosstable.start(field), fixtures, cycles, np.zeros(1, np.int64), field.entered.copy()
+        )
 
     def observe(self, match: Records) -> None:
         self.table.observe(match)
@@ -70,9 +74,8 @@ class RoundRobin(NamedTuple):
     def plan(
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
-        length, waiting, first = len(self.fixtures), free.copy(), size
+        length, waiting, first = len(self.fixtures), copy_into(self.waiting, free), size
         position, end = self.cursor[0], self.cycles * length
-        # The cycle is one further on for each time that the free have all met.
         while position < end and size - first < courts:
             cycle, row = divmod(position, length)
             home, away = self.fixtures[row, cycle % 2], self.fixtures[row, 1 - cycle % 2]
@@ -100,11 +103,14 @@ class Swiss(NamedTuple):
     table: Crosstable
     rounds: int
     order: Ints
+    turn: Floats
+    waiting: Bools
 
     @classmethod
     def start(cls, rules: Rules, field: Field) -> Self:
         rounds = rules.most_matches(field.count) or math.ceil(math.log2(field.count))
-        return cls(Crosstable.start(field), rounds, np.argsort(field.lot))
+        scratch = np.zeros(len(field)), field.entered.copy()
+        return cls(Crosstable.start(field), rounds, np.argsort(field.lot), *scratch)
 
     def observe(self, match: Records) -> None:
         self.table.observe(match)
@@ -113,7 +119,7 @@ class Swiss(NamedTuple):
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
         table, count, first, due = self.table, len(free), size, 0
-        turn, waiting = np.empty(count), free.copy()
+        turn, waiting = self.turn, copy_into(self.waiting, free)
         for entrant in range(count):
             played = table.played[entrant]
             turn[entrant] = played - (table.net[entrant] + table.lot[entrant]) / (2 * played + 3)
@@ -151,11 +157,14 @@ class Knockout(NamedTuple):
     wins: Ints
     seeds: Ints
     """From the best seed to the worst: by rating where there is one, and else by lot."""
+    playing: Ints
 
     @classmethod
     def start(cls, rules: Rules, field: Field) -> Self:
         seeds = np.lexsort((field.lot, -field.rating))
-        return cls(rules.top, field.entered.copy(), np.zeros(len(field), np.int64), seeds)
+        return cls(
+            rules.top, field.entered.copy(), np.zeros(len(field), np.int64), seeds, seeds.copy()
+        )
 
     def observe(self, match: Records) -> None:
         if match.step > 0 and match.outcome != 0.5:
@@ -175,7 +184,7 @@ class Knockout(NamedTuple):
         if surplus <= 0:
             return size if size else DONE
         # Those with the fewest wins play. One left over has a bye, and joins the next stage.
-        draw, drawn = np.empty(len(free), np.int64), 0
+        draw, drawn = self.playing, 0
         while drawn < 2 and stage <= last_stage:
             drawn = 0
             for entrant in self.seeds:

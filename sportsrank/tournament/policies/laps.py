@@ -63,6 +63,8 @@ class Laps(NamedTuple):
     """One row: the steps that are settled, the last one observed, and the chances' checksum."""
     order: Ints
     """Those who are through, then the rest by score."""
+    rivals: Ints
+    scratch: Floats
 
     @classmethod
     def start(cls, rules: Rules, field: Field) -> Self:
@@ -71,7 +73,8 @@ class Laps(NamedTuple):
         entrants["variance"], pairs["growth"] = _RATING_VARIANCE, 1
         lap = np.array([(-1, 0, 0.0)], _LAP)
         target = rules.top * (count - rules.top) / rules.delta
-        return cls(rules.top, rules.epsilon, target, entrants, pairs, lap, np.arange(count))
+        order, rivals, scratch = np.arange(count), np.arange(count), np.zeros((3, count))
+        return cls(rules.top, rules.epsilon, target, entrants, pairs, lap, order, rivals, scratch)
 
     def observe(self, match: Records) -> None:
         if match.step == 0:
@@ -192,27 +195,27 @@ class Laps(NamedTuple):
     def pick_leaders(self) -> None:
         """Put through those whose K least wealths reach the target between them."""
         count = len(self.entrants)
-        keys, merit, rivals = np.empty(count), np.empty(count), self.order.copy()
+        keys, merit = self.scratch[0], self.scratch[1]
         for i in range(count):
             entrant = self.entrants[i]
             for j in range(count):
                 keys[j] = np.inf if j == i else self.pairs[i, j].log_wealth
             if not entrant.through:
-                entrant.through = self.least_wealth(keys, rivals) >= self.target
+                entrant.through = self.least_wealth(keys) >= self.target
             merit[i] = -entrant.score - entrant.through
         sort_by(merit, self.order)
 
-    def least_wealth(self, log_wealth: Floats, rivals: Ints) -> float:
-        sort_by(log_wealth, rivals)
+    def least_wealth(self, log_wealth: Floats) -> float:
+        sort_by(log_wealth, self.rivals)
         total = 0.0
         for place in range(self.top):
-            total += math.exp(log_wealth[rivals[place]])
+            total += math.exp(log_wealth[self.rivals[place]])
         return total
 
     def share_attention(self) -> None:
         """Attend to the bets that each leader still has to win, by the matches they will take."""
         entrants, count, goal = self.entrants, len(self.entrants), math.log(self.target)
-        needs, rivals = np.empty(count), self.order.copy()
+        needs, rivals = self.scratch[0], self.rivals
         for i in range(count):
             entrants[i].attention = 0.0
         for place in range(self.top):
@@ -253,7 +256,7 @@ class Laps(NamedTuple):
     def set_stakes(self) -> None:
         """Kelly's stakes, held down so that no result loses more than a share of the wealth."""
         entrants, count, goal = self.entrants, len(self.entrants), math.log(self.target)
-        noise, most_for, most_against = np.empty(count), np.empty(count), np.empty(count)
+        noise, most_for, most_against = self.scratch[0], self.scratch[1], self.scratch[2]
         for i in range(count):
             noise[i], most_for[i], most_against[i] = 0.0, np.inf, np.inf
             for j in range(count):

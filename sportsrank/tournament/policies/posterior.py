@@ -15,8 +15,8 @@ from sportsrank.tournament.policies.base import Field, Records, inner, with_comp
 from sportsrank.tournament.policies.forecast import forecast
 
 # Each prior guess, and how much evidence it is worth.
-_SPREAD, _SPREAD_WORTH = 1.2, 6.0
-_PAIR_SHARE, _PAIR_SHARE_WORTH = 0.1, 2.0
+_SPREAD, _SPREAD_WORTH = 0.8, 6.0
+_PAIR_SHARE, _PAIR_SHARE_WORTH = 0.18, 2.0
 _TOLERANCE = 0.03
 _MOST_PASSES = 60
 
@@ -49,6 +49,8 @@ class Posterior(NamedTuple):
     learned: Records
     """One row: the ratings' spread, the share of a result's variance that is the pair's own, and
     how many results have come since the last fit."""
+    scratch: Floats
+    """A square, and two rows more."""
 
     @classmethod
     def start(cls, field: Field) -> Self:
@@ -66,6 +68,7 @@ class Posterior(NamedTuple):
             np.zeros((count, count)),
             np.zeros((count, count)),
             np.array([(_SPREAD, _PAIR_SHARE, count)], _LEARNED),
+            np.zeros((count + 2, count)),
         )
 
     def observe(self, match: Records) -> None:
@@ -97,7 +100,7 @@ class Posterior(NamedTuple):
     def improve(self) -> float:
         """One step of Newton's method, which returns the largest change of rating."""
         count, learned = len(self.rating), self.learned[0]
-        precision, gradient = np.zeros((count, count)), np.zeros(count)
+        precision, gradient = self.scratch[:count], self.scratch[count]
         alike, alike_worth = _PAIR_SHARE * _PAIR_SHARE_WORTH, _PAIR_SHARE_WORTH
         for a in range(count):
             variance = self.prior_variance[a]
@@ -106,6 +109,7 @@ class Posterior(NamedTuple):
             for b in range(a):
                 pair = self.pairs[a, b]
                 if pair.met == 0:
+                    precision[a, b] = precision[b, a] = 0.0
                     continue
                 chance, slope = self.rated_chance(a, b)
                 surprise = pair.points - pair.met * chance
@@ -121,7 +125,7 @@ class Posterior(NamedTuple):
                 squares = pair.squares - 2 * chance * pair.points + pair.met * chance**2
                 alike += weight**2 * (surprise**2 - squares) / 2
                 alike_worth += weight**2 * pair.met * (pair.met - 1) * chance * (1 - chance) / 2
-        _invert(precision)
+        _invert(precision, self.scratch[count + 1])
 
         largest, spread, spread_worth = 0.0, _SPREAD**2 * _SPREAD_WORTH, _SPREAD_WORTH
         for a in range(count):
@@ -152,7 +156,7 @@ class Posterior(NamedTuple):
 
     def update_scores(self) -> None:
         count = len(self.rating)
-        by_rating, crossed = self.score_by_rating, np.empty((count, count))
+        by_rating, crossed = self.score_by_rating, self.scratch[:count]
         self.apply_slopes(self.covariance, by_rating)
         for a in range(count):
             for b in range(count):
@@ -181,13 +185,12 @@ class Posterior(NamedTuple):
 
 
 @inner
-def _invert(matrix: Floats) -> None:
+def _invert(matrix: Floats, row: Floats) -> None:
     """In place, by Gauss-Jordan elimination, which a positive definite matrix allows unpivoted.
 
     At these sizes it is quicker than a call to LAPACK, and takes far less time to compile.
     """
     count = len(matrix)
-    row = np.empty(count)
     for pivot in range(count):
         scale, matrix[pivot, pivot] = 1 / matrix[pivot, pivot], 1.0
         for k in range(count):
