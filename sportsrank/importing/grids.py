@@ -28,6 +28,7 @@ DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 1 << 16
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 _JSON_DEPTH = 4
+_WIDEST_SHEET = 16_384
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Grid:
 
     def trimmed(self, row: Row) -> list[str]:
         """The row's cells, cleaned, up to the last that is not blank."""
+        limits.check_limit(self.name, len(row) - _WIDEST_SHEET, limits.COLUMNS, "columns")
         cells = [self.clean(cell) if cell else "" for cell in row]
         while cells and not cells[-1]:
             cells.pop()

@@ -212,8 +212,9 @@ def _unknown_layout(
     for role, typed in chosen.items():
         if typed and _position(typed, cells, keys) is None:
             return UnknownLayoutError(f"{name} has no column {quoted(typed)} for {role}. {listed}")
-    dates = headers().roles["date"]
-    guesses = [cell[:40] for cell in named if header_key(cell) not in dates and cell.isprintable()]
+    sides = {role for shape in _SHAPES for role in shape.sides}
+    known = {key for role, names in headers().roles.items() if role not in sides for key in names}
+    guesses = [cell[:40] for cell in named if header_key(cell) not in known and cell.isprintable()]
     home, away = [*guesses, "HEADER", "HEADER"][:2]
     return UnknownLayoutError(
         f"{name}: cannot tell which columns name the two sides. {listed} Say which is which, as "

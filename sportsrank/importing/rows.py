@@ -56,10 +56,11 @@ def read_rows(
     grid: Grid, chosen: Mapping[str, str], date_format: str | None, settings: Settings
 ) -> Rows:
     header, sheet = read_sheet(grid, chosen)
+    names = {*sheet["home"].values, *sheet["away"].values}
+    limits.check_limit(sheet.name, len(names - {""}), limits.TEAMS, "teams")
     screened = screen(sheet)
     sheet = screened.matches
     for role in filter(sheet.__contains__, _KEPT_AS_TEXT):
-        limits.check_limit(sheet.name, len(sheet[role].values), limits.TEAMS, "teams")
         sheet.parse(role, tidy_name, object)
 
     read_dates = partial(parse_dates, date_format=date_format, day_first=header.layout.day_first)

@@ -52,6 +52,8 @@ def parse_number(text: str) -> Score:
         if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
             raise CellError(text, "may be thousands or a fraction. Write it without the comma.")
         return Score(first=_number(text))
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?[0-5]", text):
+        return Score(first=float(text))
     mark = Mark.POSTPONED if text.lower() == "p" else words().mark(text)
     if mark or is_missing(text):
         return Score(mark=mark)

@@ -58,8 +58,8 @@ def merge_partners(sheet: Sheet, partners: Ints, columns: dict[str, NDArray[Any]
     paired = partners != _ALONE
 
     def differs(ours: NDArray[Any], theirs: NDArray[Any]) -> Bools:
-        agree: Bools = np.isclose(ours, theirs[partners], equal_nan=True)
-        return np.logical_and(paired, ~agree)
+        differ: Bools = paired & ~np.isclose(ours, theirs[partners], equal_nan=True)
+        return differ
 
     wrong = differs(columns["home_score"], columns["away_score"])
     wrong |= differs(columns["outcome"], 1 - columns["outcome"])

@@ -12,6 +12,11 @@ from sportsrank.importing.sheet import Sheet
 from sportsrank.importing.vocabulary import is_missing, says, words
 from sportsrank.names import name_key
 
+_NOT_UNDERSTOOD = {
+    "result": "{} is not a score, a winner or a draw. Write it like 2-1.",
+    "winner": "{} is neither of the two sides. Write one of their names, or draw.",
+}
+
 
 def word_outcome(text: str) -> float:
     result = words().result
@@ -28,7 +33,7 @@ def named_outcomes(sheet: Sheet, header: Header, score: NDArray[Any]) -> Floats:
         drawn = sheet["result"].map(word_outcome, float) == 0.5
         return np.where(drawn, 0.5, 1.0)
     outcome = np.full(len(sheet), np.nan)
-    for role in filter(sheet.__contains__, ("result", "winner")):
+    for role in filter(sheet.__contains__, _NOT_UNDERSTOOD):
         said = _said(sheet, role)
         understood = ~np.isnan(said) | sheet[role].map(is_blank_or_mark)
         if role == "result":
@@ -36,7 +41,7 @@ def named_outcomes(sheet: Sheet, header: Header, score: NDArray[Any]) -> Floats:
             is_number = sheet[role].map(lambda text: text[:1].isdigit())
             said[is_number & ~np.isnan(score["first"])] = np.nan
             understood |= ~np.isnan(score["outcome"])
-        sheet.refuse(~understood, role, "{} is neither of the two sides, nor a draw.")
+        sheet.refuse(~understood, role, _NOT_UNDERSTOOD[role])
         outcome = np.where(np.isnan(said), outcome, said)
     return outcome
 

@@ -22,8 +22,10 @@ _JULY = 7
 # The shortest gap that can lie between two seasons, and one that is more than a mid-season pause.
 _BREAK = 28
 _LONG_BREAK = 70
-# A season that stops by March and resumes within this many days was suspended, as in 2020.
+# A season that stops by March was only suspended, as in 2020, if it resumes within so many days,
+# and within so many of its start.
 _SUSPENSION = 150
+_LATEST_RESUMPTION = 310
 _YEAR = 365
 
 
@@ -98,7 +100,7 @@ def _begins(pieces: Sequence[_Season], at: int, seasons: Sequence[_Season]) -> b
         began_in_winter = current.first.month <= 2 or bool(previous and previous.autumn)
         return over_summer and (began_in_winter or _runs_into_next_year(pieces, at))
     if (day.year, day.month) >= (current.autumn + 1, _JULY):
-        suspended = current.last.month <= 3 and gap < _SUSPENSION
+        suspended = current.last.month <= 3 and gap < _SUSPENSION and age < _LATEST_RESUMPTION
         return gap >= _BREAK and not suspended
     # A summer league that once began late goes back to its usual calendar.
     in_summers = bool(previous and not previous.autumn and previous.last.month > _JULY + 1)
