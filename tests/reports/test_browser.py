@@ -9,6 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
+from sportsrank import Ranker, read_results, report_weekly
 from sportsrank.reports.words import chance, signed, span
 from tests.reports.reading import read_page
 
@@ -108,6 +109,17 @@ def test_every_link_leads_somewhere(request, visit, site):
             assert not fragment or fragment in ids[target]
             reached |= {target} - {path}
     assert {path for path in trees if path.name != "index.html"} <= reached
+
+
+def test_real_leagues_fit_a_phone_and_weigh_little(visit, shared, nba, tmp_path):
+    tour = read_results(shared / "data/layouts/sackmann-atp-2023.csv", sport="tennis")
+    for history, day in ((nba, "2016-01-18"), (tour, "2023-07-16")):
+        report = report_weekly(Ranker(history), tmp_path, as_of=day)
+        assert sum(path.stat().st_size for path in report.files) < 500_000
+        page = visit(report.path)
+        page.set_viewport_size(PHONE)
+        assert page.evaluate(SIDEWAYS) == 0
+        assert not page.evaluate(SCROLLING_TABLES)
 
 
 def test_charts_follow_dark_mode(visit, demo):
