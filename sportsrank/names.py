@@ -10,8 +10,8 @@ _MOST_LISTED = 10
 
 
 def name_key(name: str) -> str:
-    """What is left of a name once case and spacing are set aside."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """What is left of a name once case, spacing and the style of apostrophe are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def find_name(typed: str, names: Sequence[str], kind: str) -> int:

@@ -10,14 +10,25 @@ LONGEST_NAME = 200
 
 def clean_name(name: str, kind: str) -> str:
     """A name as it is stored: on one line, with single spaces."""
-    cleaned = " ".join(unicodedata.normalize("NFC", str(name)).split())
+    cleaned = one_line(str(name))
     if not name_key(cleaned):
         raise SportsrankError(f"A {kind} needs a name.")
     if len(cleaned) > LONGEST_NAME:
         raise SportsrankError(
             f"The {kind} name {cleaned[:30]!r}… is past the limit of {LONGEST_NAME} characters."
         )
-    return storable(cleaned)
+    if has_control_character(cleaned):
+        raise SportsrankError(f"{cleaned!r} holds a character that is not text. Type it again.")
+    return cleaned
+
+
+def one_line(text: str) -> str:
+    """With single spaces, and accents in their usual form."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def has_control_character(text: str) -> bool:
+    return not text.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs") for c in text)
 
 
 def storable(text: str) -> str:

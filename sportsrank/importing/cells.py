@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from sportsrank.importing import limits
-from sportsrank.importing.grids import read_grids
-from sportsrank.importing.sources import Source
+from sportsrank.importing.tables.grids import read_grids
+from sportsrank.importing.tables.sources import Source
 
 
 @dataclass(frozen=True)

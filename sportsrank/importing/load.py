@@ -10,15 +10,15 @@ from sqlalchemy import select
 from sportsrank.domain.league import League
 from sportsrank.domain.match import Superseded
 from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.importing.changes import Changes, find_changes
-from sportsrank.importing.changes_matching import Intent
-from sportsrank.importing.changes_notes import change_notes, listing
-from sportsrank.importing.changes_rows import Stored, day_numbers, file_rows
-from sportsrank.importing.load_teams import Roster
-from sportsrank.importing.load_writing import write_changes
+from sportsrank.importing.changes.find import Changes, find_changes
+from sportsrank.importing.changes.matching import Intent
+from sportsrank.importing.changes.notes import change_notes, listing
+from sportsrank.importing.changes.roster import Roster
+from sportsrank.importing.changes.rows import Stored, day_numbers, file_rows
+from sportsrank.importing.changes.writing import write_changes
 from sportsrank.importing.read import read_sources
 from sportsrank.importing.reading import Reading, SkippedRow
-from sportsrank.importing.sources import Source
+from sportsrank.importing.tables.sources import Source
 from sportsrank.names import list_names, name_key
 from sportsrank.results.history import History
 from sportsrank.results.table import Table

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.importing.assembly import assemble
-from sportsrank.importing.grids import read_grids
-from sportsrank.importing.layouts import UnknownLayoutError, checked_roles
+from sportsrank.importing.parsing.assembly import assemble
+from sportsrank.importing.parsing.rows import Rows, read_rows
+from sportsrank.importing.parsing.season_labels import with_seasons
 from sportsrank.importing.reading import Reading
-from sportsrank.importing.rows import Rows, read_rows
-from sportsrank.importing.season_labels import with_seasons
-from sportsrank.importing.sources import Source, is_frame, source_name
+from sportsrank.importing.tables.grids import read_grids
+from sportsrank.importing.tables.layouts import UnknownLayoutError, checked_roles
+from sportsrank.importing.tables.sources import Source, is_frame, source_name
 from sportsrank.names import list_names
 from sportsrank.results.calendar import KnownSeasons
 from sportsrank.results.history import History

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.importing.dates import parse_dates
+from sportsrank.importing.parsing.dates import parse_dates
 from tests.importing.reading import refusal
 
 

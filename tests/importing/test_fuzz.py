@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sportsrank.errors import SportsrankError
-from sportsrank.importing.dates import parse_dates
-from sportsrank.importing.scores import parse_number, parse_scores
-from sportsrank.importing.vocabulary import headers
+from sportsrank.importing.parsing.dates import parse_dates
+from sportsrank.importing.parsing.scores import parse_number, parse_scores
+from sportsrank.importing.tables.vocabulary import headers
 from sportsrank.names import name_key
 from tests.importing.reading import read
 

@@ -8,7 +8,7 @@ import pytest
 from pydantic import ValidationError
 
 from sportsrank.errors import UsageError
-from sportsrank.importing.vocabulary import Headers
+from sportsrank.importing.tables.vocabulary import Headers
 from tests.importing.reading import matches, read, refusal
 
 BASKETBALL_REFERENCE = """\

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from sportsrank import SportsrankError, Store, load
-from sportsrank.importing.load_close_names import close_names
+from sportsrank.importing.changes.close_names import close_names
 from tests.conftest import Cli
 from tests.databases import HEADER, counts, csv_file, load_rows, said, stored_rows
 from tests.leagues import simulated_history

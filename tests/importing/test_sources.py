@@ -14,7 +14,7 @@ from openpyxl import Workbook
 
 from sportsrank import SportsrankError, read_results
 from sportsrank.importing import limits
-from sportsrank.importing.sources import source_name
+from sportsrank.importing.tables.sources import source_name
 from sportsrank.results.export import save
 from sportsrank.results.listings import matches as match_table
 from tests.importing.reading import lines, matches, read, refusal

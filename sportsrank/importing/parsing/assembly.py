@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools, Dates, Ints
 from sportsrank.importing import limits
-from sportsrank.importing.entrants import identify
+from sportsrank.importing.parsing.entrants import identify
+from sportsrank.importing.parsing.renamings import with_current_names
+from sportsrank.importing.parsing.rows import Rows
+from sportsrank.importing.parsing.venues import NEITHER, SECOND
 from sportsrank.importing.reading import Reading, SkippedRow
-from sportsrank.importing.renamings import with_current_names
-from sportsrank.importing.rows import Rows
-from sportsrank.importing.sheet import Column
-from sportsrank.importing.venues import NEITHER, SECOND
+from sportsrank.importing.tables.sheet import Column
 from sportsrank.names import list_names
 from sportsrank.results.history import History
 from sportsrank.settings.configuration import Configuration

@@ -9,19 +9,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.importing import limits
-from sportsrank.importing.body import read_sheet
-from sportsrank.importing.dates import parse_dates
-from sportsrank.importing.entrants import tidy_name
-from sportsrank.importing.grids import Grid
-from sportsrank.importing.layouts import FORMER_NAMES, HOME_AWAY, TEAM_ROWS, WINNER_LOSER, Header
-from sportsrank.importing.outcomes import RESULT_ROLES, read_outcomes
+from sportsrank.importing.parsing.dates import parse_dates
+from sportsrank.importing.parsing.entrants import tidy_name
+from sportsrank.importing.parsing.outcomes import RESULT_ROLES, read_outcomes
+from sportsrank.importing.parsing.renamings import read_renamings
+from sportsrank.importing.parsing.screening import screen
+from sportsrank.importing.parsing.stages import read_stages
+from sportsrank.importing.parsing.team_rows import find_partners, merge_partners, with_opponents
+from sportsrank.importing.parsing.venues import read_hosts
 from sportsrank.importing.reading import Renaming, SkippedRow
-from sportsrank.importing.renamings import read_renamings
-from sportsrank.importing.screening import screen
-from sportsrank.importing.sheet import Sheet
-from sportsrank.importing.stages import read_stages
-from sportsrank.importing.team_rows import find_partners, merge_partners, with_opponents
-from sportsrank.importing.venues import read_hosts
+from sportsrank.importing.tables.body import read_sheet
+from sportsrank.importing.tables.grids import Grid
+from sportsrank.importing.tables.layouts import (
+    FORMER_NAMES,
+    HOME_AWAY,
+    TEAM_ROWS,
+    WINNER_LOSER,
+    Header,
+)
+from sportsrank.importing.tables.sheet import Sheet
 from sportsrank.settings.schema import Settings
 
 _KEPT_AS_TEXT = ("home", "away", "home_id", "away_id", "season")

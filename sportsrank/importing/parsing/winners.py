@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Floats
-from sportsrank.importing.layouts import HOME_AWAY, WINNER_LOSER, Header
-from sportsrank.importing.sheet import Sheet
-from sportsrank.importing.vocabulary import is_missing, says, words
+from sportsrank.importing.tables.layouts import HOME_AWAY, WINNER_LOSER, Header
+from sportsrank.importing.tables.sheet import Sheet
+from sportsrank.importing.tables.vocabulary import is_missing, says, words
 from sportsrank.names import name_key
 
 _NOT_UNDERSTOOD = {

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sportsrank.errors import SportsrankError, UnknownNameError, UsageError
-from sportsrank.importing.grids import Grid, Row
-from sportsrank.importing.sheet import quoted
-from sportsrank.importing.vocabulary import Layout, header_key, headers
+from sportsrank.importing.tables.grids import Grid, Row
+from sportsrank.importing.tables.sheet import quoted
+from sportsrank.importing.tables.vocabulary import Layout, header_key, headers
 from sportsrank.names import find_name, list_names
 
 HEADER_SEARCH_ROWS = 100

@@ -10,10 +10,10 @@ import numpy as np
 from sportsrank.arrays import Ints
 from sportsrank.errors import SportsrankError
 from sportsrank.importing import limits
-from sportsrank.importing.grids import Grid, Row
-from sportsrank.importing.layouts import HEADER_SEARCH_ROWS, HOME_AWAY, Header, find_header
-from sportsrank.importing.sheet import Column, Sheet
-from sportsrank.importing.vocabulary import Mark, says, words
+from sportsrank.importing.tables.grids import Grid, Row
+from sportsrank.importing.tables.layouts import HEADER_SEARCH_ROWS, HOME_AWAY, Header, find_header
+from sportsrank.importing.tables.sheet import Column, Sheet
+from sportsrank.importing.tables.vocabulary import Mark, says, words
 
 # Few enough to stay in the processor's cache, and to be freed before the garbage collector looks.
 _BATCH_ROWS = 500

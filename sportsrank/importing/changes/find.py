@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from sportsrank.arrays import Bools
-from sportsrank.importing.changes_matching import Intent, Matching
-from sportsrank.importing.changes_pairs import UNPAIRED
-from sportsrank.importing.changes_rows import (
+from sportsrank.importing.changes.matching import Intent, Matching
+from sportsrank.importing.changes.pairs import UNPAIRED
+from sportsrank.importing.changes.rows import (
     RESULT,
     SCORES,
     SIDES,

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.importing.layouts import HOME_AWAY, WINNER_LOSER, Header
-from sportsrank.importing.scores import SCORE, Score, outcome_of, parse_number, parse_scores
-from sportsrank.importing.sheet import Sheet
-from sportsrank.importing.vocabulary import Mark, says, words
-from sportsrank.importing.winners import is_blank_or_mark, named_outcomes, word_outcome
+from sportsrank.importing.parsing.scores import SCORE, Score, outcome_of, parse_number, parse_scores
+from sportsrank.importing.parsing.winners import is_blank_or_mark, named_outcomes, word_outcome
+from sportsrank.importing.tables.layouts import HOME_AWAY, WINNER_LOSER, Header
+from sportsrank.importing.tables.sheet import Sheet
+from sportsrank.importing.tables.vocabulary import Mark, says, words
 from sportsrank.results.codes import DecidedBy, Status
 
 RESULT_ROLES = ("home_score", "away_score", "score", "result", "winner")

@@ -8,8 +8,8 @@ import pandas as pd
 
 from sportsrank.arrays import Bools
 from sportsrank.domain.result import Outcome, Result, describe
-from sportsrank.importing.changes import Changes
-from sportsrank.importing.changes_rows import has_result
+from sportsrank.importing.changes.find import Changes
+from sportsrank.importing.changes.rows import has_result
 from sportsrank.results.codes import DecidedBy, Stage, Status
 from sportsrank.results.days import to_date
 

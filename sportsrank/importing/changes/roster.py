@@ -12,8 +12,8 @@ from sportsrank.arrays import Ints
 from sportsrank.domain.league import League
 from sportsrank.domain.team import Alias, Team
 from sportsrank.domain.text import clean_name
-from sportsrank.importing.changes_notes import listing
-from sportsrank.importing.load_close_names import close_names
+from sportsrank.importing.changes.close_names import close_names
+from sportsrank.importing.changes.notes import listing
 from sportsrank.importing.reading import Reading
 from sportsrank.names import name_key
 from sportsrank.results.history import History

@@ -10,8 +10,8 @@ import numpy as np
 
 from sportsrank.arrays import Dates
 from sportsrank.errors import UsageError
-from sportsrank.importing.sheet import CellError, quoted
-from sportsrank.importing.vocabulary import is_missing
+from sportsrank.importing.tables.sheet import CellError, quoted
+from sportsrank.importing.tables.vocabulary import is_missing
 from sportsrank.results.days import to_date
 
 Order: TypeAlias = Literal["dmy", "mdy", "ymd"]

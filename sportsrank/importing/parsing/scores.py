@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sportsrank.importing.sheet import CellError
-from sportsrank.importing.vocabulary import Mark, is_missing, says, words
+from sportsrank.importing.tables.sheet import CellError
+from sportsrank.importing.tables.vocabulary import Mark, is_missing, says, words
 
 SCORE = np.dtype(
     [("first", "f8"), ("second", "f8"), ("outcome", "f8"), ("mark", "i1"), ("in_sets", "?")]

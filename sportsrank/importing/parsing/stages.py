@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from sportsrank.arrays import Bools, Dates, Ints
-from sportsrank.importing.sheet import Sheet
-from sportsrank.importing.vocabulary import says, words
+from sportsrank.importing.tables.sheet import Sheet
+from sportsrank.importing.tables.vocabulary import says, words
 from sportsrank.results.codes import Stage
 
 # Rows further than this from the first one under a heading "Playoffs" are of another season.

@@ -1,15 +1,15 @@
 """Who the names and ids in a file stand for."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
+from sportsrank.domain.text import has_control_character, one_line
 from sportsrank.importing import limits
-from sportsrank.importing.sheet import CellError, Column
-from sportsrank.importing.vocabulary import is_missing
+from sportsrank.importing.tables.sheet import CellError, Column
+from sportsrank.importing.tables.vocabulary import is_missing
 from sportsrank.names import name_key
 
 
@@ -38,10 +38,10 @@ class Entrants:
 
 def tidy_name(text: str) -> str:
     """A name or label as it is stored: with single spaces, and accents in their usual form."""
-    name = unicodedata.normalize("NFC", " ".join(text.split()))
+    name = one_line(text)
     if len(name) > limits.NAME_LENGTH:
         raise CellError(text, f"is longer than the limit of {limits.NAME_LENGTH} characters.")
-    if not name.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+    if has_control_character(name):
         raise CellError(text, "holds a control character. Remove it.")
     return name
 

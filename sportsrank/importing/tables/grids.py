@@ -17,7 +17,7 @@ import numpy as np
 
 from sportsrank.errors import SportsrankError
 from sportsrank.importing import limits
-from sportsrank.importing.sources import Source, is_frame, read_bytes, source_name
+from sportsrank.importing.tables.sources import Source, is_frame, read_bytes, source_name
 from sportsrank.results.export import unguard_formula
 
 Format: TypeAlias = Literal["text", "workbook", "json", "frame"]

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from sportsrank.importing.grids import Format
+from sportsrank.importing.tables.grids import Format
 from sportsrank.names import name_key
 from sportsrank.settings.section import Section
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from sportsrank.arrays import Dates
-from sportsrank.importing.entrants import tidy_name
+from sportsrank.importing.parsing.entrants import tidy_name
 from sportsrank.importing.reading import Renaming
-from sportsrank.importing.sheet import Column, Sheet
+from sportsrank.importing.tables.sheet import Column, Sheet
 from sportsrank.names import name_key
 
 

@@ -9,8 +9,8 @@ import pandas as pd
 from sqlalchemy import bindparam, column, delete, table, update
 
 from sportsrank.domain.match import FACTS, Match, Original, Superseded
-from sportsrank.importing.changes import Changes
-from sportsrank.importing.changes_rows import SCORES, versions
+from sportsrank.importing.changes.find import Changes
+from sportsrank.importing.changes.rows import SCORES, versions
 from sportsrank.progress import track
 from sportsrank.storage.store import Store
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.importing.changes_rows import Stored, turned
+from sportsrank.importing.changes.rows import Stored, turned
 
 Which: TypeAlias = Bools | bool
 Choice: TypeAlias = Which | Callable[[pd.DataFrame], Which]

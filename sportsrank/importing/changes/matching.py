@@ -11,8 +11,8 @@ import pandas as pd
 
 from sportsrank.arrays import Bools, Ints
 from sportsrank.errors import SportsrankError
-from sportsrank.importing.changes_pairs import Pairs
-from sportsrank.importing.changes_rows import SCORES, SIDES, Stored, has_result
+from sportsrank.importing.changes.pairs import Pairs
+from sportsrank.importing.changes.rows import SCORES, SIDES, Stored, has_result
 from sportsrank.results.codes import Stage, Status
 
 Intent: TypeAlias = Literal["append", "update"] | None

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
-from sportsrank.importing.grids import DELIMITERS
-from sportsrank.importing.layouts import HOME_AWAY
 from sportsrank.importing.reading import SkippedRow
-from sportsrank.importing.sheet import Column, Sheet, quoted
-from sportsrank.importing.vocabulary import says, words
+from sportsrank.importing.tables.grids import DELIMITERS
+from sportsrank.importing.tables.layouts import HOME_AWAY
+from sportsrank.importing.tables.sheet import Column, Sheet, quoted
+from sportsrank.importing.tables.vocabulary import says, words
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools, Ints
-from sportsrank.importing.sheet import Sheet
-from sportsrank.importing.vocabulary import is_missing
+from sportsrank.importing.tables.sheet import Sheet
+from sportsrank.importing.tables.vocabulary import is_missing
 from sportsrank.names import name_key
 
 _ALONE = -1

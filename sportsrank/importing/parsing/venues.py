@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
-from sportsrank.importing.layouts import HOME_AWAY, WINNER_LOSER, Header
-from sportsrank.importing.sheet import CellError, Sheet
-from sportsrank.importing.vocabulary import is_missing, says, words
+from sportsrank.importing.tables.layouts import HOME_AWAY, WINNER_LOSER, Header
+from sportsrank.importing.tables.sheet import CellError, Sheet
+from sportsrank.importing.tables.vocabulary import is_missing, says, words
 from sportsrank.names import name_key
 
 FIRST, NEITHER, SECOND = 1, 0, -1

@@ -7,10 +7,10 @@ import numpy as np
 
 from sportsrank.arrays import Ints
 from sportsrank.errors import UsageError
-from sportsrank.importing.entrants import tidy_name
-from sportsrank.importing.rows import Rows
-from sportsrank.importing.sheet import Column
-from sportsrank.importing.vocabulary import is_missing
+from sportsrank.importing.parsing.entrants import tidy_name
+from sportsrank.importing.parsing.rows import Rows
+from sportsrank.importing.tables.sheet import Column
+from sportsrank.importing.tables.vocabulary import is_missing
 from sportsrank.names import name_key
 from sportsrank.results.calendar import UNDATED, KnownSeasons, infer_seasons
 

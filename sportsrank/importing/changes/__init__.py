@@ -1,0 +1,1 @@
+"""What a file would change in a stored league, and storing that."""

@@ -1,0 +1,1 @@
+"""From any source to columns of text, each with its role."""
