@@ -29,7 +29,7 @@ class Postgres(Backend):
             engine = create_engine(self._url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
         except ImportError:
             raise SportsrankError(
-                "PostgreSQL needs the psycopg driver: pip install 'sportsrank[postgres]'"
+                "PostgreSQL needs the psycopg driver: pip install 'psycopg[binary]'"
             ) from None
         return engine.connect()
 
