@@ -98,6 +98,21 @@ def club(runs):
     show("The top 4 of 14, in 18 rounds on 4 courts", rows, FORMATS)
 
 
+def estimates(runs):
+    rows = []
+    for teams, top, epsilon in ((5, 1, 0.1), (14, 4, 0.05), (14, 4, 0.2), (40, 4, 0.1)):
+        for policy in ("lucb", "kl-lucb", "laps", "bayes"):
+            options = {"policy": policy, "top": top, "epsilon": epsilon}
+            said = Rules.choose(teams, **options).likely_cost(teams)
+            spread, level = (
+                round(simulate(runs=max(runs // 100, 2), **options, **field)["mean_matches"][0])
+                for field in ({"teams": teams}, {"matrix": np.full((teams, teams), 0.5)})
+            )
+            found = {"spread": spread, "said": said[0], "level": level, "and_said": said[1]}
+            rows.append({"teams": teams} | options | found)
+    show("The matches that `tournament new` warns of, in a spread field and a level one", rows)
+
+
 def speed(runs):
     def seconds_a_match(job):
         start = time.process_time()
@@ -159,7 +174,9 @@ def experiments(runs):
     show("All the experiments. Target: minutes on two cores, and under 1 GB", [row])
 
 
-PARTS = {part.__name__: part for part in (cost, guarantees, budgets, club, speed, experiments)}
+PARTS = {
+    part.__name__: part for part in (cost, guarantees, budgets, club, estimates, speed, experiments)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -58,7 +58,7 @@ def new(name: str, entrants: tuple[str, ...], league: str | None, **rules: Any) 
     from sportsrank.tournament import live, words
     from sportsrank.tournament.scheduler import TournamentScheduler
 
-    scheduler = TournamentScheduler(entrants, **rules)
+    scheduler = TournamentScheduler(_names(entrants), **rules)
     chosen = any(rules[key] is not None for key in ("budget", "rounds", "epsilon", "delta"))
     if not chosen and scheduler.rules.stops_when_sure:
         raise click.UsageError(words.choice(scheduler.ledger))
@@ -197,7 +197,9 @@ def withdraw(name: str, entrants: tuple[str, ...], yes: bool) -> None:
 @click.option("--budget", "--matches", type=int, metavar="MATCHES", help="How many more matches.")
 @click.option("--rounds", type=int, metavar="N", help="How many more rounds.")
 def extend(name: str, budget: int | None, rounds: int | None) -> None:
-    """Play for longer: by default, one more round, or on from an early finish.
+    """Play for longer.
+
+    With no option it adds a round or, after an early finish, goes on as planned.
 
     \b
     Example:
@@ -269,6 +271,13 @@ tournament.add_command(simulate)
 tournament.add_command(experiments)
 
 
+def _names(entrants: tuple[str, ...]) -> list[str]:
+    """People also type the list with commas, as ``--absent`` takes it."""
+    if len(entrants) == 1:
+        return options.NameList().convert(entrants[0], None, None)
+    return [entrant.removesuffix(",") for entrant in entrants]
+
+
 def _look(name: str) -> "TournamentScheduler":
     from sportsrank.tournament.live import load_tournament
 
@@ -309,7 +318,7 @@ def _change_field(
         for entrant in entrants:
             method(scheduler, entrant, force=force)
         off = [str(match) for match in sorted(before - set(scheduler.pairings()["match"]))]
-        return f" Called off: match {list_names(off)}." if off else ""
+        return f" Called off: match {list_names(off)}. `next` shows what is open." if off else ""
 
     called_off = _change(name, each, yes)
     say(f"{done} {list_names(entrants)}.{called_off}")

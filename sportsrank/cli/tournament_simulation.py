@@ -115,7 +115,7 @@ def simulate(matrix: str | None, league: str | None, model: str | None, **rest: 
 @_cores
 @options.seed
 def experiments(out: Path, **settings: Any) -> None:
-    """Draw the six figures that compare the policies, with their data.
+    """Draw six figures that compare the policies, with their data.
 
     \b
     Example:

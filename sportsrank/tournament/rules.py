@@ -17,7 +17,7 @@ MOST_ENTRANTS = 500
 _LARGEST_COUNT = 10**9
 _USUAL_MINIMUM = 5
 # Matches for each unit of n log(K (n - K) / δ) / ε², in a well-spread field and a level one.
-_COST = {"lucb": (2.1, 7.0), "kl-lucb": (0.9, 4.0), "laps": (0.11, 0.5), "bayes": (0.008, 0.08)}
+_COST = {"lucb": (2.1, 14), "kl-lucb": (0.9, 7), "laps": (0.11, 0.5), "bayes": (0.01, 0.04)}
 
 
 class RuleOptions(TypedDict, total=False):
@@ -128,7 +128,9 @@ class Rules:
         if self.min_matches is not None:
             return self.min_matches
         most = self.most_matches(entrants)
-        return 1 if most is None else min(max(most // entrants, 1), _USUAL_MINIMUM)
+        if most is None:
+            return 1
+        return min(max(most // entrants, 1), 2 * most // entrants, _USUAL_MINIMUM)
 
     def likely_cost(self, entrants: int) -> tuple[int, int]:
         """Roughly the matches until the policy is sure, in a well-spread field and a level one."""

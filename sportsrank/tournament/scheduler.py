@@ -130,17 +130,9 @@ class TournamentScheduler:
         """
         ledger = self.ledger
         away = {self._find(name) for name in ([absent] if isinstance(absent, str) else absent)}
-        round_ = ledger.last_round + (not ledger.open)
-        # A guarantee needs the result of an earlier round's match that was undone.
-        earlier = [m for m in ledger.open if m.round != round_ and self.rules.gives_guarantee]
-        called_off = [m for m in ledger.open if m.involves(away) and m not in earlier]
-        is_due = bool(called_off) or not ledger.open
-        ledger.take_back(called_off)
-        if is_due and not earlier and not ledger.ended:
-            same_round = [m for m in ledger.results if m.round == round_] if called_off else []
-            self._fill(round_, away, same_round)
-            if same_round and not ledger.open:
-                self._fill(round_ + 1, away, [])
+        self._replace_matches_of(away)
+        if not ledger.open and not ledger.ended:
+            self._fill(ledger.last_round + 1, away, [])
         return [self._pairing(line) for line in ledger.open]
 
     def next(self, absent: Iterable[str] = ()) -> Table:
@@ -214,7 +206,7 @@ class TournamentScheduler:
             ledger.entries.append(Entry(name))
 
     def withdraw(self, entrant: str, *, force: bool = False) -> None:
-        """Take someone out of the running. Their open match is called off."""
+        """Take someone out of the running. An open match of theirs is replaced."""
         ledger, position = self.ledger, self._find(entrant)
         entry = ledger.entries[position]
         if entry.withdrawn:
@@ -225,11 +217,11 @@ class TournamentScheduler:
                 "there is nothing to play for. Add an entrant first, or remove the tournament."
             )
         self._change_field(f"{entry.name} withdrew", force)
-        ledger.take_back([line for line in ledger.open if line.involves({position})])
         if self.rules.gives_guarantee:
             del ledger.entries[position]
         else:
             entry.withdrawn = True
+            self._replace_matches_of({position})
 
     def extend(self, *, budget: int | None = None, rounds: int | None = None) -> None:
         """Allow that many more matches or rounds. With neither, undo a finish, or add a round."""
@@ -294,6 +286,15 @@ class TournamentScheduler:
         if rules.budget:
             courts = min(courts, rules.budget - len(ledger.results) - len(ledger.open))
         return max(courts, 0)
+
+    def _replace_matches_of(self, away: set[int]) -> None:
+        ledger, round_ = self.ledger, self.ledger.last_round
+        # A guarantee still needs the result of an earlier round's match that was undone.
+        needed = [m for m in ledger.open if m.round != round_ and self.rules.gives_guarantee]
+        called_off = [m for m in ledger.open if m.involves(away) and m not in needed]
+        ledger.take_back(called_off)
+        if called_off and not needed and not ledger.ended:
+            self._fill(round_, away, [m for m in ledger.results if m.round == round_])
 
     def _fill(self, round_: int, away: set[int], played: list[Line]) -> None:
         ledger = self.ledger

@@ -69,6 +69,9 @@ def table(ledger: Ledger, policy: Policy, finished: bool, guaranteed: bool, seed
                 *words.picks(
                     list(names[order[: rules.top]]), groups, finished, bool(ledger.results)
                 ),
+                *words.untested(
+                    ledger, {names[i]: played[i] for i in order[: rules.top] if finished}
+                ),
                 words.assurance(ledger, finished, guaranteed),
             ]
         ),

@@ -29,12 +29,13 @@ def outlook(ledger: Ledger) -> str:
     rules, count = ledger.rules, ledger.count
     most = rules.most_matches(count)
     if not rules.stops_when_sure:
-        limit = f"It plays at most {most:,} matches. " if most else ""
-        owed = f"Everyone gets at least {rules.minimum(count)}. " * (rules.policy == "bayes")
+        limit = f"It plays at most {most:,} match{'es' * (most > 1)}. " if most else ""
+        least = rules.minimum(count) * (rules.policy == "bayes")
+        owed = f"Everyone who turns up gets at least {least}. " if least else ""
         return f"{limit}{owed}The picks will have no guarantee."
     least, level = rules.likely_cost(count)
     cost = (
-        f"about {least:,} matches if the field is well spread, and up to {level:,} if it is level"
+        f"about {least:,} matches if the field is well spread, and about {level:,} if it is level"
     )
     if not rules.gives_guarantee:
         return f"It stops when its model is sure, after {cost}. That is no guarantee."
@@ -59,6 +60,13 @@ def picks(
             if groups.get(verdict):
                 lines.append(f"{label}: {list_names(groups[verdict], 14)}.")
     return lines
+
+
+def untested(ledger: Ledger, played_by_picks: dict[str, int]) -> list[str]:
+    """A warning about picks who were mostly absent, and so owe their place to the prior."""
+    least = ledger.rules.minimum(ledger.count) * (ledger.rules.policy == "bayes")
+    short = [f"{name} ({played})" for name, played in played_by_picks.items() if played < least]
+    return [f"Picked on fewer than {least} matches: {list_names(short)}."] if short else []
 
 
 def assurance(ledger: Ledger, finished: bool, guaranteed: bool) -> str:

@@ -34,6 +34,12 @@ def test_new_makes_the_organiser_choose_and_names_the_cost(cli, run):
     assert "matches if the field" in run("new", "Cup", *PLAYERS, "--top", 2, "--delta", 0.1).stdout
 
 
+@pytest.mark.parametrize("typed", [["Ann,Bob,Cy"], ["Ann,", "Bob,", "Cy"]])
+def test_entrants_may_be_typed_with_commas(cli, run, typed):
+    run("new", "Cup", *typed, "--top", 1, "--budget", 3)
+    assert sorted(row["entrant"] for row in cli.json("tournament", "status", "Cup")) == PLAYERS[:3]
+
+
 def test_an_evening_with_mistakes(cli, run):
     run("new", "Cup", *PLAYERS, "--top", 2, "--rounds", 2, "--courts", 2)
     first = play_round(cli, "--absent", "flo lee,Ed")
@@ -46,7 +52,7 @@ def test_an_evening_with_mistakes(cli, run):
     run("add", "Cup", "Gus")
     leaver = cli.json("tournament", "next", "Cup")[0]["home"]
     assert "Called off: match 4" in run("withdraw", "Cup", leaver).stdout
-    assert len(play_round(cli)) == 1
+    assert len(play_round(cli)) == 2
     assert "finished" in run("next", "Cup").stderr
     run("extend", "Cup")
     assert [p["round"] for p in play_round(cli)] == [3, 3]
@@ -54,7 +60,7 @@ def test_an_evening_with_mistakes(cli, run):
     status = cli.json("tournament", "status", "Cup")
     assert " ".join(status[0]).startswith("rank entrant played won score low high p_top selected")
     assert [row["selected"] for row in status] == [True] * 2 + [False] * 5
-    assert len(cli.json("tournament", "results", "Cup")) == 6
+    assert len(cli.json("tournament", "results", "Cup")) == 7
     run("remove", "Cup", input="n\n", status=1)
     run("remove", "Cup", "--yes")
     assert cli.json("tournament", "list") == []

@@ -29,8 +29,8 @@ def test_it_resumes_exactly_after_every_step(database, policy):
     while not unbroken.finished:
         absent = ["P01"] * (len(unbroken.results()) == 2)
         with Store(database) as store, open_tournament(store, "cup") as resumed:
-            pairings = resumed.next_round(absent)
-            assert pairings == unbroken.next_round(absent)
+            pairings = resumed.next_round(absent) or resumed.next_round()
+            assert pairings == (unbroken.next_round(absent) or unbroken.next_round())
             for scheduler in (resumed, unbroken):
                 scheduler.record(pairings[-1], winner=winner(pairings[-1]))
     with Store(database, "read") as store:

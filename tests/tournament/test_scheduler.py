@@ -114,7 +114,7 @@ def test_the_absent_sit_out_and_their_open_match_is_replaced(policy):
     with pytest.raises(SportsrankError, match="called off"):
         scheduler.record(first[1], draw=True)
     later = play(scheduler, rounds=8, absent=[first[1].home])
-    assert len(later) > 2
+    assert len(later) > (0 if policy == "knockout" else 2)
     assert all(first[1].home not in (p.home, p.away) for p in itertools.chain(*later))
 
 
@@ -138,6 +138,22 @@ def test_a_club_night_is_fair_to_everyone(seed):
     played = scheduler.status()["played"]
     assert min(played) >= 4
     assert sum(played[:7]) > sum(played[-7:])
+
+
+@given(st.integers(3, 14), st.integers(1, 7), st.integers(1, 60), st.booleans())
+def test_everyone_gets_the_minimum_that_was_promised(count, courts, budget, as_high_as_can_be):
+    least = 2 * budget // count if as_high_as_can_be else None
+    scheduler = TournamentScheduler(
+        names(count), 1, budget=budget, courts=courts, min_matches=least
+    )
+    play(scheduler)
+    assert min(scheduler.status()["played"]) >= scheduler.rules.minimum(count)
+
+
+def test_a_pick_who_never_came_is_pointed_out():
+    scheduler = club(rounds=9, ratings={"P09": (4.0, 0.3)})
+    play(scheduler, absent=["P09"])
+    assert "Picked on fewer than 2 matches: P09 (0)." in scheduler.status().conclusion
 
 
 def test_ratings_seed_bayes():
@@ -192,6 +208,12 @@ def test_an_old_correction_sets_later_laps_aside_but_keeps_the_guarantee():
     play(scheduler)
     assert scheduler.guaranteed
     assert len(scheduler.results()) > length + 20
+
+
+def test_nobody_gets_through_a_knockout_by_staying_away():
+    scheduler = TournamentScheduler(names(8), 2, policy="knockout", courts=4)
+    play(scheduler, absent=["P07"])
+    assert (len(scheduler.results()), scheduler.finished) == (3, False)
 
 
 def test_a_knockout_result_is_undone_after_those_that_followed_from_it():

@@ -111,6 +111,7 @@ class Bayes(NamedTuple):
                     if waiting[b]:
                         again = self.last_opponent[a] == b or self.last_opponent[b] == a
                         allowed = posterior.pairs[a, b].met <= rematches and not again
+                        allowed |= share == 1 and owed[a] > 0 and owed[b] > 0
                         merit = (allowed, owed[a] + owed[b], gains[a, b])
                         if merit > best:
                             best, one, other = merit, a, b

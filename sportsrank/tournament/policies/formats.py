@@ -154,7 +154,7 @@ class Knockout(NamedTuple):
 
     top: int
     alive: Bools
-    wins: Ints
+    stage: Ints
     seeds: Ints
     """From the best seed to the worst: by rating where there is one, and else by lot."""
     playing: Ints
@@ -168,41 +168,39 @@ class Knockout(NamedTuple):
 
     def observe(self, match: Records) -> None:
         if match.step > 0 and match.outcome != 0.5:
-            home_won = match.outcome == 1
-            self.wins[match.home if home_won else match.away] += 1
-            self.alive[match.away if home_won else match.home] = False
+            stage = max(self.stage[match.home], self.stage[match.away])
+            self.stage[match.home] = stage + int(match.outcome)
+            self.stage[match.away] = stage + 1 - int(match.outcome)
+            self.alive[match.away if match.outcome else match.home] = False
 
     def plan(
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
-        surplus, stage, last_stage = -self.top - size, len(free), 0
-        for entrant in self.seeds:
-            if self.alive[entrant]:
-                surplus += 1
-                stage = min(stage, self.wins[entrant])
-                last_stage = max(last_stage, self.wins[entrant])
+        surplus = -self.top
+        for alive in self.alive:
+            surplus += alive
         if surplus <= 0:
-            return size if size else DONE
-        # Those with the fewest wins play. One left over has a bye, and joins the next stage.
-        draw, drawn = self.playing, 0
-        while drawn < 2 and stage <= last_stage:
-            drawn = 0
+            return DONE
+        # The earliest stage is played out first. One left over has a bye into the next.
+        stage = count = 0
+        while count < 2:
+            count = 0
             for entrant in self.seeds:
-                if self.alive[entrant] and free[entrant] and self.wins[entrant] <= stage:
-                    draw[drawn] = entrant
-                    drawn += 1
+                if self.alive[entrant] and self.stage[entrant] <= stage:
+                    self.playing[count] = entrant
+                    count += 1
             stage += 1
         # Any byes go to the best seeds, and the best of the rest meets the worst.
-        matches = min(drawn // 2, surplus)
-        for match in range(min(matches, courts)):
-            size = enqueue(
-                queue, size, draw[drawn - 2 * matches + match], draw[drawn - 1 - match], 1
-            )
+        matches, first = min(count // 2, surplus), size
+        for match in range(matches):
+            home, away = self.playing[count - 2 * matches + match], self.playing[count - 1 - match]
+            if free[home] and free[away] and size - first < courts:
+                size = enqueue(queue, size, home, away, 1)
         return size
 
     def standing(self) -> Ints:
         """Those still in, then by how far they got, then by seed."""
-        return np.lexsort((np.argsort(self.seeds), -self.wins, ~self.alive))
+        return np.lexsort((np.argsort(self.seeds), -self.stage, ~self.alive))
 
 
 def _circle(count: int) -> Ints:
