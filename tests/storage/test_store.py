@@ -221,5 +221,5 @@ def test_no_message_from_a_server_holds_the_password(postgres):
 
 def test_a_missing_driver_is_named(postgres, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(SportsrankError, match=r"sportsrank\[postgres\]"):
+    with pytest.raises(SportsrankError, match=r"psycopg\[binary\]"):
         Store(postgres)
