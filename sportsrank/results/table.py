@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -53,6 +54,12 @@ class Table:
         import pandas as pd
 
         return pd.DataFrame(dict(self.columns))
+
+    def save(self, path: str | Path) -> None:
+        """Write a .csv, .json or .xlsx file, as its ending says."""
+        from sportsrank.results.export import save
+
+        save(self, path)
 
     def to_text(self, most_rows: int | None = None) -> str:
         """Aligned columns under a header. Nothing is ever shortened to fit a screen."""
