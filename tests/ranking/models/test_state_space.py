@@ -26,7 +26,7 @@ class Oracle:
 
     def __init__(self, model):
         self.matches, self.sites = model.matches, model._middle.sites
-        self.dispersion = model._dispersion
+        self.dispersion = model._dispersion(model._trust.blend())
 
     def prior(self, days, other_days):
         first_days = self.matches.season_spans[0]
@@ -110,12 +110,25 @@ def test_errors_with_lag_are_the_posterior(model, days, hindsight):
 
 def test_draws_without_lag_are_the_scatter_of_the_estimates_across_days(model, days):
     errors = model.strengths(days, [TEAMS] * len(days), hindsight=True).errors
-    draws = list(errors.draw(np.random.default_rng(0), 20_000, lag=False))
+    draws = errors.draw(np.random.default_rng(0), 20_000, lag=False)
+    draws = [each - each.mean(axis=0) for each in draws]
     oracle = Oracle(model)
     size = oracle.luck(days[1], days[1], np.inf).max()
     for one, other in [(0, 0), (0, 1), (1, 2), (3, 3), (2, 4)]:
         found = draws[one].T @ draws[other] / 20_000
         assert found == pytest.approx(oracle.luck(days[one], days[other], np.inf), abs=0.1 * size)
+
+
+def test_those_draws_sag_as_the_estimates_of_constant_strengths_would(model, days):
+    errors = model.strengths(days, [TEAMS] * len(days), hindsight=True).errors
+    draws = errors.draw(np.random.default_rng(0), 20_000, lag=False)
+    found = np.array([each.mean(axis=0) for each in draws])
+    truth = np.mean([Oracle(model).mean(day, np.inf) for day in model.matches.day[::20]], axis=0)
+    gaps = truth[model.matches.home] - truth[model.matches.away]
+    expected = np.array([Oracle(model).solve(day, np.inf)[0] @ gaps for day in days])
+    expected -= expected.mean(axis=0)
+    assert np.abs(expected).max() > 0.03
+    assert found == pytest.approx(expected, abs=0.015)
 
 
 def test_quick_standard_errors_of_a_long_history_are_near_the_exact_ones(model):
@@ -208,4 +221,4 @@ def test_a_team_with_its_own_home_advantage_is_found():
 @pytest.mark.parametrize(("spread", "lowest", "highest"), [(0, 0, 0.7), (15, 1.1, 3)])
 def test_a_generic_league_finds_how_far_apart_its_teams_are(spread, lowest, highest):
     history = simulated_history("generic", teams=20, rounds=30, spread=spread)
-    assert lowest < StateSpace(history)._trust.stretch < highest
+    assert lowest < StateSpace(history)._trust.blend().stretch < highest

@@ -1,6 +1,7 @@
 """Filters side by side, from steady to jumpy, each trusted as far as it has lately been right."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,14 @@ _SLOPE_PRIOR_INFORMATION = 20.0
 def stretches(count: int) -> Floats:
     """What each of so many filters multiplies the settings' spreads by."""
     return _RATIO ** (np.arange(count) - (count - 1) / 2)
+
+
+class Blend(NamedTuple):
+    """The one filter that is most like a mixture of them."""
+
+    shares: Floats
+    stretch: float
+    slope: float
 
 
 class Trust:
@@ -65,17 +74,13 @@ class Trust:
             mixed += weights.take(rows, axis=0) * each.view(float).reshape(mixed.shape)
         return mixed.view(answers[0].dtype).ravel()
 
-    @property
-    def shares(self) -> Floats:
-        """Each filter's, on average over the days."""
-        shares: Floats = self._shares.mean(axis=0)
-        return shares
-
-    @property
-    def stretch(self) -> float:
-        """That of the one filter that would have served as well throughout."""
-        return float(np.exp(self.shares @ np.log(stretches(self._count))))
-
-    @property
-    def slope(self) -> float:
-        return float(self.shares @ self._slopes[-1])
+    def blend(self, days: Floats | None = None) -> Blend:
+        """As the filters were trusted on those days, or else throughout."""
+        if days is None or self._count == 1:
+            shares, slopes = self._shares.mean(axis=0), self._slopes[-1]
+        else:
+            rows = np.searchsorted(self._days, days, "right")
+            shares, slopes = self._shares[rows].mean(axis=0), self._slopes[rows].mean(axis=0)
+        weights = shares * slopes
+        stretch = np.average(stretches(self._count), weights=weights)
+        return Blend(shares, float(stretch), float(weights.sum()))

@@ -83,7 +83,15 @@ class Chains:
 
     def means(self, questions: Records) -> Floats:
         """The strength of each question's home team, from all the matches."""
-        return self._look_up(questions, self._solved, hindsight=True)[0]
+        return self._look_up(questions, self._solved[1], hindsight=True)[0]
+
+    def means_if_constant(self, questions: Records) -> Floats:
+        """How far from the truth those would be with no luck, were each team always its average."""
+        team = self.nodes["team"]
+        total = np.bincount(team, self._precision * self._solved[0], self.size)
+        average = total / np.maximum(np.bincount(team, self._precision, self.size), 1e-12)
+        _, states = self._solve(average[team[self.sides]] @ [1, -1])
+        return self._look_up(questions, states, hindsight=True)[0] - average[questions["home"]]
 
     def variances(self, questions: Records, *, hindsight: bool) -> Floats:
         """Of those strengths, if the errors of different teams were independent."""
@@ -111,8 +119,14 @@ class Chains:
         return _spread(self.nodes, self._by_node(*self.discounted.T), True)
 
     @cached_property
-    def _solved(self) -> Records:
-        """The system is (M - N) x = b, where M holds the chains and N joins opponents."""
+    def _solved(self) -> tuple[Floats, Records]:
+        return self._solve(self._gap)
+
+    def _solve(self, gap: Floats) -> tuple[Floats, Records]:
+        """Each node's strength and state, given each match's observed gap.
+
+        The system is (M - N) x = b, where M holds the chains and N joins opponents.
+        """
         nodes = self.nodes
         links = np.column_stack(
             (nodes["level_left"], nodes["form_left"], self._gains, self._precision)
@@ -130,7 +144,7 @@ class Chains:
         def opponents(strength: Floats) -> Floats:
             return _opponents(self.sides, self.weight, strength)
 
-        observed = self._by_node(self.weight * self._gap, -self.weight * self._gap)
+        observed = self._by_node(self.weight * gap, -self.weight * gap)
         strength = smooth(observed, inputs)
         residual = opponents(strength)
         direction, m_direction = smooth(residual), residual.copy()
@@ -150,10 +164,11 @@ class Chains:
         report("Looking back", _MOST_ITERATIONS, _MOST_ITERATIONS)
 
         smooth(observed + opponents(strength), inputs)
-        states = self._states[:-1]
-        states["level"], states["form"], states["level_pull"], states["form_pull"] = work.T
-        states["level"] += nodes["growth"]
-        return self._states
+        states = self._states.copy()
+        for column, key in enumerate(("level", "form", "level_pull", "form_pull")):
+            states[key][:-1] = work[:, column]
+        states["level"][:-1] += nodes["growth"]
+        return strength, states
 
     def _by_node(self, home: Floats, away: Floats) -> Floats:
         count = len(self.nodes)

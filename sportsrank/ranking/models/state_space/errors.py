@@ -103,13 +103,15 @@ class StateSpaceErrors(Errors):
         teams: Sequence[Ints],
         periods: Callable[[], Periods],
         independent_variances: Callable[[], Sequence[Floats]],
+        sag: Callable[[], Sequence[Floats]],
         dispersion: float,
         *,
         hindsight: bool,
     ) -> None:
-        """``dispersion`` is how much more the results scatter than the model expects."""
+        """``dispersion`` is how much more the results scatter than the model expects. ``sag`` is
+        how the smoother would move constant strengths about, as its shrinking of them varies."""
         self._teams, self._make_periods = teams, periods
-        self._independent_variances = independent_variances
+        self._independent_variances, self._sag = independent_variances, sag
         self._dispersion, self._hindsight = dispersion, hindsight
 
     def covariance(self, time: int, *, lag: bool) -> Floats:
@@ -156,7 +158,10 @@ class StateSpaceErrors(Errors):
                 error += _single(model.gains[index]) @ luck
             else:
                 errors = self._pick(asked, model.estimates[asked].earlier, error)
-                yield (errors + from_later.pop(asked, 0)) * self._dispersion**0.5
+                errors = (errors + from_later.pop(asked, 0)) * self._dispersion**0.5
+                yield (
+                    errors + _single(self._sag()[asked]) if self._hindsight and not lag else errors
+                )
                 if asked == len(self._teams) - 1:
                     return
 

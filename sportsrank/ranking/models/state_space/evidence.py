@@ -1,7 +1,6 @@
 """What one match says about the gap between its sides."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +18,7 @@ MATCH = np.dtype(
         ("at_home", "f8"),
         ("rest", "f8"),  # in log-odds
         ("win", "f8"),
+        ("win_weight", "f8"),
         ("margin", "f8"),  # in goals, or else in standard deviations; NaN if unknown
         ("goals", "f8"),  # by both sides; NaN unless scores are goals
     ]
@@ -47,11 +47,6 @@ _LUCK = 0.8
 _LARGEST_SURPRISE = 5.0
 _GOALS_HALF_LIFE = 3650
 _MATCHES_EACH_TO_ESTABLISH = 5
-
-
-class Weights(NamedTuple):
-    margin: float
-    win: float
 
 
 def tabulate(matches: History, weekly: Pairings, timeline: Timeline) -> tuple[Records, Records]:
@@ -88,6 +83,7 @@ def tabulate(matches: History, weekly: Pairings, timeline: Timeline) -> tuple[Re
         if settings.scores == "games":
             margin /= np.sqrt(np.maximum(total, 1))
         table["margin"], table["goals"] = margin / margin_spread(margin, day), np.nan
+    table["win_weight"] = np.where(np.isnan(table["margin"]), 1, settings.state_space.win_weight)
     return table, days
 
 
@@ -111,7 +107,7 @@ def squeezed(surprise: float, variance: float) -> float:
 
 @compiled
 def weigh(
-    match: Record, weights: Weights, edge: float, doubt: float, slope: float, even_goals: float
+    match: Record, margin_weight: float, edge: float, doubt: float, slope: float, even_goals: float
 ) -> tuple[float, float, float]:
     """The slope and curvature of a match's log-likelihood at the home side's expected ``edge``,
     and the goals expected of it. Each side's goals are Poisson; other margins are normal.
@@ -119,10 +115,7 @@ def weigh(
     ``doubt`` is the edge's variance, and ``even_goals`` what these sides would score if level.
     """
     pull, information, goals = 0.0, 1e-6, 0.0
-    win_weight = weights.win
-    if math.isnan(match.margin):
-        win_weight = 1.0
-    else:
+    if not math.isnan(match.margin):
         if math.isnan(match.goals):
             slope = math.sqrt(_LUCK) / _LOGISTIC_DEVIATION
             expected, variance, rise = slope * edge, _LUCK, slope
@@ -131,10 +124,10 @@ def weigh(
             expected, goals = home_goals - away_goals, home_goals + away_goals
             variance, rise = goals, slope * goals / 2
         surprise = squeezed(match.margin - expected, variance + rise**2 * doubt)
-        pull += weights.margin * rise * surprise / variance
-        information += weights.margin * rise**2 / variance
-    if win_weight:
+        pull += margin_weight * rise * surprise / variance
+        information += margin_weight * rise**2 / variance
+    if match.win_weight:
         chance = 1 / (1 + math.exp(-edge / math.sqrt(1 + math.pi / 8 * doubt)))
-        pull += win_weight * (match.win - chance)
-        information += win_weight * chance * (1 - chance)
+        pull += match.win_weight * (match.win - chance)
+        information += match.win_weight * chance * (1 - chance)
     return pull, information, goals

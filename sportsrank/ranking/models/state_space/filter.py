@@ -19,9 +19,6 @@ from sportsrank.ranking.models.state_space.dynamics import (
     step,
     strength_variance,
 )
-from sportsrank.ranking.models.state_space.evidence import (
-    Weights,
-)
 from sportsrank.ranking.models.state_space.matchday import SITE, settle
 from sportsrank.ranking.models.state_space.seats import (
     NOBODY,
@@ -92,8 +89,7 @@ class Filter:
 
     def _answer(self, questions: Records, days: int) -> Records:
         """Goes on until that many days are done, in calls short enough to interrupt."""
-        answers = np.zeros(len(questions), ANSWER)
-        state, own = self._state, self._settings.state_space
+        answers, state = np.zeros(len(questions), ANSWER), self._state
         needed = np.searchsorted(self._days["day"], questions["known"], "right")
         calls = self._days["start"][state.days_done : days] // _MATCHES_PER_CALL
         stops = [*(state.days_done + 1 + np.flatnonzero(np.diff(calls))), days]
@@ -105,7 +101,7 @@ class Filter:
                 (state.teams, state.league, state.seats),
                 (questions[part], needed[part], answers[part]),
                 self._dynamics,
-                Weights(own.margin_weight, own.win_weight),
+                self._settings.state_space.margin_weight,
                 state.days_done,
                 int(stop),
             )
@@ -119,7 +115,7 @@ def _run(
     state: tuple[Records, Records, Seats],
     asking: tuple[Records, Ints, Records],
     dynamics: Dynamics,
-    weights: Weights,
+    margin_weight: float,
     start: int,
     stop: int,
 ) -> None:
@@ -139,7 +135,8 @@ def _run(
         begin_day(league, day)
         newcomer[done] = league.newcomer
         playing, busiest = _arrive(matches, day, teams, league, seats, dynamics)
-        settle(matches, teams, league, weights, _overlap(matches, teams, seats), busiest, sites)
+        overlap = _overlap(matches, teams, seats)
+        settle(matches, teams, league, margin_weight, overlap, busiest, sites)
         learn_newcomers(playing, teams, league)
         if league.joint:
             absorb(seats, teams, matches, sites, league.used)

@@ -12,13 +12,13 @@ import numpy as np
 from sportsrank.arrays import Floats
 from sportsrank.compiled import compiled
 from sportsrank.ranking.models.state_space.dynamics import Record, Records, strength_variance
-from sportsrank.ranking.models.state_space.evidence import Weights, goal_slope, squeezed, weigh
+from sportsrank.ranking.models.state_space.evidence import goal_slope, squeezed, weigh
 
 SITE = np.dtype(
     [
         ("gap", "f8"),
         ("weight", "f8"),
-        ("misfit", "f8"),  # the squared surprise, over what the model expects that to be
+        ("misfit", "f8"),  # the squared surprise, scaled so that the model expects ``weight``
     ]
 )
 
@@ -33,7 +33,7 @@ def settle(
     matches: Records,
     teams: Records,
     league: Record,
-    weights: Weights,
+    margin_weight: float,
     overlap: Floats,
     busiest: int,
     sites: Records,
@@ -57,11 +57,11 @@ def settle(
             doubt = (home_doubt + away_doubt) * (1 - overlap[k])
             edge = gap + match.at_home * (league.home + home.venue + away.venue) + match.rest
             even = even_goals(league, home.openness + away.openness)
-            pull, weight, goals = weigh(match, weights, edge, doubt, slope, even)
+            pull, weight, goals = weigh(match, margin_weight, edge, doubt, slope, even)
 
             share = 1 / (1 + weight * doubt)
             sites[k].gap, sites[k].weight = gap + pull / weight, weight
-            sites[k].misfit = pull**2 * share / weight
+            sites[k].misfit = pull**2 * share
             to_home, to_away = 1 / (1 + weight * away_doubt), 1 / (1 + weight * home_doubt)
             sent[k, 0], sent[k, 1] = to_home * weight, to_home * (weight * home_shift + pull)
             sent[k, 2], sent[k, 3] = to_away * weight, to_away * (weight * away_shift - pull)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.pairings import Gaps, Pairings
-from sportsrank.ranking.models.state_space.bank import Trust, stretches
+from sportsrank.ranking.models.state_space.bank import Blend, Trust, stretches
 from sportsrank.ranking.models.state_space.chains import Chains
 from sportsrank.ranking.models.state_space.dynamics import Dynamics, Records, Timeline
 from sportsrank.ranking.models.state_space.errors import StateSpaceErrors
@@ -21,7 +21,8 @@ from sportsrank.ranking.models.state_space.periods import Periods
 from sportsrank.ranking.models.state_space.seats import NOBODY
 from sportsrank.ranking.ratings import Ratings
 
-_DISPERSION_PRIOR_MATCHES = 30
+# The information in about 30 matches.
+_DISPERSION_PRIOR = 10.0
 
 
 class StateSpace(Model):
@@ -65,8 +66,9 @@ class StateSpace(Model):
             np.repeat(moments, counts),
         )
         stops = np.cumsum(counts).tolist()
-        slope = self._trust.slope
-        dispersion = slope**2 * self._dispersion
+        blend = self._trust.blend(None if hindsight else days)
+        dispersion = blend.slope**2 * self._dispersion(blend)
+        chains = cache(lambda: self._chains(blend.stretch))
 
         def by_day(values: Floats) -> list[Floats]:
             return [values[stop - count : stop] for count, stop in zip(counts, stops, strict=True)]
@@ -74,16 +76,24 @@ class StateSpace(Model):
         def independent_variances() -> list[Floats]:
             # Centring removes 1/n of a variance. A gap also tells of both its ends at once.
             centring = (1 - 1 / np.maximum(counts, 1)) ** 1.5
-            variances = self._chains.variances(questions, hindsight=hindsight)
+            variances = chains().variances(questions, hindsight=hindsight)
             return by_day(variances * np.repeat(dispersion * centring, counts))
 
+        def sag() -> list[Floats]:
+            wander = by_day(blend.slope * chains().means_if_constant(questions))
+            centred = np.concatenate([each - each.mean() for each in wander])
+            team = questions["home"]
+            usual = np.bincount(team, centred) / np.maximum(np.bincount(team), 1)
+            return by_day(centred - usual[team])
+
         values = (
-            slope * self._chains.means(questions) if hindsight else self._answer(questions)["gap"]
+            blend.slope * chains().means(questions) if hindsight else self._answer(questions)["gap"]
         )
         errors = StateSpaceErrors(
             teams,
-            lambda: Periods(self._chains, days, moments, teams, hindsight),
+            lambda: Periods(chains(), days, moments, teams, hindsight),
             independent_variances,
+            cache(sag),
             dispersion,
             hindsight=hindsight,
         )
@@ -99,6 +109,18 @@ class StateSpace(Model):
 
     def _dynamics(self, stretch: float) -> Dynamics:
         return Dynamics.of(self.settings.state_space, stretch, static=self.static)
+
+    def _dispersion(self, blend: Blend) -> float:
+        """How much more the results scatter than the model expects."""
+        misfit, expected = (
+            blend.shares @ [each.sites[key].sum() for each in self._filters] + _DISPERSION_PRIOR
+            for key in ("misfit", "weight")
+        )
+        return float(misfit / expected)
+
+    def _chains(self, stretch: float) -> Chains:
+        middle, size = self._middle, len(self.history.teams)
+        return Chains(*self._tables, middle.sites, middle.newcomer, size, self._dynamics(stretch))
 
     @cached_property
     def _timeline(self) -> Timeline:
@@ -138,19 +160,6 @@ class StateSpace(Model):
     @cached_property
     def _goal_chances(self) -> GoalChances:
         return GoalChances(self._weekly, self._past, self.matches.outcome, self.settings.link)
-
-    @cached_property
-    def _dispersion(self) -> float:
-        """How much more the results scatter than the model expects."""
-        misfit = self._trust.shares @ [each.sites["misfit"].sum() for each in self._filters]
-        prior = _DISPERSION_PRIOR_MATCHES
-        return float(misfit + prior) / (len(self.matches) + prior)
-
-    @cached_property
-    def _chains(self) -> Chains:
-        middle, size = self._middle, len(self.history.teams)
-        dynamics = self._dynamics(self._trust.stretch)
-        return Chains(*self._tables, middle.sites, middle.newcomer, size, dynamics)
 
     @cached_property
     def _simultaneous(self) -> "StateSpace":

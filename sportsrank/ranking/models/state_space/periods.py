@@ -71,6 +71,7 @@ class Periods:
         absences = _Absences(self._chains, self.position, self.blocks * self.width)
         last = (NEVER, 0.0)
         for start, stop, asked in self._spans():
+            arriving = absences.arriving_variance()
             if asked is None:
                 these = days[start:stop]
                 weights = (these["stop"] - these["start"]) / (these["stop"][-1] - these["start"][0])
@@ -80,9 +81,6 @@ class Periods:
                 now = self._moments[asked].tolist()
                 kept = absences.wait(now[0])
             level, form = fading(dynamics, now[0] - last[0], now[1] - last[1])
-            arriving = dynamics.level_variance
-            if days["established"][max(stop - 1, 0)]:
-                arriving = dynamics.newcomer_variance
             # Nothing is left of the time before the first period, so everyone arrives in it.
             is_first, last = last[0] == NEVER, now
             kept *= not is_first
@@ -150,6 +148,16 @@ class _Absences:
     def __init__(self, chains: Chains, position: Ints, members: int) -> None:
         self._chains, self._position = chains, position
         self._last_played, self._counted = np.full(members + 1, NEVER), np.ones(members + 1)
+        founding_days = np.count_nonzero(~chains.days["established"])
+        founders = chains.nodes["team"][: np.searchsorted(chains.nodes["day"], founding_days)]
+        self._is_founder = np.full(members + 1, founding_days == len(chains.days))
+        self._is_founder[position[founders]] = True
+
+    def arriving_variance(self) -> Floats:
+        """Of the level of each member, if it were to arrive now."""
+        dynamics = self._chains.dynamics
+        founding = (self._is_founder & (self._last_played == NEVER))[:-1]
+        return np.where(founding, dynamics.level_variance, dynamics.newcomer_variance)
 
     def wait(self, clock: float) -> Floats:
         counted = each_remembered(self._chains.dynamics, clock - self._last_played)

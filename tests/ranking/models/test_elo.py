@@ -1,0 +1,56 @@
+import math
+
+import numpy as np
+import pytest
+
+from sportsrank import Ranker
+from sportsrank.ranking.models.elo import LOG_ODDS_PER_POINT, Elo
+from tests.leagues import history_of, simulated_history, simulated_rows
+
+TEXTBOOK = {"elo.k": 32, "elo.provisional": 0, "elo.margin": 0, "elo.turnover": 0, "link.rest": 0}
+
+
+def points(history, settings):
+    model = Elo(history.with_settings(settings))
+    everyone = [np.arange(len(history.teams))]
+    (values,) = model.strengths(history.day[-1:] + 0.0, everyone, hindsight=False).values
+    return values / LOG_ODDS_PER_POINT
+
+
+def test_without_extras_it_is_the_elo_of_chess():
+    rows = simulated_rows()
+    rating = dict.fromkeys(sorted({row[1] for row in rows}), 0.0)
+    for _, home, away, scored, conceded in rows:
+        expected = 1 / (1 + 10 ** ((rating[away] - rating[home]) / 400))
+        change = 32 * ((scored > conceded) - expected)
+        rating[home] += change
+        rating[away] -= change
+    found = points(history_of(rows, neutral=True), TEXTBOOK)
+    assert found == pytest.approx(list(rating.values()))
+
+
+def test_a_wider_margin_wins_more_points():
+    rows = [("2020-01-01", "A", "B", 20, 0), ("2020-01-01", "C", "D", 10, 0)]
+    found = points(history_of(rows, neutral=True), TEXTBOOK | {"elo.margin": 0.5})
+    assert found[0] / found[2] == pytest.approx(math.sqrt(2))
+
+
+def test_a_new_season_pulls_ratings_towards_average():
+    rows = [("2020-12-01", "A", "B", 1, 0), ("2021-03-01", "C", "D", 1, 1)]
+    found = points(history_of(rows, neutral=True), TEXTBOOK | {"elo.turnover": 0.25})
+    assert found[:2] == pytest.approx([12, -12])
+
+
+def test_many_matches_in_one_day_do_not_overshoot():
+    rows = [("2020-01-01", "A", "B", *scores) for scores in [(1, 0)] * 150 + [(0, 1)] * 50]
+    found = points(history_of(rows, neutral=True), TEXTBOOK)
+    assert found[0] - found[1] == pytest.approx(400 * math.log10(3), rel=0.02)
+
+
+def test_a_larger_k_leaves_more_doubt():
+    history = simulated_history()
+    calm, jumpy = (
+        np.mean(Ranker(history.with_settings({"elo.k": k}), model="elo").rank()["rating_se"])
+        for k in (10, 60)
+    )
+    assert jumpy > 1.3 * calm
