@@ -292,8 +292,8 @@ def _change(
     day: date | None = None,
 ) -> Answer:
     """Make a change, but first say so if it costs a guarantee. Nothing is locked while asking."""
+    from sportsrank.tournament.amendments import GuaranteeAtStakeError
     from sportsrank.tournament.live import open_tournament
-    from sportsrank.tournament.scheduler import GuaranteeAtStakeError
 
     def attempt(force: bool) -> Answer:
         with open_store("write") as store, open_tournament(store, name, day) as scheduler:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -102,6 +103,10 @@ def matrix_from_cells(
     rows: Sequence[Sequence[str]], name: str, place: Callable[[int], str]
 ) -> Floats:
     """From text with names in its first row and column. ``place`` says where a row is."""
+    # A title or a note has one cell. A spacer column has none.
+    kept = [index for index, row in enumerate(rows) if sum(map(bool, row)) > 1]
+    used = [any(cells) for cells in zip(*(rows[index] for index in kept), strict=True)]
+    rows = [list(compress(rows[index], used)) for index in kept]
     if len(rows) < 3:
         raise SportsrankError(f"{name} needs a row of names, and then a row for each entrant.")
     # R writes no cell for the corner, which leaves the last one of the first row blank.
@@ -114,7 +119,7 @@ def matrix_from_cells(
         )
     matrix = np.empty((len(names), len(names)))
     seen: set[str] = set()
-    for index, row in enumerate(rows[1:], 1):
+    for index, row in zip(kept[1:], rows[1:], strict=True):
         if name_key(row[0]) in seen:
             raise SportsrankError(f"{place(index)}: {row[0]} already has a row.")
         seen.add(name_key(row[0]))

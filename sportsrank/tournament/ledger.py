@@ -6,8 +6,21 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sportsrank.names import find_name
 from sportsrank.tournament.policies.base import MATCH, Field, Records
 from sportsrank.tournament.rules import Rules
+
+
+@dataclass(frozen=True)
+class Pairing:
+    match: int
+    round: int | None
+    """None for a match that nobody scheduled."""
+    home: str
+    away: str
+
+    def __str__(self) -> str:
+        return f"match {self.match} ({self.home} v {self.away})"
 
 
 @dataclass
@@ -67,6 +80,13 @@ class Ledger:
     def count(self) -> int:
         """How many are still entered."""
         return sum(not entry.withdrawn for entry in self.entries)
+
+    def find(self, entrant: str) -> int:
+        return find_name(str(entrant), self.names, "entrant")
+
+    def pairing(self, line: Line) -> Pairing:
+        home, away = self.entries[line.home].name, self.entries[line.away].name
+        return Pairing(line.number or 0, line.round, home, away)
 
     def field(self) -> Field:
         return Field(

@@ -41,7 +41,8 @@ class Planner:
 
     def is_done(self) -> bool:
         """Whether the policy wants no more matches."""
-        return self._plan(self._ledger.field().entered, 1)[1] == DONE
+        # With nobody free to play, all that is left for the policy to say is whether to stop.
+        return self._plan(np.zeros(len(self._ledger.entries), np.bool_), 1)[1] == DONE
 
     def choose(self, free: Bools, courts: int) -> list[Line]:
         """Take matches for those courts from the queue, once the policy has added to it."""

@@ -93,8 +93,8 @@ class Rules:
                 check_count(name.replace("_", "-"), count, least)
         if not 0 <= self.epsilon < 1:
             raise UsageError(f"Epsilon must be at least 0 and below 1, not {self.epsilon:g}.")
-        if not 0 < self.delta < 1:
-            raise UsageError(f"Delta must be above 0 and below 1, not {self.delta:g}.")
+        if not 1e-9 <= self.delta < 1:
+            raise UsageError(f"Delta must be at least 1e-9 and below 1, not {self.delta:g}.")
         if self.epsilon == 0 and self.stops_when_sure and not self.is_limited:
             raise UsageError(
                 "With epsilon 0, two equal entrants would play for ever. "

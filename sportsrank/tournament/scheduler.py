@@ -1,7 +1,7 @@
 """TournamentScheduler: says who plays next, takes the results, and knows when to stop."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self, Unpack
 
 import numpy as np
@@ -9,29 +9,13 @@ import numpy as np
 from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.domain.text import clean_name
 from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.names import find_name, name_key
+from sportsrank.names import name_key
 from sportsrank.results.table import Table
-from sportsrank.tournament import status, words
-from sportsrank.tournament.ledger import Entry, Ledger, Line
+from sportsrank.tournament import amendments, finding, status, words
+from sportsrank.tournament.ledger import Entry, Ledger, Line, Pairing
 from sportsrank.tournament.planner import Planner
 from sportsrank.tournament.policies.base import Policy
 from sportsrank.tournament.rules import RuleOptions, Rules, check_count
-
-
-class GuaranteeAtStakeError(SportsrankError):
-    """The change would cost a guarantee. Ask again with ``force=True`` to make it anyway."""
-
-
-@dataclass(frozen=True)
-class Pairing:
-    match: int
-    round: int | None
-    """None for a match that nobody scheduled."""
-    home: str
-    away: str
-
-    def __str__(self) -> str:
-        return f"match {self.match} ({self.home} v {self.away})"
 
 
 class TournamentScheduler:
@@ -129,11 +113,13 @@ class TournamentScheduler:
         The ``absent`` sit this round out. An open match of theirs is replaced.
         """
         ledger = self.ledger
-        away = {self._find(name) for name in ([absent] if isinstance(absent, str) else absent)}
+        away = {
+            self.ledger.find(name) for name in ([absent] if isinstance(absent, str) else absent)
+        }
         self._replace_matches_of(away)
-        if not ledger.open and not ledger.ended:
+        if not ledger.open and not self.finished:
             self._fill(ledger.last_round + 1, away, [])
-        return [self._pairing(line) for line in ledger.open]
+        return [self.ledger.pairing(line) for line in ledger.open]
 
     def next(self, absent: Iterable[str] = ()) -> Table:
         """:meth:`next_round` as a table, with notes on what it did."""
@@ -160,8 +146,11 @@ class TournamentScheduler:
             raise UsageError("Give a winner or a draw: one of the two.")
         if match is not None and between is not None:
             raise UsageError("Give a match or the two who played, not both.")
-        won = None if winner is None else self._find(winner)
-        line = self._line_between(between) if between is not None else self._open_line(match, won)
+        won = None if winner is None else self.ledger.find(winner)
+        if between is None:
+            line = finding.open_match(self.ledger, _number(match), won)
+        else:
+            line = finding.between(self.ledger, between)
         if won not in (None, line.home, line.away):
             home, away = (self.entrants[side] for side in (line.home, line.away))
             raise SportsrankError(f"The winner must be {home} or {away}, not {winner}.")
@@ -169,28 +158,15 @@ class TournamentScheduler:
             line = self.ledger.new_line(line.home, line.away)
             self.ledger.issue(line, None)
         self.ledger.close(line, 0.5 if draw else float(won == line.home))
-        return self._pairing(line)
+        return self.ledger.pairing(line)
 
     # Changing course
 
     def undo(self, match: Pairing | int | None = None, *, force: bool = False) -> Pairing:
         """Take back a result, by default the last one recorded. Its match is open again."""
-        ledger, number = self.ledger, _number(match)
-        line = next((m for m in reversed(ledger.results) if number in (None, m.number)), None)
-        if line is None:
-            missing = "There is no result" if number is None else f"Match {number} has no result"
-            raise SportsrankError(f"{missing} to undo.")
-        if self.rules.policy == "knockout" and line.step:
-            self._call_off_sequels(line)
-        later = sum(other.basis > line.basis for other in ledger.results) if line.step else 0
-        if later and not force:
-            raise GuaranteeAtStakeError(
-                f"{later:,} later results were drawn in the light of this one. If it changes, the "
-                "guarantee still holds, but they no longer count towards it."
-            )
-        ledger.reopen(line)
+        line = amendments.undo(self.ledger, _number(match), force)
         self._planner.forget()
-        return self._pairing(line)
+        return self.ledger.pairing(line)
 
     def add(self, entrant: str, *, force: bool = False) -> None:
         """Enter a latecomer, or someone who had withdrawn."""
@@ -199,7 +175,8 @@ class TournamentScheduler:
         if entry and not entry.withdrawn:
             raise SportsrankError(f"{entry.name} is already entered.")
         self.rules.check(len(ledger.entries) + (entry is None))
-        self._change_field(f"{name} joined", force)
+        amendments.prepare_for_new_field(ledger, f"{name} joined", force)
+        self._planner.forget()
         if entry:
             entry.withdrawn = False
         else:
@@ -207,7 +184,7 @@ class TournamentScheduler:
 
     def withdraw(self, entrant: str, *, force: bool = False) -> None:
         """Take someone out of the running. An open match of theirs is replaced."""
-        ledger, position = self.ledger, self._find(entrant)
+        ledger, position = self.ledger, self.ledger.find(entrant)
         entry = ledger.entries[position]
         if entry.withdrawn:
             raise SportsrankError(f"{entry.name} has already withdrawn.")
@@ -216,7 +193,8 @@ class TournamentScheduler:
                 f"Without {entry.name}, everyone left has one of the {self.rules.top} places, so "
                 "there is nothing to play for. Add an entrant first, or remove the tournament."
             )
-        self._change_field(f"{entry.name} withdrew", force)
+        amendments.prepare_for_new_field(ledger, f"{entry.name} withdrew", force)
+        self._planner.forget()
         if self.rules.gives_guarantee:
             del ledger.entries[position]
         else:
@@ -225,44 +203,26 @@ class TournamentScheduler:
 
     def extend(self, *, budget: int | None = None, rounds: int | None = None) -> None:
         """Allow that many more matches or rounds. With neither, undo a finish, or add a round."""
-        ledger, rules = self.ledger, self.rules
         if budget is not None and rounds is not None:
             raise UsageError("Extend it by matches or by rounds, not both.")
-        if ledger.ended and (budget, rounds) == (None, None):
-            ledger.ended = False
+        if self.ledger.ended and (budget, rounds) == (None, None):
+            self.ledger.ended = False
             return
         more = next(count for count in (budget, rounds, 1) if count is not None)
         check_count("the extension", more, 1, 10**6)
-        self._check_extensible()
-        courts = rules.usable_courts(ledger.count)
-        more_matches, more_rounds = (more, -(-more // courts)) if budget else (more * courts, more)
-        matches_so_far, rounds_so_far = len(ledger.results), ledger.last_round
-        if not self.finished:
-            matches_so_far = rules.budget or (rules.rounds or 0) * courts
-            rounds_so_far = rules.rounds or 0
-        ledger.rules = replace(
-            rules,
-            budget=None
-            if rules.rounds and not (rules.budget or budget)
-            else matches_so_far + more_matches,
-            rounds=rules.rounds and rounds_so_far + more_rounds,
-        )
-        ledger.ended = False
+        is_decisive = self.rules.gives_guarantee or self.rules.policy == "knockout"
+        if is_decisive and not self.ledger.open and self._planner.is_done():
+            raise SportsrankError("It has found its picks, and needs no more matches.")
+        amendments.extend(self.ledger, more, budget is None, self.finished)
 
     def finish(self, *, force: bool = False) -> None:
         """Stop now, and call off the open matches. :meth:`extend` starts it again."""
-        if self.finished:
-            return
-        if self.rules.gives_guarantee and not force:
-            raise GuaranteeAtStakeError(
-                "The guarantee has not been earned yet, so finishing now gives picks without one."
-            )
-        self.ledger.take_back(self.ledger.open)
-        self.ledger.ended = True
+        if not self.finished:
+            amendments.finish(self.ledger, force)
 
     def set_ratings(self, ratings: Mapping[str, tuple[float, float]]) -> None:
         """Say what was known before the first match: log-strengths, with their standard errors."""
-        known = {self._find(name): rating for name, rating in ratings.items()}
+        known = {self.ledger.find(name): rating for name, rating in ratings.items()}
         if not all(abs(rating) < 50 and 0 < error < 50 for rating, error in known.values()):
             raise UsageError("A rating is a log-strength near 0, and a standard error above 0.")
         for position, entry in enumerate(self.ledger.entries):
@@ -304,87 +264,8 @@ class TournamentScheduler:
             for line in self._planner.choose(free, courts):
                 ledger.issue(line, round_)
 
-    def _open_line(self, match: Pairing | int | None, winner: int | None) -> Line:
-        ledger, number = self.ledger, _number(match)
-        if number is None and winner is None:
-            raise UsageError("Say which match was drawn.")
-        found = [
-            line
-            for line in ledger.open
-            if (line.number == number if number is not None else winner in (line.home, line.away))
-        ]
-        if len(found) == 1:
-            return found[0]
-        if number is None:
-            cause = f"{self.entrants[winner or 0]} is in {len(found) or 'no'} open matches."
-        elif done := next((line for line in ledger.results if line.number == number), None):
-            raise SportsrankError(
-                f"There is already a result for {self._pairing(done)}. To change it, undo it first."
-            )
-        else:
-            gone = 0 < number <= ledger.last_number
-            cause = f"Match {number} was called off." if gone else f"There is no match {number}."
-        listed = ", ".join(str(self._pairing(line)) for line in ledger.open[:8])
-        more = ", and more" * (len(ledger.open) > 8)
-        raise SportsrankError(
-            f"{cause} {f'Open: {listed}{more}.' if listed else 'No match is open.'} "
-            "For a match that was not scheduled, say whom it was between."
-        )
-
-    def _line_between(self, names: Iterable[str]) -> Line:
-        sides = [self._find(name) for name in names]
-        if len(sides) != 2 or sides[0] == sides[1]:
-            raise UsageError("A match is between two different entrants.")
-        for line in self.ledger.open:
-            if {line.home, line.away} == set(sides):
-                return line
-        return Line(0, sides[0], sides[1])
-
-    def _call_off_sequels(self, line: Line) -> None:
-        def follows(other: Line) -> bool:
-            return other.step > 0 and other.serial > line.serial and other.involves(sides)
-
-        sides = {line.home, line.away}
-        if played := [other for other in self.ledger.results if follows(other)]:
-            raise SportsrankError(
-                f"That result led to {self._pairing(played[-1])}. Undo that one first."
-            )
-        self.ledger.take_back([other for other in self.ledger.open if follows(other)])
-
-    def _change_field(self, change: str, force: bool) -> None:
-        ledger = self.ledger
-        if self.rules.gives_guarantee:
-            if not ledger.results:
-                ledger.take_back(ledger.open)
-            elif force:
-                ledger.lapse = f"{change} after match {len(ledger.results):,}"
-                ledger.rules = replace(self.rules, policy="bayes")
-            else:
-                raise GuaranteeAtStakeError(
-                    "Changing who is entered changes everyone's score, which ends the guarantee. "
-                    "The tournament would go on under bayes, with all of its results so far."
-                )
-            ledger.queue = []
-        self._planner.forget()
-
-    def _check_extensible(self) -> None:
-        rules, is_done = self.rules, not self.ledger.open and self._planner.is_done()
-        if is_done and (rules.gives_guarantee or rules.policy == "knockout"):
-            raise SportsrankError(f"{rules.policy} has found its picks, and needs no more matches.")
-        if not rules.is_limited and not self.finished:
-            raise SportsrankError("It has no limit to raise, and is not finished. Play on.")
-
-    def _find(self, name: str) -> int:
-        return find_name(str(name), self.ledger.names, "entrant")
-
-    def _pairing(self, line: Line) -> Pairing:
-        entries = self.ledger.entries
-        return Pairing(
-            line.number or 0, line.round, entries[line.home].name, entries[line.away].name
-        )
-
     def _columns(self, lines: list[Line]) -> dict[str, list[object]]:
-        pairings = [self._pairing(line) for line in lines]
+        pairings = [self.ledger.pairing(line) for line in lines]
         return {name: [getattr(p, name) for p in pairings] for name in Pairing.__annotations__}
 
 

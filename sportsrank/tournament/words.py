@@ -84,7 +84,7 @@ def assurance(ledger: Ledger, finished: bool, guaranteed: bool) -> str:
 
 def _promise(rules: Rules) -> str:
     return (
-        f"with at least {100 * (1 - rules.delta):.6g}% confidence, no pick's score is more than "
+        f"with at least {100 * (1 - rules.delta):.10g}% confidence, no pick's score is more than "
         f"{rules.epsilon:g} below that of the true number {rules.top}"
     )
 

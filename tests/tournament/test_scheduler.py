@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sportsrank import SportsrankError, TournamentScheduler
+from sportsrank.tournament.amendments import GuaranteeAtStakeError
 from sportsrank.tournament.rules import GUARANTEEING, POLICY_NAMES
-from sportsrank.tournament.scheduler import GuaranteeAtStakeError
 from tests.tournament.events import names, play, winner
 
 
@@ -32,6 +32,15 @@ def test_every_policy_finishes_with_the_best_when_the_better_always_wins(policy)
     assert scheduler.selected == ["P00"]
     assert scheduler.guaranteed == (policy in GUARANTEEING)
     assert ("Guaranteed" in scheduler.status().conclusion) == (policy in GUARANTEEING)
+
+
+@pytest.mark.parametrize("policy", GUARANTEEING)
+@pytest.mark.parametrize("seed", range(4))
+def test_there_is_a_round_to_play_until_it_is_finished(policy, seed):
+    scheduler = TournamentScheduler(names(8), 2, policy=policy, courts=4, epsilon=0.7, seed=seed)
+    while not scheduler.finished:
+        assert play(scheduler, 1)
+    assert scheduler.next_round() == []
 
 
 def test_the_default_policy_follows_from_the_limit():

@@ -68,7 +68,12 @@ def read(text):
 
 @pytest.mark.parametrize(
     "text",
-    [";A;B A;;0.7 B;0.3;", "x;A;B b;30%;- a;-;70%", "A;B; A;0;0,7 B;0,3;0"],
+    [
+        ";A;B A;;0.7 B;0.3;",
+        "x;A;B b;30%;- a;-;70%",
+        "A;B; A;0;0,7 B;0,3;0",
+        "Odds;;; ;;A;B ;A;;.7 ;B;.3;",
+    ],
 )
 def test_a_matrix_is_read_as_people_type_it(text):
     np.testing.assert_allclose(read(text), [[0.5, 0.7], [0.3, 0.5]])

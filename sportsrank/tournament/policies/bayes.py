@@ -24,7 +24,7 @@ from sportsrank.tournament.rules import Rules
 _MINIMUM_DUE = 0.8
 # After their first match, a pair may meet this many times as often as the average pair does.
 _REMATCH_ALLOWANCE = 3
-_SURE_DRAWS = 1000
+_SURE_DRAWS = (1000, 20_000)
 # How sharply the attention paid to an entrant falls with its distance from the cut.
 _FOCUS = 1.3
 
@@ -53,6 +53,7 @@ class Bayes(NamedTuple):
     @classmethod
     def start(cls, rules: Rules, field: Field) -> Self:
         budget = rules.most_matches(field.count) or 0
+        draws = 0 if budget else int(np.clip(50 / rules.delta, *_SURE_DRAWS))
         return cls(
             rules.top,
             rules.epsilon,
@@ -65,9 +66,7 @@ class Bayes(NamedTuple):
             field.lot,
             np.argsort(field.lot),
             np.zeros((len(field), len(field))),
-            np.random.default_rng(0).standard_normal(
-                (0 if budget else min(max(_SURE_DRAWS, int(50 / rules.delta)), 20_000), len(field))
-            ),
+            np.random.default_rng(0).standard_normal((draws, len(field))),
             np.zeros(len(field), np.bool_),
             np.zeros((len(field) + 2, len(field))),
         )

@@ -75,7 +75,9 @@ class RoundRobin(NamedTuple):
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
         length, waiting, first = len(self.fixtures), copy_into(self.waiting, free), size
-        position, end = self.cursor[0], self.cycles * length
+        position, end, spare = self.cursor[0], self.cycles * length, 0
+        for is_free in free:
+            spare += is_free
         while position < end and size - first < courts:
             cycle, row = divmod(position, length)
             home, away = self.fixtures[row, cycle % 2], self.fixtures[row, 1 - cycle % 2]
@@ -83,8 +85,8 @@ class RoundRobin(NamedTuple):
                 self.cursor[0] += position == self.cursor[0]
             elif waiting[home] and waiting[away]:
                 waiting[home] = waiting[away] = False
-                size = enqueue(queue, size, home, away, 1)
-            elif size > first and position > self.cursor[0] + 2 * length:
+                size, spare = enqueue(queue, size, home, away, 1), spare - 2
+            elif spare < 2 or (size > first and position > self.cursor[0] + 2 * length):
                 break
             position += 1
         return DONE if self.cursor[0] == end else size
