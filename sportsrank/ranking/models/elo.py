@@ -15,6 +15,7 @@ from sportsrank.ranking.models.elo_updates import Matches, Path, play
 from sportsrank.ranking.models.pairings import Gaps, Pairings
 from sportsrank.ranking.models.running import margin_spread, margins, run_starts
 from sportsrank.ranking.models.schedule import Careers
+from sportsrank.ranking.models.state_space.dynamics import fresh_starts
 from sportsrank.ranking.models.state_space.model import StateSpace
 from sportsrank.ranking.ratings import Ratings
 
@@ -81,7 +82,7 @@ class Elo(Model):
 
     def _carry(self, last_day: Floats, day: Ints) -> tuple[Floats, Floats]:
         """The shares of its own last rating and of a newcomer's that a team has by ``day``."""
-        starts = self.history.season_spans[0][: None if self.settings.calendar == "seasons" else 0]
+        starts = fresh_starts(self.history)
         seasons = np.searchsorted(starts, day, "right") - np.searchsorted(starts, last_day, "right")
         renewed = np.where(np.isinf(last_day), 1, _COMEBACK * (seasons > 1))
         return (1 - renewed) * (1 - self.settings.elo.turnover) ** np.maximum(seasons, 0), renewed

@@ -55,7 +55,7 @@ _STATE = np.dtype(
 
 _MOST_ITERATIONS = 200
 # The typical correction that another pass would make, in standard errors.
-_TOLERANCE = 1e-4
+_TOLERANCE = 3e-4
 
 
 class Chains:

@@ -24,7 +24,7 @@ BELIEF = [
 NEVER = -1e200
 """The clock at the last match of a team that has not played."""
 
-_LONGEST_BREAK = 60
+_SHORTEST_OFF_SEASON, _LONGEST_BREAK = 45, 60
 _PACES = (0.1, 4.0)
 _USUAL_ABSENCE = 100
 _FORGOTTEN = 30.0
@@ -60,6 +60,13 @@ class Dynamics(NamedTuple):
         )
 
 
+def fresh_starts(history: History) -> Ints:
+    """The first days of the seasons that follow a break, over which teams may be rebuilt."""
+    first, last = history.season_spans
+    after_break = first[1:] - last[:-1] > _SHORTEST_OFF_SEASON
+    return first[1:][after_break & (history.configuration.settings().calendar == "seasons")]
+
+
 class Timeline:
     """Turns days into moments: the league's clock, and the count of seasons that have begun."""
 
@@ -69,8 +76,7 @@ class Timeline:
         if settings.state_space.pace == "matches" and not static:
             rate = np.clip(7 / Careers(history.played).pace(), *_PACES)
         self._clock = Clock.of(history.played, _LONGEST_BREAK, rate)
-        has_seasons = settings.calendar == "seasons" and not static
-        self._season_starts = history.season_spans[0][: None if has_seasons else 0]
+        self._season_starts = fresh_starts(history)[: 0 if static else None]
 
     def __call__(self, days: Floats | Ints, *, known: Floats | Ints) -> Records:
         """The clock runs on from the last match that is ``known``, as if there were no other."""

@@ -45,6 +45,8 @@ _LOGISTIC_DEVIATION = 1.7
 _LUCK = 0.8
 # Surprises are squeezed to under this many deviations, so that a freak score cannot wreck a rating.
 _LARGEST_SURPRISE = 5.0
+# What is left, on average, of a small change in a normal surprise once it is squeezed.
+_SQUEEZED_SLOPE = 1 - 1.5 / _LARGEST_SURPRISE**2
 _GOALS_HALF_LIFE = 3650
 _MATCHES_EACH_TO_ESTABLISH = 5
 
@@ -125,7 +127,7 @@ def weigh(
             variance, rise = goals, slope * goals / 2
         surprise = squeezed(match.margin - expected, variance + rise**2 * doubt)
         pull += margin_weight * rise * surprise / variance
-        information += margin_weight * rise**2 / variance
+        information += _SQUEEZED_SLOPE * margin_weight * rise**2 / variance
     if match.win_weight:
         chance = 1 / (1 + math.exp(-edge / math.sqrt(1 + math.pi / 8 * doubt)))
         pull += match.win_weight * (match.win - chance)

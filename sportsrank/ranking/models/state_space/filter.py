@@ -1,6 +1,7 @@
 """The Kalman filter: one pass through the days, answering questions on the way."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -35,7 +36,6 @@ from sportsrank.ranking.models.state_space.traits import (
     learn_openness,
     learn_venues,
 )
-from sportsrank.settings.schema import Settings
 
 QUESTION = np.dtype(
     [("known", "i8"), ("home", "i4"), ("away", "i4"), ("clock", "f8"), ("season", "f8")]
@@ -64,14 +64,14 @@ class Filter:
         matches: Records,
         days: Records,
         questions: Records,
-        size: int,
-        settings: Settings,
+        start: Callable[[], State],
         dynamics: Dynamics,
+        margin_weight: float,
     ) -> None:
         """Goes through all the matches, and answers those ``questions`` on the way."""
-        self._matches, self._days, self._size = matches, days, size
-        self._settings, self._dynamics = settings, dynamics
-        self._state = State.at_first(self._size, self._settings)
+        self._matches, self._days, self._start = matches, days, start
+        self._dynamics, self._margin_weight = dynamics, margin_weight
+        self._state = self._start()
         self.sites: Records = np.zeros(len(matches), SITE)
         """Each match as a normal observation."""
         self.newcomer: Floats = np.zeros(len(days))
@@ -84,7 +84,7 @@ class Filter:
             return np.zeros(0, ANSWER)
         first, last = np.searchsorted(self._days["day"], questions["known"][[0, -1]], "right")
         if first < self._state.days_done:
-            self._state = State.at_first(self._size, self._settings)
+            self._state = self._start()
         return self._answer(questions, last)
 
     def _answer(self, questions: Records, days: int) -> Records:
@@ -101,7 +101,7 @@ class Filter:
                 (state.teams, state.league, state.seats),
                 (questions[part], needed[part], answers[part]),
                 self._dynamics,
-                self._settings.state_space.margin_weight,
+                self._margin_weight,
                 state.days_done,
                 int(stop),
             )

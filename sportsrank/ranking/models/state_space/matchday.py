@@ -61,7 +61,8 @@ def settle(
 
             share = 1 / (1 + weight * doubt)
             sites[k].gap, sites[k].weight = gap + pull / weight, weight
-            sites[k].misfit = pull**2 * share
+            # Half of a settled filter's doubt is drift, which a test of constancy cannot assume.
+            sites[k].misfit = pull**2 / (1 + weight * doubt / 2)
             to_home, to_away = 1 / (1 + weight * away_doubt), 1 / (1 + weight * home_doubt)
             sent[k, 0], sent[k, 1] = to_home * weight, to_home * (weight * home_shift + pull)
             sent[k, 2], sent[k, 3] = to_away * weight, to_away * (weight * away_shift - pull)

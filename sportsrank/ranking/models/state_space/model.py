@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import ClassVar
 
 import numpy as np
@@ -19,7 +19,9 @@ from sportsrank.ranking.models.state_space.filter import QUESTION, Filter
 from sportsrank.ranking.models.state_space.goals import GoalChances
 from sportsrank.ranking.models.state_space.periods import Periods
 from sportsrank.ranking.models.state_space.seats import NOBODY
+from sportsrank.ranking.models.state_space.state import State
 from sportsrank.ranking.ratings import Ratings
+from sportsrank.results.history import History
 
 # The information in about 30 matches.
 _DISPERSION_PRIOR = 10.0
@@ -32,6 +34,17 @@ class StateSpace(Model):
         "state_space.form_half_life": (7, 2000),
         "state_space.margin_weight": (0.2, 3),
     }
+
+    def __init__(self, history: History, *, static: bool = False, joint: bool = True) -> None:
+        """Without ``joint``, the filters treat teams as independent however few they are."""
+        super().__init__(history, static=static)
+        self._joint = joint
+
+    def ratings(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
+        if hindsight and self._joint and not self.static and self.settings.state_space.filters > 1:
+            # The smoother ties the teams together itself, so quicker filters will do to set it up.
+            return self._independent.ratings(days, teams, hindsight=True)
+        return super().ratings(days, teams, hindsight=hindsight)
 
     def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
         first, last = self.matches.day[[0, -1]]
@@ -137,8 +150,10 @@ class StateSpace(Model):
     @cached_property
     def _filters(self) -> list[Filter]:
         weekly, size = self._about(self._weekly), len(self.history.teams)
+        start = partial(State.at_first, size, self.settings, joint=self._joint)
+        margin_weight = self.settings.state_space.margin_weight
         return [
-            Filter(*self._tables, weekly, size, self.settings, self._dynamics(stretch))
+            Filter(*self._tables, weekly, start, self._dynamics(stretch), margin_weight)
             for stretch in stretches(self.settings.state_space.filters)
         ]
 
@@ -160,6 +175,10 @@ class StateSpace(Model):
     @cached_property
     def _goal_chances(self) -> GoalChances:
         return GoalChances(self._weekly, self._past, self.matches.outcome, self.settings.link)
+
+    @cached_property
+    def _independent(self) -> "StateSpace":
+        return StateSpace(self.history, joint=False)
 
     @cached_property
     def _simultaneous(self) -> "StateSpace":

@@ -12,7 +12,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.compiled import compiled
 from sportsrank.ranking.models.state_space.dynamics import Record, Records, Step
 
-MOST_ROWS = 400
+MOST_ROWS = 768
 """A match costs the square of the rows in use. Past this, teams are treated as independent."""
 NOBODY = -1
 

@@ -58,7 +58,7 @@ class State:
     days_done: int = 0
 
     @classmethod
-    def at_first(cls, size: int, settings: Settings) -> Self:
+    def at_first(cls, size: int, settings: Settings, *, joint: bool) -> Self:
         own = settings.state_space
         teams = np.zeros(size, _TEAM)
         teams["clock"], teams["seat"], teams["venue_variance"] = NEVER, NOBODY, own.venue**2
@@ -68,8 +68,8 @@ class State:
         league["goals"] = USUAL_GOALS * (settings.scores == "goals")
         league["scoring_variance"] = _SCORING_DOUBT**2
         league["openness_variance"], league["venue_variance"] = own.openness**2, own.venue**2
-        league["joint"] = True
-        return cls(teams, league, Seats.empty(size, 2 if own.form else 1))
+        league["joint"] = joint
+        return cls(teams, league, Seats.empty(size if joint else 0, 2 if own.form else 1))
 
 
 @compiled
