@@ -4,10 +4,12 @@ import csv
 import json
 import re
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.results.table import Table
+
+if TYPE_CHECKING:
+    from sportsrank.results.table import Table
 
 # A spreadsheet runs a CSV cell that begins like this, unless an apostrophe comes first. Counting
 # apostrophes in makes the guard reversible for a name that itself begins with one.
@@ -23,18 +25,18 @@ def unguard_formula(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA_START.match(text) else text
 
 
-def write_csv(table: Table, stream: TextIO) -> None:
+def write_csv(table: "Table", stream: TextIO) -> None:
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(map(guard_formula, table.columns))
     writer.writerows(zip(*(_csv_cells(table[name]) for name in table.columns), strict=True))
 
 
-def write_json(table: Table, stream: TextIO) -> None:
+def write_json(table: "Table", stream: TextIO) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str).encode
     stream.write("[" + ",\n ".join(map(encode, table)) + "]\n")
 
 
-def write_workbook(table: Table, path: Path) -> None:
+def write_workbook(table: "Table", path: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -56,7 +58,7 @@ def write_workbook(table: Table, path: Path) -> None:
     workbook.save(path)
 
 
-def save(table: Table, path: str | Path) -> None:
+def save(table: "Table", path: str | Path) -> None:
     """Write the table in the format that the file's ending names."""
     path = Path(path)
     ending = path.suffix.lower()
