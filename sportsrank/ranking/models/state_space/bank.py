@@ -66,7 +66,7 @@ class Trust:
         if self._count == 1:
             return answers[0]
         rows = np.searchsorted(self._days, known, "right")
-        mixed = np.zeros((len(known), len(answers[0].dtype)))
+        mixed = np.zeros((len(known), answers[0].itemsize // 8))
         for member, each in enumerate(answers):
             weights = np.repeat(self._shares[:, member, None], mixed.shape[1], axis=1)
             # An answer's first two fields are the gap and its variance.

@@ -4,7 +4,7 @@ With ``lag`` they are the model's posterior. Without it they are the same estima
 luck alone. In the comments, H sums a state's levels and forms into strengths.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.models.state_space.periods import Period, Periods
+from sportsrank.ranking.models.state_space.snapshots import Snapshots
 from sportsrank.ranking.ratings import Errors
 
 # Past this many days, standard errors come from each team's own chain, which is far quicker.
@@ -98,34 +99,23 @@ class _Recursions:
 
 
 class StateSpaceErrors(Errors):
-    def __init__(
-        self,
-        teams: Sequence[Ints],
-        periods: Callable[[], Periods],
-        independent_variances: Callable[[], Sequence[Floats]],
-        sag: Callable[[], Sequence[Floats]],
-        dispersion: float,
-        *,
-        hindsight: bool,
-    ) -> None:
-        """``dispersion`` is how much more the results scatter than the model expects. ``sag`` is
-        how the smoother would move constant strengths about, as its shrinking of them varies."""
-        self._teams, self._make_periods = teams, periods
-        self._independent_variances, self._sag = independent_variances, sag
-        self._dispersion, self._hindsight = dispersion, hindsight
+    def __init__(self, snapshots: Snapshots, slope: float, dispersion: float) -> None:
+        """The strengths were multiplied by ``slope``. ``dispersion`` is how much more the results
+        scatter than the model expects."""
+        self._snapshots, self._slope, self._factor = snapshots, slope, slope**2 * dispersion
 
     def covariance(self, time: int, *, lag: bool) -> Floats:
         estimate = self._recursions.estimates[time]
-        blocks = self._dispersion * (estimate.covariance if lag else estimate.luck)
-        places = self._periods.position[self._teams[time]]
+        blocks = self._factor * (estimate.covariance if lag else estimate.luck)
+        places = self._places(time)
         if len(blocks) > 1:
             return np.diag(blocks[places, 0, 0])
-        covariance = blocks[0][np.ix_(places, places)]
+        covariance: Floats = blocks[0][np.ix_(places, places)]
         return (covariance + covariance.T) / 2
 
     def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
-        if lag and (times > _MOST_EXACT_DAYS or self._periods.blocks > 1):
-            return iter(self._independent_variances())
+        if lag and (times > _MOST_EXACT_DAYS or self._snapshots.periods.blocks > 1):
+            return (self._factor * each for each in self._snapshots.independent_variances())
         return super().centred_variances(times, lag=lag)
 
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
@@ -137,7 +127,9 @@ class StateSpaceErrors(Errors):
             return _noise(model.periods[index], self._roots[index], seeds[index], count, lag)
 
         from_later: dict[int, Floats] = {}
-        pull = np.zeros((self._periods.blocks, model.parts * model.width, count), np.float32)
+        pull: Floats = np.zeros(
+            (self._snapshots.periods.blocks, model.parts * model.width, count), np.float32
+        )
         for index, (carry, through) in zip(range(len(seeds))[::-1], model.carries, strict=False):
             if (asked := model.periods[index].asked) is not None:
                 from_later[asked] = self._pick(asked, model.estimates[asked].later, pull)
@@ -158,38 +150,37 @@ class StateSpaceErrors(Errors):
                 error += _single(model.gains[index]) @ luck
             else:
                 errors = self._pick(asked, model.estimates[asked].earlier, error)
-                errors = (errors + from_later.pop(asked, 0)) * self._dispersion**0.5
-                yield (
-                    errors + _single(self._sag()[asked]) if self._hindsight and not lag else errors
-                )
-                if asked == len(self._teams) - 1:
+                errors = (errors + from_later.pop(asked, 0)) * self._factor**0.5
+                if self._snapshots.hindsight and not lag:
+                    errors += self._slope * self._snapshots.sag[asked]
+                yield errors
+                if asked == len(self._snapshots.teams) - 1:
                     return
 
     def _pick(self, time: int, reading: Floats, state: Floats) -> Floats:
         """Rows of draws, with a column for each of that day's teams."""
         every = (_single(reading) @ state).reshape(-1, state.shape[-1])
-        return every[self._periods.position[self._teams[time]]].T
+        return every[self._places(time)].T
 
-    @cached_property
-    def _periods(self) -> Periods:
-        return self._make_periods()
+    def _places(self, time: int) -> Ints:
+        return self._snapshots.periods.position[self._snapshots.teams[time]]
 
     @cached_property
     def _recursions(self) -> _Recursions:
-        return _Recursions(self._periods, self._hindsight)
+        return _Recursions(self._snapshots.periods, self._snapshots.hindsight)
 
     @cached_property
     def _roots(self) -> list[Floats]:
         """Square roots of each period's information, which is the covariance of its luck."""
-        jitter = 1e-9 * np.eye(self._periods.width)
+        jitter = 1e-9 * np.eye(self._snapshots.periods.width)
         periods = self._recursions.periods
         return [_single(np.linalg.cholesky(period.information + jitter)) for period in periods]
 
 
 def _noise(period: Period, root: Floats, seed: int, count: int, lag: bool) -> tuple[Floats, Floats]:
     """The luck in a period's pull on the strengths, and how far the true state drifts into it."""
-    rng, none = np.random.default_rng(seed), np.zeros(1, np.float32)
-    luck = drift = none
+    rng = np.random.default_rng(seed)
+    luck = drift = _single(np.zeros(1))
     if period.asked is None:
         luck = root @ rng.standard_normal((*root.shape[:2], count), np.float32)
     if lag:

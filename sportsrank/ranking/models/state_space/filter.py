@@ -56,6 +56,13 @@ _SEAT_KEPT_DAYS = 300
 _MATCHES_PER_CALL = 20_000
 
 
+def ask(known: Floats | Ints, home: Ints | int, away: Ints | int, moments: Records) -> Records:
+    questions = np.empty(len(known), QUESTION)
+    questions["known"], questions["home"], questions["away"] = known, home, away
+    questions["clock"], questions["season"] = moments["clock"], moments["season"]
+    return questions
+
+
 class Filter:
     """Holds its place, so that questions about later days never repeat earlier work."""
 
@@ -95,7 +102,7 @@ class Filter:
         stops = [*(state.days_done + 1 + np.flatnonzero(np.diff(calls))), days]
         asked = 0
         for stop in track(stops, "Following the ratings"):
-            part = slice(asked, np.searchsorted(needed, stop, "right"))
+            part = slice(asked, int(np.searchsorted(needed, stop, "right")))
             _run(
                 (self._matches, self._days, self.sites, self.newcomer),
                 (state.teams, state.league, state.seats),

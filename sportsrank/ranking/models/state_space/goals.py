@@ -31,8 +31,9 @@ class GoalChances:
         self._day, self._link = past.day, link
         lead, draw = self._uncorrected(past, answers)
         drawn, chance = outcome == 0.5, logistic(lead)
-        terms = (drawn, draw, ~drawn, 1 - draw)
-        terms += (~drawn * lead * (outcome - chance), ~drawn * lead**2 * chance * (1 - chance))
+        lead *= ~drawn
+        pull, information = lead * (outcome - chance), lead**2 * chance * (1 - chance)
+        terms = (drawn, draw, ~drawn, 1 - draw, pull, information)
         totals = running_total(np.column_stack(terms), past.day, link.half_life)
         self._totals = np.concatenate((np.zeros_like(totals[:1]), totals))
 
@@ -45,9 +46,9 @@ class GoalChances:
         # Where level matches go to overtime, there are no draws to expect.
         draw_odds = draw / (1 - draw) * (drawn + _PRIOR_DRAWS * (self._link.draw > 0))
         draw_odds *= (wins_due + _PRIOR_DRAWS) / ((draws_due + _PRIOR_DRAWS) * (won + _PRIOR_DRAWS))
-        return np.column_stack((logistic(lead), draw_odds, logistic(-lead))) / (
-            1 + draw_odds[:, None]
-        )
+        odds = np.column_stack((logistic(lead), draw_odds, logistic(-lead)))
+        chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+        return chances
 
     def _uncorrected(self, pairings: Pairings, answers: Records) -> tuple[Floats, Floats]:
         home = (answers["home"] + answers["venue"]) * ~pairings.neutral

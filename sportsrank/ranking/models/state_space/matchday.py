@@ -22,7 +22,7 @@ SITE = np.dtype(
     ]
 )
 
-_MOST_PASSES = 100
+_MOST_PASSES = 30
 _TOLERANCE = 0.02
 # Two teams that only play each other would otherwise overshoot for ever.
 _DAMPING = 0.7

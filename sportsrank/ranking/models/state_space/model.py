@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import ClassVar
 
 import numpy as np
@@ -15,10 +15,9 @@ from sportsrank.ranking.models.state_space.chains import Chains
 from sportsrank.ranking.models.state_space.dynamics import Dynamics, Records, Timeline
 from sportsrank.ranking.models.state_space.errors import StateSpaceErrors
 from sportsrank.ranking.models.state_space.evidence import tabulate
-from sportsrank.ranking.models.state_space.filter import QUESTION, Filter
+from sportsrank.ranking.models.state_space.filter import Filter, ask
 from sportsrank.ranking.models.state_space.goals import GoalChances
-from sportsrank.ranking.models.state_space.periods import Periods
-from sportsrank.ranking.models.state_space.seats import NOBODY
+from sportsrank.ranking.models.state_space.snapshots import Snapshots
 from sportsrank.ranking.models.state_space.state import State
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.history import History
@@ -50,9 +49,8 @@ class StateSpace(Model):
         first, last = self.matches.day[[0, -1]]
         if first == last and (hindsight or days[0] >= last):
             # The smoother solves one day's matches exactly, however many there are.
-            return replace(
-                self._strengths(np.maximum(days, last), teams, hindsight=True), days=days
-            )
+            afterwards = self._strengths(np.maximum(days, last), teams, hindsight=True)
+            return replace(afterwards, days=days)
         if self.static and (hindsight or days[0] >= last):
             return self._simultaneous.strengths(days, teams, hindsight=True)
         return self._strengths(days, teams, hindsight=hindsight)
@@ -70,51 +68,19 @@ class StateSpace(Model):
         return self._goal_chances(pairings, self._answer(self._about(pairings)))
 
     def _strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
-        counts = [len(each) for each in teams]
-        moments = self._timeline(days, known=days)
-        questions = _questions(
-            np.repeat(np.floor(days), counts),
-            np.concatenate(teams),
-            NOBODY,
-            np.repeat(moments, counts),
-        )
-        stops = np.cumsum(counts).tolist()
         blend = self._trust.blend(None if hindsight else days)
-        dispersion = blend.slope**2 * self._dispersion(blend)
-        chains = cache(lambda: self._chains(blend.stretch))
-
-        def by_day(values: Floats) -> list[Floats]:
-            return [values[stop - count : stop] for count, stop in zip(counts, stops, strict=True)]
-
-        def independent_variances() -> list[Floats]:
-            # Centring removes 1/n of a variance. A gap also tells of both its ends at once.
-            centring = (1 - 1 / np.maximum(counts, 1)) ** 1.5
-            variances = chains().variances(questions, hindsight=hindsight)
-            return by_day(variances * np.repeat(dispersion * centring, counts))
-
-        def sag() -> list[Floats]:
-            wander = by_day(blend.slope * chains().means_if_constant(questions))
-            centred = np.concatenate([each - each.mean() for each in wander])
-            team = questions["home"]
-            usual = np.bincount(team, centred) / np.maximum(np.bincount(team), 1)
-            return by_day(centred - usual[team])
-
-        values = (
-            blend.slope * chains().means(questions) if hindsight else self._answer(questions)["gap"]
-        )
-        errors = StateSpaceErrors(
-            teams,
-            lambda: Periods(chains(), days, moments, teams, hindsight),
-            independent_variances,
-            cache(sag),
-            dispersion,
-            hindsight=hindsight,
-        )
-        return Ratings(days, teams, by_day(values), errors)
+        moments, chains = self._timeline(days, known=days), partial(self._chains, blend.stretch)
+        snapshots = Snapshots(days, moments, teams, chains, hindsight=hindsight)
+        if hindsight:
+            values = blend.slope * snapshots.smoothed()
+        else:
+            values = self._answer(snapshots.questions)["gap"].copy()
+        errors = StateSpaceErrors(snapshots, blend.slope, self._dispersion(blend))
+        return Ratings(days, teams, snapshots.by_day(values), errors)
 
     def _about(self, pairings: Pairings) -> Records:
         moments = self._timeline(pairings.day, known=pairings.known)
-        return _questions(pairings.known, pairings.home, pairings.away, moments)
+        return ask(pairings.known, pairings.home, pairings.away, moments)
 
     def _answer(self, questions: Records) -> Records:
         answers = [each.answer(questions) for each in self._filters]
@@ -189,10 +155,3 @@ class StateSpace(Model):
 
 def _gaps(pairings: Pairings, answers: Records) -> Gaps:
     return Gaps(answers["gap"] + answers["venue"] * ~pairings.neutral, answers["variance"])
-
-
-def _questions(known: Floats | Ints, home: Ints, away: Ints | int, moments: Records) -> Records:
-    questions = np.empty(len(known), QUESTION)
-    questions["known"], questions["home"], questions["away"] = known, home, away
-    questions["clock"], questions["season"] = moments["clock"], moments["season"]
-    return questions

@@ -119,7 +119,7 @@ class Periods:
         own = np.where(together[:, None], weight[:, None], chains.discounted[rows])
         diagonal = np.bincount(sides.ravel(), own.ravel(), count + 1)[:-1]
         if self.blocks > 1:
-            return diagonal.reshape(-1, 1, 1)
+            return diagonal.astype(float).reshape(-1, 1, 1)
         met = np.bincount(sides[together] @ [count, 1], weight[together], count**2)
         met = met.reshape(count, count)
         return (np.diag(diagonal) - met - met.T)[None]
@@ -147,7 +147,8 @@ class _Absences:
 
     def __init__(self, chains: Chains, position: Ints, members: int) -> None:
         self._chains, self._position = chains, position
-        self._last_played, self._counted = np.full(members + 1, NEVER), np.ones(members + 1)
+        self._last_played = np.full(members + 1, NEVER)
+        self._counted: Floats = np.ones(members + 1)
         founding_days = np.count_nonzero(~chains.days["established"])
         founders = chains.nodes["team"][: np.searchsorted(chains.nodes["day"], founding_days)]
         self._is_founder = np.full(members + 1, founding_days == len(chains.days))
