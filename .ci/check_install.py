@@ -24,7 +24,9 @@ def build_wheel(scratch):
     run("git", "clone", "--quiet", PROJECT, source)
     run(*UV, "build", "--wheel", "--out-dir", scratch, source)
     (wheel,) = scratch.glob("*.whl")
-    listed = run("git", "ls-files", "sportsrank", "config", "migrations", cwd=source, stdout=-1)
+    listed = run(
+        "git", "ls-files", "sportsrank", "config", "migrations", cwd=source, stdout=subprocess.PIPE
+    )
     tracked = listed.stdout.decode().split()
     expected = {"sportsrank/" + name.removeprefix("sportsrank/") for name in tracked}
     if missing := expected - set(zipfile.ZipFile(wheel).namelist()):
@@ -51,12 +53,14 @@ def try_out(python, folder):
         commands.append(["load", nba, "--league", "NBA", "--sport", "basketball"])
         commands.append(["report", "weekly", "--as-of", "2016-01-18", "--out", "week"])
     for command in commands:
-        env = {**os.environ, "PYTHONPATH": "", "XDG_CACHE_HOME": str(folder / "cache")}
+        env = {**os.environ, "XDG_CACHE_HOME": str(folder / "cache")}
         run(*program, *command, cwd=folder, env=env, stdout=subprocess.DEVNULL)
     print(f"{folder.name}: ran {len(commands)} commands")
 
 
 def main():
+    # Otherwise the checkout could stand in for what was installed.
+    os.environ.pop("PYTHONPATH", None)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         wheel, source = build_wheel(scratch)
