@@ -97,7 +97,7 @@ p_values = click.option(
     "--p-values",
     type=_choice("bootstrap", "normal"),
     default="bootstrap",
-    help="normal reproduces the paper, and is too small on real schedules.",
+    help="normal reproduces the paper, and is unreliable on real schedules.",
 )
 
 

@@ -106,7 +106,7 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
 def _likely(inquiry: Inquiry, today: Ratings, level: float) -> tuple[Floats, RankRange]:
     """The standard errors and likely ranks of one day's ratings."""
     draws = inquiry.procedure.draws_for(len(today.teams[0]))
-    errors = next(today.draw(inquiry.rng, draws, lag=True))
+    errors = today.scale * next(today.errors.draw(inquiry.rng, draws, lag=True))
     island = inquiry.islands.comparable[today.teams[0]]
     if island.min() < island.max():
         errors = shift_islands(errors, island, inquiry.rng)

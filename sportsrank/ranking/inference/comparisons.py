@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import Floats, Ints
+from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.inference.family import Claims, Family
 from sportsrank.ranking.inference.procedure import DEFAULT_DRAWS, MOST_STORED_DRAWS, Procedure
@@ -16,6 +16,7 @@ from sportsrank.ranking.ratings import Ratings
 _MOST_COMPARISONS = 1_200_000
 # Differences that are only rounding error count as ties.
 _DECIMALS = 9
+_BLOCK_ROWS = 128
 
 
 class Leads(NamedTuple):
@@ -106,10 +107,15 @@ class Comparisons:
         lead = np.empty((len(rows), len(values)), np.float32)
         np.subtract.outer(values[rows], values, out=lead)
         if self._drift_bar:
-            lead *= np.abs(lead) * self._weights(time, lag=True) > self._drift_bar
+            lead *= self._clears_drift(time, lead)
         weight = self._weights(time, lag=self._lag)
         lead *= weight
         return Leads(lead, weight)
+
+    def _clears_drift(self, time: int, gaps: Floats) -> Bools:
+        lead = self._weights(time, lag=True)
+        lead *= gaps
+        return (lead > self._drift_bar) | (lead < -self._drift_bar)
 
     def _weights(self, time: int, *, lag: bool) -> Floats:
         rows, teams = self.subjects[time], self.ratings.teams[time]
@@ -152,12 +158,11 @@ def ranks_of(values: Floats) -> Ints:
 
 
 def _reciprocal_errors(covariance: Floats, rows: Ints) -> Floats:
-    """One over the standard error of each difference. In place, as the matrix can be large."""
+    """One over the standard error of each difference, a block at a time to spare memory."""
     variance = covariance.diagonal()
-    spread = covariance[rows]
-    spread *= -2
-    spread += variance
-    spread += variance[rows, None]
-    np.maximum(spread, 10.0 ** (-2 * _DECIMALS), out=spread)
-    weight = np.sqrt(spread, out=spread).astype(np.float32)
-    return np.reciprocal(weight, out=weight)
+    weight = np.empty((len(rows), len(variance)), np.float32)
+    for start in range(0, len(rows), _BLOCK_ROWS):
+        block = rows[start : start + _BLOCK_ROWS]
+        spread = variance[block, None] + variance - 2 * covariance[block]
+        weight[start : start + _BLOCK_ROWS] = 1 / np.sqrt(np.maximum(spread, 100.0**-_DECIMALS))
+    return weight
