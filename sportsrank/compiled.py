@@ -10,4 +10,5 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def compiled(function: Function) -> Function:
     """Compile on first use and cache on disk, releasing the GIL so that threads use all cores."""
-    return cast("Function", numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compile_it = numba.njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
+    return cast("Function", compile_it(function))

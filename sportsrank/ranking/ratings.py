@@ -81,5 +81,6 @@ def centred_variance(covariance: Floats) -> Floats:
 def draw_normal(covariance: Floats, rng: np.random.Generator, count: int) -> Floats:
     """``count`` rows of zero-mean errors. The covariance may be singular, as a centred one is."""
     definite = covariance.copy()
-    np.einsum("ii->i", definite)[:] += 1e-10 * definite.diagonal().mean() + np.finfo(float).tiny
+    rounding = max(1e-10, 10 * float(np.finfo(definite.dtype).eps))
+    np.einsum("ii->i", definite)[:] += rounding * definite.diagonal().mean() + 1e-30
     return rng.standard_normal((count, len(definite))) @ np.linalg.cholesky(definite).T

@@ -23,6 +23,8 @@ class Settings(Rules):
     active_days: PositiveInt
     """In a year-round sport, how recently an entrant must have played to be ranked."""
     min_played: NonNegativeInt
+    double_headers: bool
+    """Whether two sides often meet twice in a day, so that a new score need not be a correction."""
     scores: Literal["auto", "points", "goals", "games", "none"]
     """What scores are: many points, a few goals, games or sets won, or of no use to ratings."""
 

@@ -1,7 +1,7 @@
 """Matches to forecast, and what a model says about the gap between their sides."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from sportsrank.results.history import History
 
 # By how many days ago a side last played.
 _TIREDNESS = {1: 1.0, 2: 0.2}
+_TABLE_CELLS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,26 +57,23 @@ class Gaps(NamedTuple):
 
 
 def _rest_edge(history: History, rows: Ints) -> Floats:
-    if not len(rows):
-        return np.zeros(0)
-    day = history.day[rows]
-    first = day.min() - len(_TIREDNESS)
-    near = history.select(slice(*np.searchsorted(history.day, (first, day.max()))))
-    on = np.isin(near.status, (Status.PLAYED, Status.SCHEDULED)) & ~np.isnat(near.date)
-    span = day.max() - first + 1
-    outings = np.stack((near.home[on], near.away[on])) * span + (near.day[on] - first)
-    upcoming = np.stack((history.home[rows], history.away[rows])) * span + (day - first)
-    home, away = np.max(
-        [
-            tiredness * np.isin(upcoming - days_ago, outings, kind=_lookup(outings))
-            for days_ago, tiredness in _TIREDNESS.items()
-        ],
-        axis=0,
-    )
-    edge: Floats = away - home
+    edge, order = np.zeros(len(rows)), np.argsort(rows, kind="stable")
+    rows = rows[order]
+    size, longest = len(history.teams), max(_TIREDNESS)
+    day, start = history.day[rows], 0
+    while start < len(rows):
+        # A table of every team on every day, for as many days as keep it small.
+        first = day[start] - longest
+        stop = int(np.searchsorted(day, day[start] + _TABLE_CELLS // size, "right"))
+        block = slice(start, stop)
+        near = history.select(slice(*np.searchsorted(history.day, (first, day[stop - 1]))))
+        on = np.isin(near.status, (Status.PLAYED, Status.SCHEDULED)) & ~np.isnat(near.date)
+        played = np.zeros((day[stop - 1] - first, size), bool)
+        played[near.day[on] - first, np.stack((near.home[on], near.away[on]))] = True
+        sides = np.stack((history.home[rows[block]], history.away[rows[block]]))
+        home, away = np.max(
+            [tired * played[day[block] - first - ago, sides] for ago, tired in _TIREDNESS.items()],
+            axis=0,
+        )
+        edge[order[block]], start = away - home, stop
     return edge
-
-
-def _lookup(keys: Ints) -> Literal["table", "sort"]:
-    """A table of every team on every day is far quicker than sorting, while it is small."""
-    return "table" if keys.max(initial=0) < 100 * keys.size else "sort"

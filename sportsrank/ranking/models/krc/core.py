@@ -79,8 +79,9 @@ class Core:
         root = linalg.cholesky(core_noise.T, lower=True, overwrite_a=True, check_finite=False)
         times_triangle = linalg.get_blas_funcs("trmm", (root,))
         half = times_triangle(1.0, root, self._sensitivity.T, lower=True, trans_a=True)
+        del root, core_noise
         covariance: Floats = half.T @ half
-        return covariance.astype(float, copy=False)
+        return covariance
 
     def _links(self, to_home: Floats, to_away: Floats) -> Any:
         """Entry (i, j) sums the values from j to i."""
