@@ -65,7 +65,10 @@ def _share(part: Floats, whole: Floats) -> Floats:
 def _overall(criterion: Criterion, tally: Tally) -> Floats:
     if criterion in BY_OPPONENTS:
         return tally.opponents_points(BY_OPPONENTS[criterion]).round(DECIMALS)
-    return merit(criterion, tally.total, tally.ledger.points).round(DECIMALS)
+    points = tally.ledger.points
+    if points.per_match and not np.ptp(tally.total("played")[:, 0]):
+        points = points._replace(per_match=False)  # The same order, without dividing.
+    return merit(criterion, tally.total, points).round(DECIMALS)
 
 
 def _split_head_to_head(
@@ -99,6 +102,8 @@ def _split(ahead: Ints, key: Floats) -> Ints:
     """Put each set of level teams in order of ``key``."""
     key = ahead * (np.ptp(key) + 1.0) - key
     if len(ahead) <= _FEW_TEAMS:
+        single = key.astype(np.float32)
+        key = single if (single == key).all() else key
         return _count(key[:, None] < key)
     order = np.argsort(key, axis=0)
     key = np.take_along_axis(key, order, 0)

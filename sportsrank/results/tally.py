@@ -6,7 +6,7 @@ are the last axis of every array, and a single column stands for every run alike
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -19,6 +19,7 @@ from sportsrank.results.scorelines import Scorelines, Statistic
 from sportsrank.settings.rules import Points
 
 Numbers: TypeAlias = NDArray[Any]
+Gains: TypeAlias = Callable[[Ints], tuple[Numbers, Numbers]]
 
 # Few enough that their endings in a batch of runs stay in the processor's cache.
 _MATCHES_AT_ONCE = 128
@@ -53,7 +54,7 @@ class Ledger:
         ends = np.cumsum([part.sides.shape[1] for part in self._parts])
         self._pairs = np.split(pair_of.reshape(2, -1), ends[:-1], axis=1)
         self._most_matches = np.bincount(sides.ravel(), minlength=1).max()
-        self._worth: dict[Statistic, list[Numbers]] = {}
+        self._plan = cache(self._make_plan)
 
     def tally(self, *endings: Ints) -> "Tally":
         """Given, for each set of simulated matches, the scoreline of each match in each run."""
@@ -61,29 +62,13 @@ class Ledger:
 
     def by_pair(self, statistic: Statistic, endings: Sequence[Ints]) -> Numbers:
         """Pairs by runs."""
-        real, *simulated = self._worth_of(statistic)
-        fixed = np.bincount(self._pairs[0].ravel(), real.ravel(), len(self.team))
-        varying = []
-        for part, worth in enumerate(simulated):
-            if worth.size and worth.min() < worth.max():
-                varying.append(part)
-            elif worth.size:
-                fixed = fixed + worth[0, 0] * np.bincount(
-                    self._pairs[part + 1].ravel(), minlength=len(fixed)
-                )
-        runs = endings[0].shape[1] if varying else 1
-        totals = fixed.astype(real.dtype)[:, None].repeat(runs, axis=1)
-        for part in varying:
-            home, away = simulated[part]
-            # Looking up is the slow step, and often the visitors get what the home side does not.
-            both = home + away
-            is_shared = both.dtype != np.float64 and (both == both[0]).all()
-            at_home, visiting = _reader(home), _reader(away)
-            for rows, (home_pairs, away_pairs) in self._rounds[part]:
-                ending = endings[part][rows]
-                gained = at_home(ending)
-                totals[home_pairs] += gained
-                totals[away_pairs] += both[0] - gained if is_shared else visiting(ending)
+        fixed, varying = self._plan(statistic)
+        totals = fixed[:, None].repeat(endings[0].shape[1] if varying else 1, axis=1)
+        for part, gains in varying.items():
+            for rows, (home_pairs, away_pairs) in self._lots[part]:
+                home, away = gains(endings[part][rows])
+                totals[home_pairs] += home
+                totals[away_pairs] += away
         return totals
 
     def by_team(self, by_pair: Numbers) -> Floats:
@@ -100,20 +85,31 @@ class Ledger:
             np.add.reduce(by_pair[start:stop], out=totals[team])
         return totals.astype(float)
 
-    def _worth_of(self, statistic: Statistic) -> list[Numbers]:
+    def _make_plan(self, statistic: Statistic) -> tuple[Numbers, dict[int, Gains]]:
+        """Each pair's total that is alike in every run, and how to read the parts that vary."""
+        real, *simulated = self._worth(statistic)
+        size = len(self.team)
+        fixed = np.bincount(self._pairs[0].ravel(), real.ravel(), size).astype(real.dtype)
+        varying = {}
+        for part, worth in enumerate(simulated):
+            if worth.size and worth.min() < worth.max():
+                varying[part] = _gains(*worth)
+            elif worth.size:
+                np.add.at(fixed, self._pairs[part + 1], worth[0, 0])
+        return fixed, varying
+
+    def _worth(self, statistic: Statistic) -> list[Numbers]:
         """For each part, in the smallest type in which sums are exact."""
-        if statistic not in self._worth:
-            worth = [part.scorelines.worth(statistic, self.points) for part in self._parts]
-            values = np.hstack(worth)
-            small = np.abs(values).max(initial=0) * max(self._most_matches, 2) < 2**15
-            kind: type = np.float64
-            if small and not (values % 0.25).any():
-                kind = np.float32 if (values % 1).any() else np.int16
-            self._worth[statistic] = [each.astype(kind) for each in worth]
-        return self._worth[statistic]
+        worth = [part.scorelines.worth(statistic, self.points) for part in self._parts]
+        values = np.hstack(worth)
+        small = np.abs(values).max(initial=0) * max(self._most_matches, 2) < 2**15
+        kind: type = np.float64
+        if small and not (values % 0.25).any():
+            kind = np.float32 if (values % 1).any() else np.int16
+        return [each.astype(kind) for each in worth]
 
     @cached_property
-    def _rounds(self) -> list[list[tuple[Ints, Ints]]]:
+    def _lots(self) -> list[list[tuple[Ints, Ints]]]:
         return [_without_repeats(pairs) for pairs in self._pairs[1:]]
 
 
@@ -146,14 +142,27 @@ class Tally:
         return self.ledger.by_team(self.by_pair(weight) * points)
 
 
+def _gains(home: Numbers, away: Numbers) -> Gains:
+    """What some endings give each side. Often the visitors get whatever the home side does not."""
+    at_home, visiting, both = _reader(home), _reader(away), home + away
+    if both.dtype != np.float64 and (both == both[0]).all():
+        return lambda endings: (gained := at_home(endings), both[0] - gained)
+    return lambda endings: (at_home(endings), visiting(endings))
+
+
 def _reader(worth: Numbers) -> Callable[[Ints], Numbers]:
     """What some endings are worth. Comparing beats looking up where few values follow in turn."""
     changes = np.flatnonzero(np.diff(worth)).tolist()
-    if len(changes) > _FEW_CHANGES or worth.dtype == np.float64:
+    if not 0 < len(changes) <= _FEW_CHANGES or worth.dtype == np.float64:
         return partial(worth.take, mode="wrap")
-    return lambda ending: sum(
-        ((ending > at) * (worth[at + 1] - worth[at]) for at in changes), start=worth[:1]
-    )
+
+    def compare(endings: Ints) -> Numbers:
+        first, *others = ((endings > at) * (worth[at + 1] - worth[at]) for at in changes)
+        for more in (*others, worth[0]):
+            first += more
+        return np.asarray(first)
+
+    return compare
 
 
 def _without_repeats(pairs: Ints) -> list[tuple[Ints, Ints]]:
