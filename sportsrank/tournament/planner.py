@@ -55,8 +55,7 @@ class Planner:
             drawn = queue[len(ledger.open) + len(ledger.queue) : size].tolist()
             ledger.queue += [ledger.new_line(*match[:-1]) for match in drawn]
             count, has_grown = engine.seat(queue, size, free.copy(), courts, rows), bool(drawn)
-        chosen = [ledger.queue.pop(row - len(ledger.open)) for row in rows[:count]]
-        return sorted(chosen, key=lambda line: line.serial)
+        return [ledger.queue.pop(row - len(ledger.open)) for row in rows[:count][::-1]][::-1]
 
     def _plan(self, free: Bools, courts: int) -> tuple[Records, int]:
         ledger = self._ledger

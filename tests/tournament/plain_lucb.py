@@ -9,9 +9,8 @@ def plain_lucb(share, top, epsilon, delta, uses_kl, random):
     pulls, wins = [0] * count, [0] * count
 
     def pull(entrants):
-        # The opponents are drawn first, and the last match drawn is the first played.
         opponents = [int(random() * (count - 1)) for _ in entrants]
-        for entrant, opponent in reversed(list(zip(entrants, opponents, strict=True))):
+        for entrant, opponent in zip(entrants, opponents, strict=True):
             pulls[entrant] += 1
             wins[entrant] += random() < share[entrant][opponent + (opponent >= entrant)]
 
@@ -20,7 +19,7 @@ def plain_lucb(share, top, epsilon, delta, uses_kl, random):
             return means[entrant] + side * math.sqrt(beta / (2 * pulls[entrant]))
         return kl_bound(means[entrant], beta / pulls[entrant], max(side, 0))
 
-    pull(range(count - 1, -1, -1))
+    pull(range(count))
     t = 1
     while True:
         if uses_kl:

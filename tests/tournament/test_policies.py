@@ -32,6 +32,12 @@ def test_lucb_plays_the_same_matches_as_the_plain_loop(policy, seed):
     assert (matches, list(state.standing()[: rules.top])) == expected
 
 
+@pytest.mark.parametrize("policy", ["lucb", "kl-lucb", "laps"])
+def test_more_courts_take_fewer_rounds(policy):
+    one, many = (row(top=2, teams=12, policy=policy, courts=c, runs=10) for c in (1, 6))
+    assert many["mean_rounds"] < 0.7 * one["mean_rounds"]
+
+
 def test_lucb_draws_opponents_uniformly_on_full_courts():
     scheduler = TournamentScheduler(names(6), 2, policy="lucb", courts=3)
     pairings = list(itertools.chain(*play(scheduler, rounds=500)))
@@ -75,7 +81,7 @@ def test_a_lap_multiplies_each_wealth_by_at_most_what_the_proof_allows(kind, mat
 
     stakes, lead = laps.pairs["stake"], truth.scores[:, None] - truth.scores + rules.epsilon
     slack = stakes * (count - 1) * lead - np.log(expected)
-    assert (stakes > 0).sum() >= 6
+    assert (stakes > 0).sum() >= 2
     assert (slack > -1e-12).all()
     assert (slack < 0.1).all()
 

@@ -116,7 +116,7 @@ def test_the_absent_sit_out_and_their_open_match_is_replaced(policy):
     scheduler.record(first[0], winner=first[0].home)
     again = scheduler.next_round(absent=[first[1].home])
     assert first[1] not in again
-    assert again[:2] == first[2:]
+    assert again[: len(first) - 2] == first[2:]
     sides = [side for p in [first[0], *again] for side in (p.home, p.away)]
     assert len(set(sides)) == len(sides)
     assert {p.round for p in again} == {1}

@@ -51,15 +51,15 @@ def seat(queue: Records, size: int, free: Bools, courts: int, rows: Ints) -> int
 
 @inner
 def _seat(queue: Records, size: int, free: Bools, courts: int, rows: Ints) -> int:
-    """Put the rows of a round's matches in ``rows``, from the end of the queue, and count them."""
-    count = 0
-    while size > 0 and count < courts:
-        size -= 1
-        match = queue[size]
+    """Put the rows of a round's matches in ``rows``, longest waiting first, and count them."""
+    row = count = 0
+    while row < size and count < courts:
+        match = queue[row]
         if free[match.home] and free[match.away]:
             free[match.home] = free[match.away] = False
-            rows[count] = size
+            rows[count] = row
             count += 1
+        row += 1
     return count
 
 
@@ -90,7 +90,7 @@ def play(
             policy.observe(match)
             free[match.home] = free[match.away] = True
             match.step = 0
-        kept = rows[count - 1]
+        kept = rows[0]
         for row in range(kept, size):
             if queue[row].step:
                 queue[kept] = queue[row]

@@ -82,7 +82,7 @@ class Lucb(NamedTuple):
         for waiting in range(size):
             step = max(step, queue[waiting].step + 1)
         if step == 1:
-            for entrant in range(entrants - 1, -1, -1):
+            for entrant in range(entrants):
                 size = _pull(queue, size, entrant, entrants, step, rng)
             return size
 
