@@ -74,53 +74,44 @@ def _elo_gaps(matches, k, carried, home_edge=0.45):
 
 
 def kickscore(matches, rows):
-    """On margins where there are no draws, and on results where there are. Its kernel is the one
-    of a small grid with the best marginal likelihood on the six years before."""
+    """On margins, which beat its model of bare results. Its kernel is the one of a small grid
+    with the best marginal likelihood on the six years before."""
     import kickscore as library
 
-    has_draws = (matches.outcome[: rows[0]] == 0.5).mean() > 0.05
     margin = matches.home_score - matches.away_score
-    margin = margin / margin[: rows[0]].std()
+    deviation = margin[: rows[0]].std()
+    level = 0.5 / deviation if (matches.outcome[: rows[0]] == 0.5).any() else 0
     time, first = (matches.day - matches.day[0]) / YEAR, _years_before(matches, rows, 6)
 
     def sides(row):
-        return [str(matches.home[row]), *["venue"] * (not matches.neutral[row])], [
-            str(matches.away[row])
-        ]
+        venue = [] if matches.neutral[row] else ["venue"]
+        return [str(matches.home[row]), *venue], [str(matches.away[row])]
 
     def observe(model, start, stop):
         for row in range(start, stop):
-            home, away = sides(row)
-            if not has_draws:
-                model.observe(home, away, diff=margin[row], t=time[row])
-            elif matches.outcome[row] == 0:
-                model.observe(away, home, t=time[row])
-            else:
-                model.observe(home, away, t=time[row], tie=matches.outcome[row] == 0.5)
+            model.observe(*sides(row), diff=margin[row] / deviation, t=time[row])
 
     def fitted(variance, years):
-        model = (
-            library.TernaryModel(margin=0.38) if has_draws else library.DifferenceModel(var=0.75)
-        )
+        model = library.DifferenceModel(var=0.75)
         kernel = library.kernel.Constant(0.03) + library.kernel.Exponential(variance, years)
         for team in range(len(matches.teams)):
             model.add_item(str(team), kernel=kernel)
         model.add_item("venue", kernel=library.kernel.Constant(1.0))
-        observe(model, first, seen)
+        observe(model, first, rows[0])
         model.fit(max_iter=20)
         return model
 
-    seen = rows[0]
     grid = product((0.06, 0.12), (1, 3, 10, 30))
     model = max((fitted(*each) for each in grid), key=lambda each: each.log_likelihood)
-    chances = []
+    chances, seen = [], rows[0]
     for before, week in _weeks(matches, rows):
         observe(model, seen, before)
         seen = max(seen, before)
         model.fit(max_iter=3)
         for row in week:
-            found = model.probabilities(*sides(row), t=time[row])
-            chances.append(found if has_draws else (found[0], 0, found[1]))
+            home, _ = model.probabilities(*sides(row), threshold=level, t=time[row])
+            _, away = model.probabilities(*sides(row), threshold=-level, t=time[row])
+            chances.append((home, max(1 - home - away, 0), away))
     return np.array(chances)
 
 

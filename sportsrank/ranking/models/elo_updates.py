@@ -71,9 +71,11 @@ def play(matches: Matches, bounds: Ints, size: int, home: float) -> Path:
                 edge = rating[matches.sides[k, 0]] - rating[matches.sides[k, 1]]
                 edge += home * matches.at_home[k] + matches.rest[k]
                 chance, winner = 1 / (1 + math.exp(-edge)), 2 * matches.outcome[k] - 1
-                weight = matches.multiplier[k] / max(1 + matches.discount[k] * winner * edge, 0.5)
-                surprise[k] = weight * (matches.outcome[k] - chance) / steps
-                slope[k] = weight * chance * (1 - chance) / steps
+                divisor = max(1 + matches.discount[k] * winner * edge, 0.5)
+                weight = matches.multiplier[k] / divisor / steps
+                surprise[k] = weight * (matches.outcome[k] - chance)
+                slope[k] = weight * chance * (1 - chance)
+                slope[k] += matches.discount[k] * winner * surprise[k] / divisor
             for k in rows:
                 home += 4 * matches.at_home[k] * surprise[k] / (_HOME_MATCHES + len(rows))
                 newcomer += 4 * matches.newness[k] * surprise[k] / new_matches
