@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 def _roles(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
     roles: dict[str, str] = {}
     for each in typed:
-        role, _, header = (part.strip() for part in each.partition("="))
-        if not (role and header):
+        role, equals, header = (part.strip() for part in each.partition("="))
+        if not (role and equals):
             raise click.BadParameter(f"Write {each!r} as ROLE=HEADER, such as home=Host.")
         if roles.setdefault(role, header) != header:
             raise click.BadParameter(f"{role} is given twice. Give each role one header.")
@@ -39,9 +39,15 @@ def _roles(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ...]
     metavar="ROLE=HEADER",
     multiple=True,
     callback=_roles,
-    help="Say what a column holds. ROLE is a column of `matches`, or loser, score or venue.",
+    help="Say what a column holds. ROLE is a column of `matches`, or loser, score or venue. "
+    "With no HEADER, that role is left out.",
 )
 @click.option("--date-format", metavar="FORMAT", help="How dates are written, such as %d/%m/%Y.")
+@click.option(
+    "--encoding",
+    metavar="NAME",
+    help="For text that is not UTF-8, UTF-16 or Western European Windows, such as cp1250.",
+)
 @click.option("--append", is_flag=True, help="The rows are new matches, and correct no result.")
 @click.option("--update", is_flag=True, help="The file is the latest copy of its seasons.")
 @click.option("--overwrite", is_flag=True, help="Let the file undo what was done by hand.")

@@ -9,9 +9,9 @@ from sqlalchemy import select
 
 from sportsrank.domain.league import League
 from sportsrank.domain.match import Superseded
-from sportsrank.errors import SportsrankError, UsageError
+from sportsrank.errors import SportsrankError, UnknownNameError, UsageError
 from sportsrank.importing.changes.find import Changes, find_changes
-from sportsrank.importing.changes.matching import Intent
+from sportsrank.importing.changes.matching import STRAY_SEASON_DAYS, Intent
 from sportsrank.importing.changes.notes import change_notes, listing
 from sportsrank.importing.changes.roster import Roster
 from sportsrank.importing.changes.rows import Stored, day_numbers, file_rows
@@ -28,8 +28,6 @@ from sportsrank.storage.store import Database, Store
 
 _COUNTS = ("added", "updated", "unchanged", "skipped")
 _EVERY_COLUMN = frozenset(History.__annotations__)
-# A season this short may be a mistyped year, so every file is compared with it.
-_STRAY_SEASON_DAYS = 7
 
 
 def load(
@@ -41,6 +39,7 @@ def load(
     season: str | None = None,
     columns: Mapping[str, str] | None = None,
     date_format: str | None = None,
+    encoding: str | None = None,
     intent: Intent = None,
     overwrite: bool = False,
     dry_run: bool = False,
@@ -62,8 +61,15 @@ def load(
             chosen = sport or (None if found else sources.configuration.sport)
         else:
             chosen = sport
-            options = {"season": season, "columns": columns, "date_format": date_format}
-            readings = _read(sources, found, sport, options)
+            readings = _read(
+                sources,
+                found,
+                sport,
+                season=season,
+                columns=columns,
+                date_format=date_format,
+                encoding=encoding,
+            )
         # Only now, so that a slow download keeps no other writer waiting.
         store.lock()
         with store.session.begin_nested() as attempt:
@@ -94,7 +100,7 @@ def _read(
     sources: "Source | Iterable[Source]",
     league: League | None,
     sport: str | None,
-    options: dict[str, Any],
+    **options: Any,
 ) -> list[Reading]:
     configuration = league.configuration if league else Configuration()
     spans = league.season_spans() if league else {}
@@ -108,7 +114,10 @@ def _read(
 
 def _sport(league: League | None, asked: str | None) -> str:
     current = league.sport if league else DEFAULT_SPORT
-    sport = find_sport(asked or current)
+    try:
+        sport = find_sport(asked or current)
+    except UnknownNameError as error:
+        raise UsageError(str(error)) from None
     if league and current not in (sport, DEFAULT_SPORT):
         raise SportsrankError(
             f"{league.name} is a {current} league, not {sport}. Leave out --sport, "
@@ -187,6 +196,7 @@ class _Loader:
                 superseded=self._superseded,
                 intent=self._intent,
                 overwrite=self._overwrite,
+                double_headers=self._league.configuration.settings().double_headers,
             )
         except SportsrankError as error:
             raise SportsrankError(f"{reading.name}: {error}") from None
@@ -203,6 +213,7 @@ class _Loader:
             *change_notes(changes, self._roster.names, labels | new, list_added=self._list_added),
             *listing("Skipped:", skipped, lambda each: f"row {each.row}: {each.reason}"),
             *team_notes,
+            *self._roster.merges((home, away), changes.renamed),
         ]
 
     def _superseded(self) -> set[tuple[int, str]]:
@@ -245,7 +256,7 @@ class _Loader:
 def _is_near(span: tuple[int, int] | tuple[None, None], history: History) -> bool:
     """Whether a season with those first and last days could hold any of these matches."""
     first, last = span
-    if first is None or last is None or last - first < _STRAY_SEASON_DAYS:
+    if first is None or last is None or last - first < STRAY_SEASON_DAYS:
         return True
     days = day_numbers(history.date)
     return not ((days < first) | (days > last)).all()

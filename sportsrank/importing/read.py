@@ -27,16 +27,17 @@ def read_results(
     season: str | None = None,
     columns: Mapping[str, str] | None = None,
     date_format: str | None = None,
+    encoding: str | None = None,
 ) -> History:
     """Read matches from whatever ``load`` understands, with no database.
 
     ``source`` is a path, an http(s) URL, an open file, a DataFrame, or a list of them. Where two
     sources have the same match on the same day, the later one counts. ``season`` labels the
     matches that no column puts in a season, ``columns`` gives the header of each role that is not
-    recognised, and ``date_format`` is such as ``%d/%m/%Y``.
+    recognised, ``date_format`` is such as ``%d/%m/%Y``, and ``encoding`` such as ``cp1250``.
     """
     configuration = Configuration(sport)
-    tables = _read(as_sources(source), configuration, season, columns, date_format, {})
+    tables = _read(as_sources(source), configuration, season, columns, date_format, encoding, {})
     every = [rows for _, of_source in tables for rows in of_source]
     reading = assemble(tables[0][0], every, configuration, season_given=season is not None)
     if not len(reading.history):
@@ -51,12 +52,19 @@ def read_sources(
     season: str | None = None,
     columns: Mapping[str, str] | None = None,
     date_format: str | None = None,
+    encoding: str | None = None,
     known_seasons: KnownSeasons | None = None,
 ) -> list[Reading]:
     """Read each source apart, in seasons that agree with each other and with those known."""
     configuration = configuration or Configuration()
     tables = _read(
-        as_sources(sources), configuration, season, columns, date_format, known_seasons or {}
+        as_sources(sources),
+        configuration,
+        season,
+        columns,
+        date_format,
+        encoding,
+        known_seasons or {},
     )
     return [
         assemble(name, of_source, configuration, season_given=season is not None)
@@ -83,13 +91,14 @@ def _read(
     season: str | None,
     columns: Mapping[str, str] | None,
     date_format: str | None,
+    encoding: str | None,
     known: KnownSeasons,
 ) -> list[tuple[str, list[Rows]]]:
     chosen, settings = checked_roles(columns), configuration.settings()
     tables = []
     for source in sources:
         found, unknown = [], []
-        for grid in read_grids(source):
+        for grid in read_grids(source, encoding):
             try:
                 found.append(read_rows(grid, chosen, date_format, settings))
             except UnknownLayoutError as error:

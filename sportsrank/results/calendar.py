@@ -26,7 +26,7 @@ _LONG_BREAK = 70
 # and within so many of its start.
 _SUSPENSION = 150
 _LATEST_RESUMPTION = 310
-_YEAR = 365
+_NEARLY_A_YEAR, _YEAR = 350, 365
 
 
 @dataclass
@@ -87,7 +87,7 @@ def _begins(pieces: Sequence[_Season], at: int, seasons: Sequence[_Season]) -> b
     day, current = pieces[at].first, seasons[-1]
     previous = seasons[-2] if len(seasons) > 1 else None
     gap, age = (day - current.last).days, (day - current.first).days
-    if age >= _YEAR:
+    if age >= _YEAR or (age >= _NEARLY_A_YEAR and gap >= _BREAK):
         return True
     if gap >= _LONG_BREAK and not re.fullmatch(r"[-–/ \d]+", current.name):
         # A label such as "Spring 2024" names something shorter than a year.
@@ -98,7 +98,10 @@ def _begins(pieces: Sequence[_Season], at: int, seasons: Sequence[_Season]) -> b
         # Results may begin with the second half of a season that spans the new year.
         over_summer = gap >= _LONG_BREAK and 4 <= current.last.month <= _JULY <= day.month
         began_in_winter = current.first.month <= 2 or bool(previous and previous.autumn)
-        return over_summer and (began_in_winter or _runs_into_next_year(pieces, at))
+        # No summer league that is a month old rests for the whole of June and July.
+        has_run = previous is None and age - gap >= _BREAK
+        no_summer = has_run and current.last.month < _JULY - 1 and day.month - _JULY in (1, 2)
+        return over_summer and (began_in_winter or no_summer or _runs_into_next_year(pieces, at))
     if (day.year, day.month) >= (current.autumn + 1, _JULY):
         suspended = current.last.month <= 3 and gap < _SUSPENSION and age < _LATEST_RESUMPTION
         return gap >= _BREAK and not suspended

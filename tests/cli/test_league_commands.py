@@ -115,3 +115,14 @@ def test_mistakes_name_the_mend(cli):
     ]:
         assert mend in cli(*command, status=status).stderr
     assert len(cli.json("matches")) == 3
+
+
+def test_a_column_can_be_left_out(cli):
+    sheet = "date,home,away,score,status\n2024-09-22,Ayr,Cork,1-0,paid"
+    assert "--column status=" in cli("load", "-", input=sheet, status=1).stderr
+    cli("load", "-", "--column", "status=", input=sheet)
+    assert points(cli)["Ayr"] == 6
+
+
+def test_an_unknown_sport_is_bad_usage(cli):
+    assert "'football'" in cli("load", "-", "--sport", "fooball", status=2).stderr

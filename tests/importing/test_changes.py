@@ -71,6 +71,11 @@ NEWER_COPIES = {
         (0, 1, 3, 0),
     ),
     "a year mistyped": (edited(PLAYED, PLAYED[0], "2042-09-01,Ayr,Bude,2,1"), PLAYED, (0, 1, 3, 0)),
+    "a year mistyped, and a new result": (
+        edited(PLAYED, PLAYED[0], "2023-09-01,Ayr,Bude,2,1"),
+        [*PLAYED, "2024-09-15,Ayr,Cork,1,0"],
+        (1, 1, 3, 0),
+    ),
     "the sides corrected": (
         PLAYED,
         edited(PLAYED, PLAYED[0], "2024-09-01,Bude,Ayr,1,2"),
@@ -229,6 +234,54 @@ def test_append_adds_a_second_match_of_the_day(store):
     load_rows(store, *PLAYED)
     for expected in ((1, 0, 0, 0), (0, 0, 1, 0)):
         assert counts(load_rows(store, "2024-09-08,Deal,Ayr,0,1", intent="append")) == expected
+
+
+@pytest.mark.parametrize("second", ["2024-09-08,Deal,Ayr,0,1", "2024-09-08,Ayr,Deal,2,2"])
+@pytest.mark.parametrize(("intent", "expected"), [("append", (1, 0)), ("update", (0, 1))])
+def test_what_may_be_a_second_game_is_asked_about(store, second, intent, expected):
+    load_rows(store, *PLAYED, sport="chess")
+    with pytest.raises(SportsrankError, match=r"row 3 .*--append.*--update"):
+        load_rows(store, "2024-09-09,Bude,Cork,1,0", second)
+    assert stored_rows(store) == PLAYED
+    assert counts(load_rows(store, second, intent=intent))[:2] == expected
+    assert counts(load_rows(store, second)) == (0, 0, 1, 0)
+
+
+def test_a_league_with_a_double_header_may_have_another(store):
+    load_rows(store, *PLAYED, "2024-09-01,Bude,Ayr,0,0")
+    with pytest.raises(SportsrankError, match="second game"):
+        load_rows(store, "2024-09-08,Deal,Ayr,0,1")
+
+
+def test_a_copy_corrects_a_score_where_double_headers_are_usual(store):
+    load_rows(store, *PLAYED, sport="chess")
+    assert counts(load_rows(store, PLAYED[2], "2024-09-08,Deal,Ayr,0,1")) == (0, 1, 1, 0)
+
+
+def test_a_match_moved_onto_the_day_of_its_reverse_leaves_that_one_to_play(store):
+    load_rows(store, *PLAYED, "2024-09-15,Ayr,Cork,,", "2024-09-22,Cork,Ayr,,")
+    load_rows(store, "2024-09-22,Ayr,Cork,1,0")
+    assert stored_rows(store) == [*PLAYED, "2024-09-22,Ayr,Cork,1,0", "2024-09-22,Cork,Ayr,,"]
+
+
+def test_a_postponed_row_left_beside_its_new_day_is_not_a_second_match(store):
+    off, played = "2024-09-15,Ayr,Cork,P,P", "2024-10-02,Ayr,Cork,1,0"
+    load_rows(store, *PLAYED, off)
+    assert counts(load_rows(store, *PLAYED, off, played)) == (0, 1, 4, 1)
+    assert stored_rows(store) == [*PLAYED, played]
+
+
+def test_a_postponed_row_stays_where_teams_host_each_other_twice(store):
+    rows = ["2024-09-15,Ayr,Cork,P,P", "2024-10-02,Ayr,Cork,1,0", "2024-10-09,Ayr,Bude,0,0"]
+    assert counts(load_rows(store, *PLAYED, *rows)) == (7, 0, 0, 0)
+
+
+def test_a_team_renamed_throughout_the_file_doubles_nothing(store):
+    rows = [*PLAYED, "2024-09-09,Ayr,Cork,3,0"]
+    load_rows(store, *rows)
+    renamed = [row.replace("Ayr", "Seaside") for row in rows]
+    assert "team merge Ayr Seaside" in said(load_rows(store, *renamed))
+    assert stored_rows(store) == sorted(renamed)
 
 
 @pytest.mark.parametrize(

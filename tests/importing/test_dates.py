@@ -75,7 +75,7 @@ def test_a_format_that_is_none():
         (["2023-02-09", "2023-09-09", "16/09/2023", "2023-07-10"], "exchanged by a spreadsheet"),
         (["2023-02-29"], "not a day in the calendar"),
         (["0224-03-21"], "between 1700 and 2200"),
-        (["Mar 21"], "is not a date"),
+        (["Mar 21"], "has no year"),
         (["7"], "is not a date"),
     ],
 )

@@ -225,7 +225,7 @@ def test_missing_scores_and_dates_are_pointed_out():
     ],
 )
 def test_the_layout_file_is_checked(wrong):
-    sound = {"paired_scores": [], "roles": {"home": ["home"]}, "layouts": {}}
+    sound = {"paired_scores": [], "vague_scores": {}, "roles": {"home": ["home"]}, "layouts": {}}
     Headers.model_validate(sound)
     with pytest.raises(ValidationError):
         Headers.model_validate(sound | wrong)

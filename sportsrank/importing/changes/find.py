@@ -1,12 +1,13 @@
 """What loading a file's rows would change in a league."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from sportsrank.arrays import Bools
+from sportsrank.errors import SportsrankError
 from sportsrank.importing.changes.matching import Intent, Matching
 from sportsrank.importing.changes.pairs import UNPAIRED
 from sportsrank.importing.changes.rows import (
@@ -43,6 +44,7 @@ class Changes:
     is_older: bool
     """The file lacks stored results and brings none, so it corrects nothing."""
     may_be_new: bool
+    renamed: Sequence[tuple[int, int]]
 
     before: Stored
     listed: pd.DataFrame
@@ -81,15 +83,19 @@ def find_changes(
     superseded: Callable[[], Collection[tuple[int, str]]],
     intent: Intent = None,
     overwrite: bool = False,
+    double_headers: bool = False,
 ) -> Changes:
     """``stated`` names the columns that the file gave, with ``season`` only if it was not inferred.
 
     ``superseded`` gives the match id and version of each result that a file has since corrected.
     With ``overwrite`` the file also beats what was done by hand, though it erases no result.
+    ``double_headers`` says that two sides often meet twice in a day.
     """
     if stored.now.empty:
         nothing = np.zeros(0, bool)
-        return Changes(rows, stored, False, False, stored, stored.now, stored.now, nothing, nothing)
+        return Changes(
+            rows, stored, False, False, (), stored, stored.now, stored.now, nothing, nothing
+        )
     matching = Matching(rows, stored, intent, seasons_named="season" in stated)
     found = matching.partner != UNPAIRED
     added, before = rows[~found], stored.take(matching.partner[found])
@@ -109,6 +115,8 @@ def find_changes(
     is_older &= not overwrite and intent != "update"
     outdated = ~same(listed, filed) if is_older else would_erase
     listed = taking(listed, filed, outdated)
+    if intent is None and not overwrite:
+        _refuse_second_games(rows.index[found], listed, before, stored, double_headers)
 
     if overwrite:
         after = taking(listed, before.now, has_result(before.now) & ~has_result(listed))
@@ -119,12 +127,34 @@ def find_changes(
         dropped=stored.take(np.flatnonzero(matching.dropped & (not is_older))),
         is_older=is_older,
         may_be_new=matching.may_be_new,
+        renamed=matching.renamed,
         before=before,
         listed=listed,
         after=after,
         restored=before.removed & (played_after_all | overwrite),
         outdated=outdated,
     )
+
+
+def _refuse_second_games(
+    numbers: "pd.Index[int]", listed: pd.DataFrame, before: Stored, stored: Stored, usual: bool
+) -> None:
+    """A file that repeats no result is no copy, so its other score may be another game's."""
+    filed = before.filed
+    both = has_result(listed) & has_result(filed) & same(listed, filed, ["date"])
+    both &= listed["date"].notna().to_numpy()
+    score = [*SIDES, *SCORES, "outcome"]
+    repeated = same(listed, filed, score) | same(listed, before.now, score)
+    if not both.any() or (both & repeated).any():
+        return
+    results = stored.now[has_result(stored.now) & ~stored.removed].dropna(subset="date")
+    meetings = np.column_stack([results["date"], np.sort(results[SIDES])])
+    if usual or pd.DataFrame(meetings).duplicated().any():
+        raise SportsrankError(
+            f"row {numbers[both][0]} has another result for two sides that have already met that "
+            "day, and the file repeats no stored result. Give --append if it is a second game, "
+            "or --update if it is a correction."
+        )
 
 
 def _last_filed(stored: Stored) -> pd.DataFrame:

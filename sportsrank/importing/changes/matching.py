@@ -18,9 +18,13 @@ from sportsrank.results.codes import Stage, Status
 Intent: TypeAlias = Literal["append", "update"] | None
 """What the user said of a file: that it holds only new results, or that it is a newer copy."""
 
+STRAY_SEASON_DAYS = 7
+"""A season this short may be a mistyped year, so every file is compared with it."""
+
 _SAME_DAY = ["date", *SIDES]
 _SAME_SEASON = ["season_id", "stage", *SIDES]
 _RESULT_AS_LISTED = ["host_score", "guest_score", "host_outcome"]
+_EITHER_SIDE = (("host", "guest"), ("guest", "host"))
 # How far a date is wrong, or a match is moved, for it to be the same match with little else known.
 _A_FEW_DAYS = 3
 # This many results that agree in teams and scores are no coincidence, if the scores vary.
@@ -49,6 +53,9 @@ class Matching:
 
         self._pair_on_the_same_day(seasons_named)
         self._pair_undated(seasons_named)
+        self._under_new_name = np.zeros(len(self._day), bool)
+        self.renamed = self._find_renamed()
+        """Each team that has left the file, with the new one that has most of its results."""
         # Whether the file lists most of a match's season: over the file's days, or over all.
         self._covered = self._in_span & self._mostly_listed(self._in_span)
         self._copied = self._mostly_listed(~np.isnan(self._day))
@@ -81,8 +88,36 @@ class Matching:
         season = self._stored.filed["season_id"].to_numpy()
         stored = np.bincount(season, among & self._from_files)
         listed = np.bincount(season, among & self._from_files & self._pairs.taken)
-        mostly: Bools = ((listed > 0) & (2 * listed >= stored))[season]
+        renamed = np.bincount(season, among & self._under_new_name)
+        mostly: Bools = ((listed > 0) & (2 * (listed + renamed) >= stored))[season]
         return mostly
+
+    def _find_renamed(self) -> list[tuple[int, int]]:
+        pairs = self._pairs
+        rows, filed = pairs.rows, pairs.filed
+        expected = self._in_span & self._was_played & self._from_files & ~pairs.taken
+        if not (self._scored and expected.any()):
+            return []
+        twins = []
+        for kept, changed in _EITHER_SIDE:
+            is_new = ~np.isin(rows[changed], filed[SIDES])
+            gone = ~np.isin(filed[changed], rows[SIDES])
+            mine, theirs = pairs.twins(["date", kept, *_RESULT_AS_LISTED], is_new, expected & gone)
+            twins.append(
+                pd.DataFrame(
+                    {
+                        "old": filed[changed].to_numpy()[theirs],
+                        "new": rows[changed].to_numpy()[mine],
+                    },
+                    theirs,
+                )
+            )
+        found = pd.concat(twins)
+        results = pd.Series(np.ravel(filed.loc[expected, SIDES])).value_counts()
+        shared = found.groupby(["old", "new"])["new"].transform("size")
+        found = found[2 * shared > found["old"].map(results)]
+        self._under_new_name[found.index] = True
+        return list(found.drop_duplicates().itertuples(index=False, name=None))
 
     def _pair_on_the_same_day(self, seasons_named: bool) -> None:
         pairs, dated, live = self._pairs, self._dated, ~self._stored.removed
@@ -90,10 +125,11 @@ class Matching:
         # A pair can meet twice in a day, so rows that are unchanged claim their matches first.
         pairs.pair([*exactly, "host", "status", "stage", "decided_by"], dated)
         pairs.pair([*exactly, "host"], dated)
-        pairs.pair(exactly, dated & self._played)
         if self._intent == "append":
+            pairs.pair_hosted(exactly, dated & self._played, True)
             pairs.pair_hosted(_SAME_DAY, dated, lambda stored: ~has_result(stored))
             return
+        pairs.pair(exactly, dated & self._played)
         # Another score in another named season, or in a playoff, is more likely another match.
         on = [*_SAME_DAY, "season_id"] if seasons_named else _SAME_DAY
         staged = [*on, "stage"]
@@ -110,16 +146,26 @@ class Matching:
         self._pairs.pair_hosted(_SAME_SEASON, self._dated, missed, how="nearest")
         if self._intent == "append":
             return
-        self._pair_return_matches()
+        # On one day, a return match or a playoff is new, unless the file drops the first match.
+        self._pairs.pair(_SAME_DAY, self._dated & self._played, self._covered & self._was_played)
+        self._pair_corrected_years()
         self._pair_corrected_dates()
         self._pair_moved_fixtures(unplayed)
+        # Only now, for the row may be a match of its own that has moved onto its reverse's day.
+        self._pairs.pair(_SAME_DAY, self._dated, self._covered | ~has_result(self._stored.now))
         self._pairs.pair(_SAME_SEASON, self._dated, unplayed & self._covered, how="nearest")
         self._pair_corrected_teams()
+        # Only with its moved matches may the file show itself to be a copy.
+        missed = unplayed & self._mostly_listed(~np.isnan(self._day))
+        self._pairs.pair_hosted(_SAME_SEASON, self._dated, missed, how="nearest")
 
-    def _pair_return_matches(self) -> None:
-        """On one day, a return match or a playoff is new, unless the file drops the first match."""
-        unplayed = ~has_result(self._stored.now)
-        self._pairs.pair(_SAME_DAY, self._dated, self._covered | unplayed)
+    def _pair_corrected_years(self) -> None:
+        """A mistyped year leaves a result in a season that is only a few days long."""
+        days = pd.Series(self._day).groupby(self._pairs.filed["season_id"])
+        stray = (days.transform("max") - days.transform("min") < STRAY_SEASON_DAYS).to_numpy()
+        if self._scored and self._copied.any():
+            alike = ["day_and_month", *SIDES, *self._result]
+            self._pairs.pair_hosted(alike, self._played & self._dated, stray & self._from_files)
 
     def _pair_corrected_dates(self) -> None:
         pairs, stored = self._pairs, self._stored
@@ -162,7 +208,7 @@ class Matching:
             {"date": np.tile(rows["date"], 2), "team": np.ravel(rows[SIDES], "F")}
         )
         only_outing = ~outings.duplicated(keep=False).to_numpy().reshape(2, -1)
-        for kept, changed in (("host", "guest"), ("guest", "host")):
+        for kept, changed in _EITHER_SIDE:
             only_match = np.where(rows[kept] == rows["home_id"], only_outing[0], only_outing[1])
             gone = ~filed[changed].isin(outings["team"]).to_numpy()
             for chosen, stored in ((self._dated, free & gone), (self._dated & only_match, free)):

@@ -74,7 +74,7 @@ def change_notes(
     yield from section(
         "The file is older than what is stored, so these are kept (--update takes its corrections):"
         if changes.is_older
-        else "The file has no result for these, so they are kept:",
+        else "The file has no result for these, so they are kept (`match set` can cancel one):",
         changes.outdated & ~before.removed,
         stored,
     )

@@ -88,16 +88,31 @@ class Pairs:
 
     def count(self, on: Sequence[str], rows: Bools, stored: Bools) -> int:
         """How many of these could be paired on those columns."""
+        return len(self.twins(on, rows, stored)[0])
+
+    def twins(self, on: Sequence[str], rows: Bools, stored: Bools) -> tuple[Ints, Ints]:
+        """The rows and the stored matches that could be paired on those columns."""
         left, right = np.flatnonzero(rows), np.flatnonzero(stored)
         if not (len(left) and len(right)):
-            return 0
-        return len(_in_order(*_keys(self.rows, left, self.filed, right, on))[0])
+            return left[:0], right[:0]
+        mine, theirs = _in_order(*_keys(self.rows, left, self.filed, right, on))
+        return left[mine], right[theirs]
 
 
 def _lower_id_first(rows: pd.DataFrame) -> pd.DataFrame:
     higher_first = (rows["home_id"] > rows["away_id"]).to_numpy()
     as_listed = {listed: rows[name] for listed, name in _AS_LISTED.items()}
-    return turned(rows, higher_first).assign(**as_listed).reset_index(drop=True)
+    frame = turned(rows, higher_first).assign(
+        **as_listed, day_and_month=_without_year(rows["date"])
+    )
+    return frame.reset_index(drop=True)
+
+
+def _without_year(days: "pd.Series[float]") -> Ints:
+    dates = days.fillna(0).to_numpy(np.int64).astype("datetime64[D]")
+    months = dates.astype("datetime64[M]")
+    code: Ints = (dates - months).astype(np.int64) * 12 + months.astype(np.int64) % 12
+    return code
 
 
 def _keys(

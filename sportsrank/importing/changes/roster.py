@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -67,7 +67,6 @@ class Roster:
             name: self._entrant(name, history.source_ids.get(name) or None)
             for name in sorted(names, key=lambda name: not history.source_ids.get(name))
         }
-        old = list(self._by_id.values())
         self._insert_new()
         for former, name in (*reading.former_names.items(), *zip(names, names, strict=True)):
             if name in entrants and name not in reading.written_names:
@@ -75,9 +74,25 @@ class Roster:
 
         id_of = np.zeros(len(history.teams), np.int32)
         id_of[needed] = [entrants[name].id for name in names]
-        ids = np.where(ids == 0, id_of[sides], ids)
-        heading = "New names that are close to others. If two are one team, type:"
-        return ids, [*self._notes, *listing(heading, list(self._merges(old, ids)))]
+        return np.where(ids == 0, id_of[sides], ids), self._notes
+
+    def merges(self, sides: tuple[Ints, Ints], renamed: Sequence[tuple[int, int]]) -> Iterator[str]:
+        """The commands that would make one team of a name that the last file brought and another.
+
+        ``renamed`` has the ids of old teams whose matches the file gives to new ones, and of those.
+        """
+        suspects = [(self._by_id[old], self._by_id[new]) for old, new in renamed]
+        suspects += [
+            pair for pair in self._close_pairs(np.stack(sides)) if pair[::-1] not in suspects
+        ]
+        return listing(
+            "New names that may be those of other teams. If two are one team, type:",
+            suspects,
+            lambda pair: (
+                "sportsrank team merge "
+                + shlex.join([pair[0].name, pair[1].name, "--league", self._league.name])
+            ),
+        )
 
     def _by_former_names(self, history: History, sides: Ints) -> Ints:
         """Ids where a name belonged to another team on the day of the match, and 0 elsewhere."""
@@ -137,8 +152,10 @@ class Roster:
             self._by_key[name_key(name)] = team
             self._store.session.add(Alias(team_id=team.id, name=name))
 
-    def _merges(self, old: list[_Entrant], ids: Ints) -> Iterator[str]:
-        """A command for each new team that may be another: not if they met, or have two ids."""
+    def _close_pairs(self, ids: Ints) -> Iterator[tuple[_Entrant, _Entrant]]:
+        """Each new team and one that it may be: not if they met, or have two ids."""
+        new = set(self._new)
+        old = [team for team in self._by_id.values() if team not in new]
         suspects = [(team, other) for team in self._new for other in team.resembles]
         everyone = {team.name: team for team in (*old, *self._new)}
         if not all(team.source_id for team in everyone.values()):
@@ -151,18 +168,6 @@ class Roster:
         meetings = ids.min(axis=0).astype(np.int64) * size + ids.max(axis=0)
         met = np.isin([min(a.id, b.id) * size + max(a.id, b.id) for a, b in suspects], meetings)
         played = np.bincount(ids.ravel(), minlength=size)
-        new = set(self._new)
         for team, other in dict.fromkeys(p for p, no in zip(suspects, met, strict=True) if not no):
-            if other in new and played[other.id] < played[team.id]:
-                team, other = other, team
-            yield shlex.join(
-                [
-                    "sportsrank",
-                    "team",
-                    "merge",
-                    team.name,
-                    other.name,
-                    "--league",
-                    self._league.name,
-                ]
-            )
+            is_main = other in new and played[other.id] < played[team.id]
+            yield (other, team) if is_main else (team, other)

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sportsrank.arrays import Bools, Dates, Ints
+from sportsrank.arrays import Bools
 from sportsrank.importing import limits
 from sportsrank.importing.parsing.entrants import identify
 from sportsrank.importing.parsing.renamings import with_current_names
+from sportsrank.importing.parsing.repeats import rearranged, superseded
 from sportsrank.importing.parsing.rows import Rows
 from sportsrank.importing.parsing.venues import NEITHER, SECOND
 from sportsrank.importing.reading import Reading, SkippedRow
@@ -43,7 +44,12 @@ def assemble(
         for row in np.flatnonzero(~keep)
     ]
     if len(tables) > 1:
-        keep &= ~_superseded(columns["date"], first, second, table)
+        keep &= ~superseded(columns, first, second, table, configuration.settings().double_headers)
+    if not any(rows.is_export for rows in tables):
+        for old, new in rearranged(columns, first, second, joined("season").codes, keep):
+            keep[old] = False
+            reason = f"it was postponed, and row {columns['id'][new]} has its new day"
+            skipped.append(SkippedRow(int(columns["id"][old]), reason))
     if not keep.all():
         entrants = entrants.take(np.tile(keep, 2))
         columns, table = {column: each[keep] for column, each in columns.items()}, table[keep]
@@ -72,18 +78,6 @@ def assemble(
         written_names=entrants.written_names,
         renamings=renamings,
     )
-
-
-def _superseded(dates: Dates, first: Ints, second: Ints, table: Ints) -> Bools:
-    """The rows whose two sides meet on the same day in a later table."""
-    dated = ~np.isnat(dates)
-    days = np.where(dated, dates.astype(np.int64), 0)
-    pair = np.minimum(first, second).astype(np.int64) * limits.TEAMS + np.maximum(first, second)
-    distinct, meeting = np.unique(days * limits.TEAMS**2 + pair, return_inverse=True)
-    latest = np.zeros(len(distinct), np.int64)
-    np.maximum.at(latest, meeting[dated], table[dated])
-    superseded: Bools = dated & (table < latest[meeting])
-    return superseded
 
 
 def _put_hosts_first(columns: dict[str, NDArray[Any]], winner_first: Bools) -> None:

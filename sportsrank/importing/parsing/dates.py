@@ -21,6 +21,7 @@ _LONGEST = 80
 _YEARS_AHEAD = 10
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _MONTHS = "january february march april may june july august september october november december"
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTH_NUMBERS = {
     name[:letters]: number
     for number, name in enumerate(_MONTHS.split(), 1)
@@ -93,11 +94,11 @@ def _bare(text: str) -> str:
 
 def _stated_order(date_format: str) -> Order | None:
     letters = re.sub(r"(.)\1+", r"\1", re.sub("[^a-z]", "", date_format.lower()))
-    if "%" in date_format:
+    if re.search("%[YyGcx]", date_format):
         return _ORDERS.get(re.sub("[^dmy]", "", re.sub("%[^dmYy]", "", date_format).lower()))
-    if letters not in _ORDERS:
+    if "%" in date_format or letters not in _ORDERS:
         raise UsageError(
-            f"{quoted(date_format)} is not a date format. "
+            f"{quoted(date_format)} is not a date format with a year. "
             "Use day-first, month-first, or a format such as %d/%m/%Y."
         )
     return _ORDERS[letters]
@@ -131,6 +132,8 @@ def _plain_date(text: str, bare: str) -> date:
     if len(parts) == 3 and len(numbers) == 2 and months:
         day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
         return _checked(text, _year(year), months[0], int(day))
+    if len(parts) == 2 and len(numbers) + len(months) == 2 and all(len(n) <= 2 for n in numbers):
+        raise CellError(text, "has no year. Write it like 2024-03-31.")
     raise CellError(text, "is not a date. Write it like 2024-03-31, or pass --date-format.")
 
 
@@ -156,10 +159,22 @@ def _order_of(numeric: dict[str, re.Match[str]], day_first: bool) -> Order:
     if day_leads or day_first or not unsettled:
         return "dmy"
     _in_order(unsettled[0], numeric[unsettled[0]], "dmy")
+    orders: tuple[Order, ...] = ("dmy", "mdy")
+    if len(fitting := [order for order in orders if _fits_weekdays(numeric, order)]) == 1:
+        return fitting[0]
     raise CellError(
         unsettled[0],
         "may have the day or the month first, and no date in the column settles it. "
         "Pass --date-format %d/%m/%Y for day first, or --date-format %m/%d/%Y for month first.",
+    )
+
+
+def _fits_weekdays(numeric: dict[str, re.Match[str]], order: Order) -> bool:
+    """Whether every date that begins with its weekday falls on it."""
+    return all(
+        _WEEKDAYS[_in_order(text, numbers, order).weekday()] == text[:3].lower()
+        for text, numbers in numeric.items()
+        if text[:3].lower() in _WEEKDAYS
     )
 
 

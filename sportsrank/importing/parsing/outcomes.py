@@ -9,15 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.importing.parsing.scores import SCORE, Score, outcome_of, parse_number, parse_scores
+from sportsrank.importing.parsing.scores import (
+    SCORE,
+    Score,
+    forfeit,
+    outcome_of,
+    parse_number,
+    parse_scores,
+)
 from sportsrank.importing.parsing.winners import is_blank_or_mark, named_outcomes, word_outcome
 from sportsrank.importing.tables.layouts import HOME_AWAY, WINNER_LOSER, Header
 from sportsrank.importing.tables.sheet import Sheet
 from sportsrank.importing.tables.vocabulary import Mark, says, words
 from sportsrank.results.codes import DecidedBy, Status
 
-RESULT_ROLES = ("home_score", "away_score", "score", "result", "winner")
-_TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:x]|to) ?[\d½]|^[+-]\W?[+-]$")
+RESULT_ROLES = ("home_score", "away_score", "score", "away_home_score", "result", "winner")
+_TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:xv]|to) ?[\d½]")
 _STOPPED = (Mark.RETIREMENT, Mark.DISQUALIFICATION)
 # Fewer scores than this that go against their winners are mistakes, not a convention.
 _CONVENTION = 3
@@ -98,6 +105,10 @@ def _played_after_all(mark: Ints, outcome: Floats, total: Floats, header: Header
 
 def _scores(sheet: Sheet) -> NDArray[Any]:
     if "home_score" not in sheet and "away_score" not in sheet:
+        if "away_home_score" in sheet:
+            score = sheet.parse_all("away_home_score", parse_scores)
+            _turn(score, ~np.isnan(score["first"]))
+            return score
         if "score" in sheet:
             return sheet.parse_all("score", parse_scores)
         return sheet.parse_all("result", _scores_among_words)
@@ -116,7 +127,11 @@ def _scores(sheet: Sheet) -> NDArray[Any]:
 
 def _scores_among_words(texts: Sequence[str]) -> NDArray[Any]:
     """A column headed "result" may hold scores, or words for who won, or both."""
-    is_score = [bool(_TWO_NUMBERS.search(t)) and math.isnan(word_outcome(t)) for t in texts]
+    is_score = [
+        (bool(_TWO_NUMBERS.search(text)) and math.isnan(word_outcome(text)))
+        or forfeit(text) is not None
+        for text in texts
+    ]
     scores = np.array([Score(mark=words().mark(text)) for text in texts], dtype=SCORE)
     scores[is_score] = parse_scores([t for t, s in zip(texts, is_score, strict=True) if s])
     return scores
@@ -133,8 +148,12 @@ def _put_winner_first(score: NDArray[Any], named: Floats, header: Header) -> Non
         is_convention = against.sum() >= _CONVENTION or score["in_sets"][against].any()
         if (score["outcome"] == 0).any() or not is_convention:
             return
-    score["first"][turn], score["second"][turn] = score["second"][turn], score["first"][turn]
-    score["outcome"][turn] = 1 - score["outcome"][turn]
+    _turn(score, turn)
+
+
+def _turn(score: NDArray[Any], rows: Bools) -> None:
+    score["first"][rows], score["second"][rows] = score["second"][rows], score["first"][rows]
+    score["outcome"][rows] = 1 - score["outcome"][rows]
 
 
 def _add_extra_time_and_shootout(sheet: Sheet, score: NDArray[Any]) -> None:
@@ -179,6 +198,7 @@ def _marks(sheet: Sheet) -> list[Ints]:
     marks = [strictly("status"), strictly("decided_by")]
     marks += [sheet[role].map(words().mark, np.int8) for role in ("note", "result")]
     marks += [flag("overtime", Mark.OVERTIME), flag("shootout", Mark.SHOOTOUT)]
+    marks.append(sheet["played"].map(lambda text: says(words().no, text) * Mark.SCHEDULED, np.int8))
     # Only the status can say that a match with no score was played.
     return [marks[0], *(np.where(mark == Mark.PLAYED, Mark.NONE, mark) for mark in marks[1:])]
 

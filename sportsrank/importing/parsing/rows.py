@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.importing import limits
+from sportsrank.importing.parsing.date_cells import with_date_cells
 from sportsrank.importing.parsing.dates import parse_dates
 from sportsrank.importing.parsing.entrants import tidy_name
 from sportsrank.importing.parsing.outcomes import RESULT_ROLES, read_outcomes
@@ -52,6 +53,7 @@ class Rows:
     columns: Mapping[str, NDArray[Any]]
     """Columns of a History, with the side named first as the home side, and ``host``."""
     winner_first: bool
+    is_export: bool
     stated: frozenset[str]
     skipped: tuple[SkippedRow, ...]
     notes: tuple[str, ...]
@@ -62,9 +64,10 @@ def read_rows(
     grid: Grid, chosen: Mapping[str, str], date_format: str | None, settings: Settings
 ) -> Rows:
     header, sheet = read_sheet(grid, chosen)
+    sheet = with_date_cells(sheet)
     names = {*sheet["home"].values, *sheet["away"].values}
     limits.check_limit(sheet.name, len(names - {""}), limits.TEAMS, "teams")
-    screened = screen(sheet)
+    screened = screen(sheet, is_export=header.layout.is_export)
     sheet = screened.matches
     for role in filter(sheet.__contains__, _KEPT_AS_TEXT):
         sheet.parse(role, tidy_name, object)
@@ -90,12 +93,26 @@ def read_rows(
         undated = np.isnat(dates) & ~np.isnan(columns["outcome"])
         sheet.refuse(undated, "date", "the result has no date. Fill it in, even roughly.")
     stated, notes = _stated(sheet, header, columns), _notes(sheet, header, columns)
+    if grid.is_western and (name := min((n for n in names if not n.isascii()), default=None)):
+        notes += (
+            f"{sheet.name} is not UTF-8, and was read as Western European. If {name!r} has wrong "
+            "letters, pass --encoding, such as cp1250 or cp1251.",
+        )
     texts = replace(sheet, columns={role: sheet[role] for role in _KEPT_AS_TEXT})
     if partners is not None:
         keep = merge_partners(sheet, partners, columns)
         texts, columns = texts.take(keep), {name: each[keep] for name, each in columns.items()}
     winner_first = header.shape is WINNER_LOSER
-    return Rows(texts, columns, winner_first, stated, screened.skipped, notes, renamings)
+    return Rows(
+        texts,
+        columns,
+        winner_first,
+        header.layout.is_export,
+        stated,
+        screened.skipped,
+        notes,
+        renamings,
+    )
 
 
 def _stated(sheet: Sheet, header: Header, columns: Mapping[str, NDArray[Any]]) -> frozenset[str]:
@@ -120,5 +137,12 @@ def _notes(sheet: Sheet, header: Header, columns: Mapping[str, NDArray[Any]]) ->
         notes.append(
             f"{sheet.name} has no dates, so its results count as simultaneous. "
             "If it has a column of them, name it with --column date=HEADER."
+        )
+    # A day's grace, for matches in other time zones.
+    ahead = (columns["date"] > np.datetime64("today") + 1) & ~np.isnan(columns["outcome"])
+    if ahead.any():
+        notes.append(
+            f"{sheet.name}, row {sheet.rows[ahead][0]}: the result is dated "
+            f"{columns['date'][ahead][0]}, which is still to come. Check the year."
         )
     return tuple(notes)

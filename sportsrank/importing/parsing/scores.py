@@ -28,7 +28,7 @@ class Score(NamedTuple):
 _LONGEST = 120
 _NUMBER = r"(?:\d{0,6}½|1/2|\d{1,6}(?:[.,]\d{1,17})?)"
 _DASH = r" ?[-‐-―−:] ?"
-_PAIR = re.compile(rf"({_NUMBER})(?:{_DASH}| to | ?x ?)({_NUMBER})")
+_PAIR = re.compile(rf"({_NUMBER})(?:{_DASH}| to | ?[xv] ?)({_NUMBER})")
 _SET = re.compile(
     rf"(\d{{1,2}})(?:{_DASH}|/)(\d{{1,2}})(?: ?\(\d{{1,2}}(?:{_DASH}\d{{1,2}})?\))?(?:[ ,;/]+|$)"
     rf"|[\[(](\d{{1,2}}){_DASH}(\d{{1,2}})[\])](?:[ ,;/]+|$)"
@@ -40,7 +40,6 @@ _SHOOTOUTS = (
     re.compile(rf"(?P<score>.+?)[ ,]*[(\[ ]{_PENALTIES}:? ?(?P<kicks>\d+{_DASH}\d+)[)\]]?"),
 )
 _KICKS_OUTSIDE = re.compile(r"\((\d{1,2})\) ?(.+?) ?\((\d{1,2})\)")
-_FORFEITS = {"+-": 1.0, "-+": 0.0}
 # Table tennis, badminton, squash and volleyball play a game to at least this many points.
 _RALLY_GAME = 11
 _MATCH_TIEBREAK = 10
@@ -83,12 +82,24 @@ def outcome_of(first: Any, second: Any) -> Any:
     return (np.sign(first - second) + 1) / 2
 
 
+def forfeit(text: str) -> float | None:
+    """The first side's outcome, where the cell gives a walkover to one side."""
+    said = words().result
+    return (
+        1.0 if says(said.home_walkover, text) else 0.0 if says(said.away_walkover, text) else None
+    )
+
+
 def _kick_off_times(texts: Sequence[str]) -> set[str]:
     """Fixture lists put the time where the score will go, and 19:45 looks like a score."""
     with_colons = {text for text in texts if re.fullmatch(r"\d+:\d+", text)}
     times = {text for text in with_colons if re.fullmatch(r"([01]?\d|2[0-3]):[0-5][05]", text)}
     on_the_hour = any(text.endswith(":00") for text in times)
     scores_have_dashes = any(re.match(r"\d+ ?[-–] ?\d", text) for text in texts)
+    # A spreadsheet saves the scores 2:1 and 2:0 as the times 02:01 and 02:00.
+    were_scores = any(re.fullmatch(r"\d+:0[1-46-9]|0[0-6]:0\d", text) for text in with_colons)
+    if were_scores and not scores_have_dashes:
+        return set()
     return times if on_the_hour or (scores_have_dashes and times == with_colons) else set()
 
 
@@ -138,20 +149,19 @@ def _single(text: str, cell: str) -> Score:
     if pair := _PAIR.fullmatch(cell):
         first, second = _number(pair[1]), _number(pair[2])
         return Score(first, second, outcome_of(first, second))
-    if is_missing(cell) or re.fullmatch(r"[-–: ]+", cell):
+    if is_missing(cell) or cell == ":":
         return Score()
     if mark := _mark(cell):
         return Score(mark=mark)
-    if (signs := re.sub(r"^([+-]) ?[/:-]? ?([+-])$", r"\1\2", cell)) in _FORFEITS:
-        return Score(outcome=_FORFEITS[signs], mark=Mark.WALKOVER)
+    if (outcome := forfeit(cell)) is not None:
+        return Score(outcome=outcome, mark=Mark.WALKOVER)
     if "?" in cell and re.fullmatch(r"[\d?()\- ]+( ret)?", cell):
         return Score(mark=Mark.RETIREMENT if cell.endswith("ret") else Mark.NONE)
     score = _with_shootout(text, cell) or _with_words(cell)
     if score is None or len(text) > _LONGEST:
         turned = re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d?-[a-z]{3}|[a-z]{3}-\d\d|[\d:]{8}", cell)
-        hint = "A spreadsheet has made it a date or time: format the column as text. " * bool(
-            turned
-        )
+        hint = "A spreadsheet has made it a date or time: format the column as text. "
+        hint = hint if turned else ""
         raise CellError(text, f"is not a score. {hint}Write it like 2-1, or leave it blank.")
     return score
 

@@ -22,7 +22,7 @@ class Screened:
     """The rows that say no more than "Playoffs" or "Semi-finals"."""
 
 
-def screen(sheet: Sheet) -> Screened:
+def screen(sheet: Sheet, *, is_export: bool) -> Screened:
     sides = [role for role in HOME_AWAY.sides if role in sheet]
     columns = {id(column): column for column in sheet.columns.values()}.values()
     filled = sum(column.map(bool, np.int8) for column in columns)
@@ -36,7 +36,7 @@ def screen(sheet: Sheet) -> Screened:
     heading &= ~(scored & sheet["date"].map(has_digit))
 
     is_match = ~ignored & ~heading
-    reasons = dict(_not_contests(sheet, is_match))
+    reasons = {} if is_export else dict(_not_contests(sheet, is_match))
     is_match[list(reasons)] = False
     for side, has_name in zip(sides, named, strict=True):
         sheet.refuse(is_match & ~has_name, side, "the name is missing. Fill it in.")

@@ -1,5 +1,6 @@
 """Giving every row a season: its column's, else the caller's, else the one its date is in."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -22,12 +23,12 @@ def with_seasons(
     default = "" if season is None else tidy_name(str(season))
     if season is not None and not default:
         raise UsageError("The season's label is empty. Give one such as 2023-24.")
-    spelling = {name_key(label): label for label in known}
+    spelling = {_label_key(label): label for label in known}
     numbers = {"": 0}
 
     def label(text: str) -> str:
         text = default if is_missing(text) else tidy_name(text)
-        return spelling.setdefault(name_key(text), text)
+        return spelling.setdefault(_label_key(text), text)
 
     codes = np.concatenate([rows.sheet["season"].keyed(label, numbers) for rows in tables])
     dates = np.concatenate([rows.columns["date"] for rows in tables])
@@ -53,6 +54,11 @@ def with_seasons(
         sheet = replace(rows.sheet, columns={**rows.sheet.columns, "season": column})
         labelled.append(replace(rows, sheet=sheet, notes=notes))
     return labelled
+
+
+def _label_key(label: str) -> str:
+    """2023/24, 2023-2024 and 2023-24 are one season."""
+    return re.sub(r"^(\d{4}) ?[-–/] ?(?:\d\d)?(\d\d)$", r"\1-\2", name_key(label))
 
 
 def _widened(known: KnownSeasons, labels: Sequence[str], codes: Ints, days: Ints) -> KnownSeasons:

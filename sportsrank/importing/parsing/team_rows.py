@@ -21,7 +21,7 @@ def find_partners(sheet: Sheet, days: Ints) -> Ints:
     numbers: dict[str, int] = {}
     team = sheet["home"].keyed(name_key, numbers)
     if "away" not in sheet:
-        partners = _pairs(_groups(sheet["match"].keyed(str, {}), days))
+        partners = _pairs(groups(sheet["match"].keyed(str, {}), days))
         sheet.refuse(partners == _ALONE, "match", "the match {} needs two rows, one for each side.")
         return partners
     opponent = sheet["away"].keyed(name_key, numbers)
@@ -29,8 +29,8 @@ def find_partners(sheet: Sheet, days: Ints) -> Ints:
     low, high = np.minimum(team, opponent), np.maximum(team, opponent)
     can_pair = np.isin(opponent, team)
     # "Game" may count each team's own games, and then its two rows differ.
-    for meeting in (_groups(days, low, high, game), _groups(days, low, high)):
-        partners = _pairs(_groups(meeting, _occurrences(_groups(meeting, team))))
+    for meeting in (groups(days, low, high, game), groups(days, low, high)):
+        partners = _pairs(groups(meeting, _occurrences(groups(meeting, team))))
         if (partners != _ALONE).sum() >= _MIRRORED_SHARE * can_pair.sum():
             return partners
     return np.full(len(sheet), _ALONE)
@@ -82,13 +82,13 @@ def _occurrences(groups: Ints) -> Ints:
     return counts
 
 
-def _groups(*keys: Ints) -> Ints:
+def groups(*keys: NDArray[Any]) -> Ints:
     """One number for each combination of the keys."""
-    groups = np.zeros(len(keys[0]), np.int64)
+    number = np.zeros(len(keys[0]), np.int64)
     for key in keys:
         values, codes = np.unique(key, return_inverse=True)
-        groups = np.unique(groups * len(values) + codes, return_inverse=True)[1]
-    return groups
+        number = np.unique(number * len(values) + codes, return_inverse=True)[1]
+    return number
 
 
 def _pairs(groups: Ints) -> Ints:

@@ -10,10 +10,10 @@ import numpy as np
 from sportsrank.arrays import Ints
 from sportsrank.errors import SportsrankError
 from sportsrank.importing import limits
+from sportsrank.importing.tables.content import role_of_unnamed, with_roles_by_content
 from sportsrank.importing.tables.grids import Grid, Row
-from sportsrank.importing.tables.layouts import HEADER_SEARCH_ROWS, HOME_AWAY, Header, find_header
+from sportsrank.importing.tables.layouts import HEADER_SEARCH_ROWS, Header, find_header
 from sportsrank.importing.tables.sheet import Column, Sheet
-from sportsrank.importing.tables.vocabulary import Mark, says, words
 
 # Few enough to stay in the processor's cache, and to be freed before the garbage collector looks.
 _BATCH_ROWS = 500
@@ -22,6 +22,7 @@ _BATCH_ROWS = 500
 def read_sheet(grid: Grid, chosen: Mapping[str, str]) -> tuple[Header, Sheet]:
     top = list(islice(grid.rows, HEADER_SEARCH_ROWS))
     header = find_header(grid, top, chosen)
+    header = with_roles_by_content(grid, header, top[header.index + 1 :])
     first_row = grid.first_row + header.index + 1
     unnamed = [at for at, cell in enumerate(header.cells) if not cell]
     positions = sorted({*header.positions.values(), *unnamed})
@@ -41,7 +42,7 @@ def read_sheet(grid: Grid, chosen: Mapping[str, str]) -> tuple[Header, Sheet]:
     }
     roles = {role: columns[at] for role, at in header.positions.items()}
     for at in unnamed:
-        role = _role_by_content(columns[at], header)
+        role = role_of_unnamed(columns[at].values, header)
         if role and not (role in roles and role == "decided_by") and role not in chosen:
             roles[role] = columns[at]
     return header, Sheet(grid.name, np.arange(first_row, first_row + size), roles)
@@ -72,14 +73,3 @@ def _overflows(grid: Grid, row: Row, header: Header) -> bool:
     """Whether a separator inside a cell may have pushed the later cells out of their columns."""
     extra = row[len(header.cells) :]
     return grid.format == "text" and not header.layout.ragged and bool(grid.clean("".join(extra)))
-
-
-def _role_by_content(column: Column, header: Header) -> str | None:
-    """Sports Reference leaves the headers off its columns of ``OT`` and of ``@``."""
-    values = set(column.values) - {""}
-    if values and all(words().mark(text) in (Mark.OVERTIME, Mark.SHOOTOUT) for text in values):
-        return "decided_by"
-    is_venue = "@" in values and all(
-        text == "@" or says(words().venue.neutral, text) for text in values
-    )
-    return "venue" if is_venue and header.shape is not HOME_AWAY else None

@@ -15,7 +15,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from sportsrank.errors import SportsrankError
+from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.importing import limits
 from sportsrank.importing.tables.sources import Source, is_frame, read_bytes, source_name
 from sportsrank.results.export import unguard_formula
@@ -23,6 +23,7 @@ from sportsrank.results.export import unguard_formula
 Format: TypeAlias = Literal["text", "workbook", "json", "frame"]
 Row: TypeAlias = Sequence[str]
 
+# With another code page among them, many Western files are taken for that one.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 1 << 16
@@ -38,6 +39,8 @@ class Grid:
     name: str
     format: Format
     rows: Iterator[Row]
+    is_western: bool = False
+    """It was taken for Western European text, which its bytes cannot prove."""
 
     @property
     def first_row(self) -> int:
@@ -58,7 +61,7 @@ class Grid:
         return cells
 
 
-def read_grids(source: Source) -> list[Grid]:
+def read_grids(source: Source, encoding: str | None = None) -> list[Grid]:
     """The source's table, or one for each visible sheet of a workbook."""
     name = source_name(source)
     if is_frame(source):
@@ -68,7 +71,7 @@ def read_grids(source: Source) -> list[Grid]:
         return _workbook_grids(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise SportsrankError(f"{name} is an old or encrypted workbook. Save it as .xlsx or .csv.")
-    text = _decode(data, name)
+    text, found = (_decode_as(encoding, data, name), None) if encoding else _decode(data, name)
     start = text[:_SAMPLE_CHARACTERS].lstrip()
     if not start:
         raise SportsrankError(f"{name} is empty.")
@@ -76,18 +79,30 @@ def read_grids(source: Source) -> list[Grid]:
         raise SportsrankError(f"{name} is a web page. Use the site's CSV or JSON download.")
     if re.match(r'\{\s*["}]|\[\s*[\[{\]]', start) or name.lower().endswith(".json"):
         return [Grid(name, "json", _json_rows(text, name))]
-    return [Grid(name, "text", _delimited_rows(text, name))]
+    return [Grid(name, "text", _delimited_rows(text, name), is_western=found == "cp1252")]
 
 
-def _decode(data: bytes, name: str) -> str:
+def _decode(data: bytes, name: str) -> tuple[str, str]:
+    """The text, and its encoding."""
     from charset_normalizer import from_bytes
 
     # A table is not prose, so how odd its text looks must not count against valid UTF-8.
     fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    text = str(min(fits, key=lambda fit: fit.encoding != "utf_8", default="\0"))
-    if "\0" in text[:_SAMPLE_CHARACTERS]:
-        raise SportsrankError(f"{name} is not text in a usual encoding. Save it as CSV UTF-8.")
-    return text.removeprefix("\ufeff")
+    best = min(fits, key=lambda fit: fit.encoding != "utf_8", default=None)
+    if best is None or "\0" in str(best)[:_SAMPLE_CHARACTERS]:
+        raise SportsrankError(
+            f"{name} is not text in a usual encoding. Save it as CSV UTF-8, or pass --encoding."
+        )
+    return str(best).removeprefix("\ufeff"), best.encoding
+
+
+def _decode_as(encoding: str, data: bytes, name: str) -> str:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise SportsrankError(f"{name} is not text in {encoding}. Check --encoding.") from None
+    except (LookupError, ValueError):
+        raise UsageError(f"There is no encoding {encoding!r}. Give one such as cp1250.") from None
 
 
 def _delimited_rows(text: str, name: str) -> Iterator[Row]:
@@ -152,7 +167,7 @@ def _workbook_grids(data: bytes, name: str) -> list[Grid]:
 
 def _frame_rows(frame: Any, name: str) -> Iterator[Row]:
     limits.check_limit(name, len(frame), limits.ROWS, "rows")
-    if any(frame.index.names):
+    if any(frame.index.names) or frame.index.dtype.kind == "M":
         frame = frame.reset_index(allow_duplicates=True)
     columns = []
     for _, series in frame.items():

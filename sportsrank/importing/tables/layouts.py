@@ -128,6 +128,9 @@ def _as_header(
         if role not in chosen and position is not None:
             found[role] = position
 
+    if _shape(found, chosen) is None and "team" in found:
+        twins = [at for at, key in enumerate(keys) if key == keys[found["team"]]]
+        found |= dict(zip(TWO_SIDES.sides, twins, strict=True)) if len(twins) == 2 else {}
     shape = _shape(found, chosen)
     if shape is None or sum(map(bool, cells)) < 2:
         return None
@@ -182,15 +185,21 @@ def _positions(
         if side not in positions and side_id in positions:
             positions[side] = positions[side_id]
 
-    if chosen.get("score") and not any(map(chosen.get, shape.scores)):
+    in_one_cell = chosen.get("score") or chosen.get("away_home_score")
+    if in_one_cell and not any(map(chosen.get, shape.scores)):
         return {role: at for role, at in positions.items() if role not in HOME_AWAY.scores}
+    if {"away", *HOME_AWAY.scores} <= positions.keys() and not any(map(chosen.get, shape.scores)):
+        home, away, first, second = (positions[r] for r in (*HOME_AWAY.sides, *HOME_AWAY.scores))
+        # "Score 1" is that of the visitor, if the visitor stands first.
+        if shape is HOME_AWAY and away < home and keys[first][-1] == "1" != keys[home][-1]:
+            positions.update(home_score=second, away_score=first)
     return _with_paired_scores(positions, keys)
 
 
 def _with_paired_scores(positions: dict[str, int], keys: Sequence[str]) -> dict[str, int]:
     """Two columns with one header, such as PTS, are the scores, in the order of the sides."""
     if "away" in positions and "away_score" not in positions:
-        for key in sorted(headers().paired_scores):
+        for key in headers().paired_scores:
             twins = [at for at, other in enumerate(keys) if other == key]
             if len(twins) == 2:
                 positions = {role: at for role, at in positions.items() if at not in twins}

@@ -5,7 +5,7 @@ import tomllib
 from enum import IntEnum
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
@@ -60,7 +60,8 @@ class Layout(Section):
 
 
 class Headers(Section):
-    paired_scores: frozenset[Header]
+    paired_scores: tuple[Header, ...]
+    vague_scores: dict[Literal["home", "away", "either"], frozenset[Header]]
     roles: dict[str, tuple[Header, ...]]
     layouts: dict[str, Layout]
 
@@ -87,10 +88,13 @@ class ResultWords(Section):
     home: Pattern
     away: Pattern
     drawn: Pattern
+    home_walkover: Pattern
+    away_walkover: Pattern
 
 
 class Words(Section):
     missing: Pattern
+    date: Pattern
     yes: Pattern
     no: Pattern
     placeholder: Pattern
@@ -114,6 +118,10 @@ def says(pattern: re.Pattern[str], text: str) -> bool:
 
 def is_missing(text: str) -> bool:
     return says(words().missing, text)
+
+
+def looks_like_date(text: str) -> bool:
+    return says(words().date, text)
 
 
 @cache

@@ -1,0 +1,61 @@
+"""Giving each row its date where a sheet writes it once for a day's matches, or in three parts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sportsrank.arrays import Bools
+from sportsrank.importing.tables.sheet import Column, Sheet
+from sportsrank.importing.tables.vocabulary import looks_like_date
+
+_PARTS = ("year", "month", "day")
+
+
+def with_date_cells(sheet: Sheet) -> Sheet:
+    columns = {role: column for role, column in sheet.columns.items() if role not in _PARTS}
+    if "date" not in sheet and all(part in sheet for part in _PARTS):
+        columns["date"] = _joined_parts(sheet)
+    elif "date" not in sheet and "year" in sheet:
+        columns.setdefault("season", sheet["year"])
+    sheet = replace(sheet, columns=columns)
+    if "away" not in sheet or all("" not in sheet[role].values for role in ("away", "date")):
+        return sheet
+
+    is_match = sheet["home"].map(bool) & sheet["away"].map(bool)
+    undated = is_match & ~sheet["date"].map(bool)
+    if not undated.any():
+        return sheet
+    # A heading stands in the column of dates, or else in the first that there is.
+    for role in filter(sheet.__contains__, ("date", "home", "away")):
+        column = sheet[role]
+        is_date = column.map(looks_like_date)
+        headings = is_date & ~is_match
+        if role != "date" and "date" in sheet:
+            break
+        if headings.any() or _is_written_once(column, is_date, undated):
+            dates = _filled_down(column, is_date, undated, sheet["date"])
+            return replace(sheet, columns={**columns, "date": dates}).take(~headings)
+    return sheet
+
+
+def _joined_parts(sheet: Sheet) -> Column:
+    parts = np.column_stack([sheet[part].codes for part in _PARTS])
+    _, rows, codes = np.unique(parts, axis=0, return_index=True, return_inverse=True)
+    texts = [" ".join(sheet[part][row] for part in _PARTS).strip() for row in rows]
+    return Column(" ".join(sheet[part].header for part in _PARTS), texts, codes.ravel())
+
+
+def _is_written_once(column: Column, is_date: Bools, undated: Bools) -> bool:
+    """Whether no date is repeated, and most have blanks under them, as merged cells do."""
+    if undated.sum() < 2 or not is_date[: undated.argmax()].any():
+        return False
+    repeated = len(np.unique(column.codes[is_date])) < is_date.sum()
+    return not repeated and bool(2 * (is_date[:-1] & undated[1:]).sum() > is_date.sum())
+
+
+def _filled_down(source: Column, is_date: Bools, undated: Bools, dates: Column) -> Column:
+    rows = np.arange(len(is_date))
+    # Any other text in the column of dates, such as TBC, ends a day's matches.
+    above = np.maximum.accumulate(np.where(is_date | dates.map(bool), rows, 0))
+    codes = np.where(undated & is_date[above], len(dates.values) + source.codes[above], dates.codes)
+    return Column(dates.header, [*dates.values, *source.values], codes).compacted()
