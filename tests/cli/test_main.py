@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import shlex
 import signal
 import subprocess
@@ -66,7 +67,7 @@ def test_help_has_an_example_whose_options_exist(name):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_manual_mentions_it(name):
     pages = "".join(page.read_text() for page in DOCS.glob("*.md"))
-    assert f"sportsrank {name}" in pages or f"`{name}" in pages
+    assert re.search(rf"(sportsrank (--db \S+ )?|`){name}\b", pages)
 
 
 def test_version(cli):
