@@ -10,11 +10,15 @@ from sportsrank.names import list_names
 from sportsrank.results.active import Active, active_teams
 from sportsrank.results.history import History
 
+# Up to this many active teams are ranked whole, whatever the preset's min_played.
+SMALL_FIELD = 100
+
 
 class Field:
     """The active teams, less those outside ``among`` or ``group`` and those who seldom played.
 
-    Teams that are named one by one are not held to the preset's ``min_played``.
+    The preset's ``min_played`` hides nobody in a small field, where one that was given or set does.
+    Teams that are named one by one are held only to one that is given.
     """
 
     def __init__(
@@ -26,6 +30,7 @@ class Field:
     ) -> None:
         if among is not None and group is not None:
             raise UsageError("Give either --among or --group, not both.")
+        self._spares_small_fields = min_played is None and not sets_min_played(results)
         if min_played is None:
             min_played = results.configuration.settings().min_played if among is None else 0
         self._results, self._min_played = results, min_played
@@ -48,7 +53,7 @@ class Field:
             allowed = np.full(len(self._results.teams), self._members is None)
             if self._members is not None:
                 allowed[self._members] = True
-            kept = (allowed[teams] & (played >= self._min_played) for teams, played in fields)
+            kept = (allowed[teams] & (played >= self._needed(teams)) for teams, played in fields)
             fields = [Active(f.teams[k], f.played[k]) for f, k in zip(fields, kept, strict=True)]
         if self._named is not None:
             self.require(self._named, np.concatenate([f.teams for f in fields]), days[-1], when)
@@ -76,6 +81,14 @@ class Field:
             f"{name} had played {played[teams == team][0]} of the {self._min_played} matches "
             f"needed to be ranked {when}. Lower --min-played."
         )
+
+    def _needed(self, active: Ints) -> int:
+        return 0 if self._spares_small_fields and len(active) <= SMALL_FIELD else self._min_played
+
+
+def sets_min_played(results: History) -> bool:
+    """Whether the league has its own value, in place of the preset's."""
+    return any(override.key == "min_played" for override in results.configuration.overrides)
 
 
 def find_teams(results: History, names: Iterable[str]) -> Ints:

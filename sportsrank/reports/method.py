@@ -1,5 +1,6 @@
 """The note on method, settings and data that ends each page about a league."""
 
+from sportsrank.ranking.field import SMALL_FIELD, sets_min_played
 from sportsrank.reports.coverage import Coverage
 from sportsrank.reports.pages import Method
 from sportsrank.reports.words import capitalised, counted, long_date, plural
@@ -53,6 +54,8 @@ def _settings(coverage: Coverage) -> str:
         each.key for each in configuration.overrides if each.key.startswith((section, "link."))
     ]
     keys += ["active_days", "min_played"] if coverage.is_year_round else _RULES
+    if values["min_played"] and not sets_min_played(coverage.known):
+        values["min_played"] = f"{values['min_played']} where over {SMALL_FIELD} are active"
     listed = (f"{key} {values[key]}" for key in dict.fromkeys(keys) if values[key] != "")
     return f"Sport {configuration.sport}; model {model}; {'; '.join(listed)}."
 

@@ -124,6 +124,17 @@ def test_rare_entrants_are_hidden_but_their_matches_count():
     assert len(strict.rank(among=["Guest", "T00"])) == 2
 
 
+@pytest.mark.parametrize(("guests", "ranked"), [(92, 100), (93, 8)])
+def test_the_presets_min_played_hides_rare_entrants_only_in_a_large_field(guests, ranked):
+    rows = simulated_rows()
+    rows += [(rows[-1][0], f"Guest {each}", f"T0{each % 8}", 90, 100) for each in range(guests)]
+    history = history_of(rows, "international-football")
+    assert len(Ranker(history).rank()) == ranked
+    assert len(Ranker(history).history(at=1)) == ranked
+    assert len(Ranker(history).rank(min_played=10)) == 8
+    assert len(Ranker(history.with_settings({"min_played": 10})).rank()) == 8
+
+
 @pytest.mark.parametrize("model", ["krc", "state-space", "elo"])
 def test_groups_that_never_met_are_named_and_never_ordered(model):
     ranking = Ranker(history_of(two_divisions(), "basketball"), model=model).rank()
