@@ -196,7 +196,8 @@ class _Loader:
                 superseded=self._superseded,
                 intent=self._intent,
                 overwrite=self._overwrite,
-                double_headers=self._league.configuration.settings().double_headers,
+                double_headers=reading.shared_dates
+                or self._league.configuration.settings().double_headers,
             )
         except SportsrankError as error:
             raise SportsrankError(f"{reading.name}: {error}") from None

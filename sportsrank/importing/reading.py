@@ -46,3 +46,5 @@ class Reading:
     """What the source calls a team whose id was added to its name to tell it from a namesake."""
     renamings: tuple[Renaming, ...] = ()
     """Where the source is a list of former names, and so holds no matches."""
+    shared_dates: bool = False
+    """One date stands for several days, on which two sides may meet more than once."""

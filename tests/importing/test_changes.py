@@ -253,6 +253,13 @@ def test_a_league_with_a_double_header_may_have_another(store):
         load_rows(store, "2024-09-08,Deal,Ayr,0,1")
 
 
+def test_a_final_does_not_replace_a_group_match_with_the_same_tournament_date(store):
+    header = "tourney_date,winner_name,loser_name"
+    load_rows(store, "20241110,Ann,Bea", header=header, sport="tennis")
+    with pytest.raises(SportsrankError, match="second game"):
+        load_rows(store, "20241110,Bea,Ann", header=header)
+
+
 def test_a_copy_corrects_a_score_where_double_headers_are_usual(store):
     load_rows(store, *PLAYED, sport="chess")
     assert counts(load_rows(store, PLAYED[2], "2024-09-08,Deal,Ayr,0,1")) == (0, 1, 1, 0)

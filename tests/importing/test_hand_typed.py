@@ -81,6 +81,11 @@ def test_fixtures_with_no_day_yet_do_not_take_the_one_above():
     assert dates(sheet)[2:] == ["NaT", "NaT"]
 
 
+def test_a_free_week_is_no_heading():
+    sheet = "Date,Home,Away,Score\n2024-09-14,A,B,1-0\n2024-09-21,,,\n,B,C,1-0"
+    assert "has no date" in refusal(sheet)
+
+
 def test_a_weekday_tells_the_day_from_the_month():
     assert dates("Date,Home,Away\nSat 07/09/2024,A,B") == ["2024-09-07"]
     assert dates("Date,Home,Away\nTue 07/09/2024,A,B") == ["2024-07-09"]

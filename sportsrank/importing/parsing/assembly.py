@@ -43,9 +43,11 @@ def assemble(
         SkippedRow(int(columns["id"][row]), f"{entrants.names[first[row]]} is on both sides")
         for row in np.flatnonzero(~keep)
     ]
+    shared_dates = any(rows.layout.shared_dates for rows in tables)
     if len(tables) > 1:
-        keep &= ~superseded(columns, first, second, table, configuration.settings().double_headers)
-    if not any(rows.is_export for rows in tables):
+        twice_a_day = shared_dates or configuration.settings().double_headers
+        keep &= ~superseded(columns, first, second, table, twice_a_day)
+    if not any(rows.layout.is_export for rows in tables):
         for old, new in rearranged(columns, first, second, joined("season").codes, keep):
             keep[old] = False
             reason = f"it was postponed, and row {columns['id'][new]} has its new day"
@@ -77,6 +79,7 @@ def assemble(
         former_names=entrants.former_names,
         written_names=entrants.written_names,
         renamings=renamings,
+        shared_dates=shared_dates,
     )
 
 

@@ -25,14 +25,13 @@ def with_date_cells(sheet: Sheet) -> Sheet:
     undated = is_match & ~sheet["date"].map(bool)
     if not undated.any():
         return sheet
-    # A heading stands in the column of dates, or else in the first that there is.
-    for role in filter(sheet.__contains__, ("date", "home", "away")):
-        column = sheet[role]
+    alone = sum(column.map(bool, np.int8) for column in columns.values()) == 1
+    # With no column of dates, a heading stands above the teams' names.
+    for column in [sheet[role] for role in (["date"] if "date" in sheet else ["home", "away"])]:
         is_date = column.map(looks_like_date)
-        headings = is_date & ~is_match
-        if role != "date" and "date" in sheet:
-            break
-        if headings.any() or _is_written_once(column, is_date, undated):
+        headings = is_date & alone
+        is_headed = headings.any() and not (is_date & is_match).any()
+        if is_headed or _is_written_once(column, is_date, undated):
             dates = _filled_down(column, is_date, undated, sheet["date"])
             return replace(sheet, columns={**columns, "date": dates}).take(~headings)
     return sheet

@@ -29,6 +29,7 @@ from sportsrank.importing.tables.layouts import (
     Header,
 )
 from sportsrank.importing.tables.sheet import Sheet
+from sportsrank.importing.tables.vocabulary import Layout
 from sportsrank.settings.schema import Settings
 
 _KEPT_AS_TEXT = ("home", "away", "home_id", "away_id", "season")
@@ -53,7 +54,7 @@ class Rows:
     columns: Mapping[str, NDArray[Any]]
     """Columns of a History, with the side named first as the home side, and ``host``."""
     winner_first: bool
-    is_export: bool
+    layout: Layout
     stated: frozenset[str]
     skipped: tuple[SkippedRow, ...]
     notes: tuple[str, ...]
@@ -107,7 +108,7 @@ def read_rows(
         texts,
         columns,
         winner_first,
-        header.layout.is_export,
+        header.layout,
         stated,
         screened.skipped,
         notes,

@@ -55,6 +55,8 @@ class Layout(Section):
     """Rows may run on past the last header."""
     is_export: bool = False
     """It says everything about each match, so nothing is inferred."""
+    shared_dates: bool = False
+    """Every match has the first day of its tournament."""
     scores_decide: bool = False
     """The winner's column also names one side of a draw, or of a fixture."""
 
