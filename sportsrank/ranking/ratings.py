@@ -80,6 +80,10 @@ def centred_variance(covariance: Floats) -> Floats:
 
 def draw_normal(covariance: Floats, rng: np.random.Generator, count: int) -> Floats:
     """``count`` rows of zero-mean errors. The covariance may be singular, as a centred one is."""
+    variance = covariance.diagonal()
+    if np.count_nonzero(covariance) == np.count_nonzero(variance):
+        independent: Floats = rng.standard_normal((count, len(variance))) * np.sqrt(variance)
+        return independent
     definite = covariance.copy()
     rounding = max(1e-10, 10 * float(np.finfo(definite.dtype).eps))
     np.einsum("ii->i", definite)[:] += rounding * definite.diagonal().mean() + 1e-30

@@ -18,6 +18,8 @@ class LinkSettings(Section):
     """How far, in log-odds, home advantage is expected to stray from its long-run value."""
     draw: NonNegativeFloat
     """Half the width, in log-odds, of the range of performances that end level."""
+    draw_matches: PositiveFloat
+    """How many matches' worth of evidence that is."""
     rest: float
     """Log-odds lost by a side that also played the day before."""
     drift: NonNegativeFloat

@@ -11,7 +11,6 @@ from sportsrank.settings.link import LinkSettings
 
 # How far the scale (as a ratio), home advantage and rest are expected to be from the preset's.
 _PRIOR_DOUBT = np.array([0.2, 0.15, 0.08])
-_DRAW_PRIOR_MATCHES = 20
 _LEAST_SCALE = 0.25
 _NEWTON_STEPS = 3
 _THRESHOLD_STEPS = 12
@@ -86,7 +85,7 @@ def fit_links(
     features = _features(past, gaps)
     unbeaten, no_win = outcome > 0, outcome < 1
     before = np.searchsorted(days, past.known, "right")
-    draws = so_far(2.0 * (unbeaten & no_win)) - _DRAW_PRIOR_MATCHES * np.expm1(-2 * settings.draw)
+    draws = so_far(2.0 * (unbeaten & no_win)) - settings.draw_matches * np.expm1(-2 * settings.draw)
     links = Links(np.tile(prior, (len(days) + 1, 1)), np.full(len(days) + 1, settings.draw))
     for _ in range(_NEWTON_STEPS):
         then = links.take(before)
@@ -99,7 +98,7 @@ def fit_links(
         fitted = np.linalg.solve(curvature + precision, (slope + precision @ prior)[..., None])
         fitted[:, 0] = np.maximum(fitted[:, 0], _LEAST_SCALE * scale)
         growth = pull_up * home + pull_down * away
-        pull = so_far(pull_up + pull_down - growth * then.draw) + _DRAW_PRIOR_MATCHES
+        pull = so_far(pull_up + pull_down - growth * then.draw) + settings.draw_matches
         links = Links(fitted[..., 0], _threshold(draws, pull, so_far(growth)))
 
     # Home advantage moves faster than the rest, so recent surprises at home adjust it.
