@@ -17,6 +17,7 @@ from sportsrank.ranking.inference.procedure import Side
 from sportsrank.ranking.inference.tiers import tiers
 from sportsrank.ranking.inquiry import Inquiry
 from sportsrank.ranking.ratings import Ratings
+from sportsrank.ranking.staleness import staleness
 from sportsrank.results.days import to_date
 from sportsrank.results.table import Column, Table
 
@@ -98,7 +99,11 @@ def power_ranking(inquiry: Inquiry, level: float, *, joint: bool, side: Side) ->
         lead > for_all[0],
         inquiry.islands.groups(teams[order]),
         title=_title(inquiry, as_of, level, joint),
-        notes=(*inquiry.islands.notes(teams[order]), *_too_early(band)),
+        notes=(
+            *inquiry.islands.notes(teams[order]),
+            *_too_early(band),
+            *staleness(inquiry.results, inquiry.as_of),
+        ),
         formats=RATING_FORMATS,
     )
 

@@ -116,15 +116,19 @@ class Ranker:
     ) -> Table:
         """Ranks and ratings of one team, several or all: each week, or ``at`` some times.
 
-        With ``hindsight`` all results up to ``as_of`` inform every row, and otherwise only those
-        up to its date. ``bands`` hold over the whole period. ``rating_se`` is computed when it is
-        first read, so ratings alone are cheap.
+        With ``hindsight`` all results up to ``as_of`` inform every row, and otherwise each is
+        as :meth:`rank` gave it on its date. ``bands`` hold over the whole period. ``rating_se`` is
+        computed when it is first read, so ratings alone are cheap.
         """
         inquiry, period = self._about(**options)
         inquiry = inquiry.for_band(level, side)
         shown = find_teams(self.results, () if team is None else team)
         band_options = BandOptions(level, joint, side) if bands or joint else None
-        return rating_history(inquiry, period, shown, band_options, hindsight=hindsight)
+
+        def model_on(day: int) -> Model:
+            return self.model(to_date(day), inquiry.model.static)
+
+        return rating_history(inquiry, period, shown, band_options, None if hindsight else model_on)
 
     def test_variation(
         self, *, p_values: PValues = "bootstrap", **options: Unpack[PeriodOptions]

@@ -7,10 +7,12 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
+from sportsrank.ranking.as_it_stood import eras, spliced
 from sportsrank.ranking.inference.bands import bands, critical_values
 from sportsrank.ranking.inference.comparisons import Comparisons, tidy
 from sportsrank.ranking.inference.procedure import Side
 from sportsrank.ranking.inquiry import Inquiry
+from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.period import Period
 from sportsrank.ranking.power_ranking import RATING_FORMATS
 from sportsrank.ranking.ratings import Ratings
@@ -50,13 +52,21 @@ def rating_history(
     period: Period,
     wanted: Ints,
     band_options: BandOptions | None,
-    *,
-    hindsight: bool,
+    model_on: Callable[[int], Model] | None,
 ) -> Table:
-    """A row for each ``wanted`` team, or with none for every team, by day and then by rank."""
+    """A row for each ``wanted`` team, or with none for every team, by day and then by rank.
+
+    Rows have hindsight, unless ``model_on`` gives the model as it stood on a day.
+    """
     shown = wanted if len(wanted) else None
     days, fields = _days_and_fields(inquiry, period, shown)
-    ratings = inquiry.model.ratings(days, fields, hindsight=hindsight)
+    if model_on is None:
+        ratings = inquiry.model.ratings(days, fields, hindsight=True)
+        compared = inquiry.compared(ratings)
+    else:
+        parts, scales = eras(inquiry.model, model_on, days, fields)
+        ratings = spliced(parts, scales)
+        compared = spliced([inquiry.compared(part) for part in parts], scales)
     teams = np.concatenate(fields)
     sizes = np.array([len(field) for field in fields])
     values, scores, ranks, rows = _standing(ratings, sizes)
@@ -81,7 +91,7 @@ def rating_history(
     if band_options is not None:
         level, joint, side = band_options
         comparisons = Comparisons(
-            inquiry.compared(ratings),
+            compared,
             inquiry.procedure,
             inquiry.rng,
             lag=True,

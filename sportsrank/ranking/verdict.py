@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.ranking.inquiry import Inquiry
 from sportsrank.ranking.period import Period
-from sportsrank.results.table import Table
+from sportsrank.results.table import Format, Table
 
 ERROR_RATE = 0.05
 """The p-value up to which a conclusion calls something proved."""
 FEWEST_MATCHES = 2
-TEST_FORMATS = {"statistic": ".2f", "p_value": ".4f"}
+TEST_FORMATS: dict[str, Format] = {
+    "statistic": ".2f",
+    "p_value": lambda p: "<0.0001" if p < 0.0001 else f"{p:.4f}",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

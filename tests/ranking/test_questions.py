@@ -225,3 +225,13 @@ def test_scraps_of_data_give_numbers_or_a_message(model, matches, sport, period)
             assert len(answer) > 0
             assert not any(None in row for row in answer.rows())
             assert all(0 <= row.get("p_value", 0) <= 1 for row in answer)
+
+
+def test_a_tiny_p_value_is_never_printed_as_zero():
+    found = Ranker(simulated_history(rounds=90, spread=9)).test_above("T00", "T07")
+    assert "<0.0001" in str(found)
+
+
+def test_days_that_no_match_informs_do_not_blow_up_the_variation_test():
+    ranker = Ranker(simulated_history(), bandwidth=0.5, kernel="epanechnikov")
+    assert max(map(abs, ranker.test_variation(draws=200)["statistic"])) < 100

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -40,6 +41,23 @@ def test_without_hindsight_it_gives_the_ranks_of_the_day(model):
     same_day = ranker.history(at="2021-02-07", as_of="2021-02-07", hindsight=False)
     for column in ("rating", "rating_se"):
         assert same_day[column] == pytest.approx(then[column], abs=1e-6)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_without_hindsight_neither_later_results_nor_later_tuning_move_a_rating(model):
+    configuration = LEAGUE.configuration
+    for key, value in {"krc.bandwidth": 9, "krc_paper.bandwidth": 0.5, "elo.k": 90}.items():
+        configuration = configuration.set(key, value, since=date(2021, 2, 7))
+    ranker = Ranker(replace(LEAGUE, configuration=configuration), model=model)
+    days = [date(2020, 3, 15), date(2021, 2, 6), date(2021, 2, 7), date(2021, 3, 7)]
+    found = ranker.history(at=days, hindsight=False, bands=True)
+    for day in days:
+        rows, then = [row for row in found if row["date"] == day], ranker.rank(day)
+        assert [row["team"] for row in rows] == then["team"]
+        assert [row["rating"] for row in rows] == pytest.approx(then["rating"], abs=1e-4)
+        assert all(row["band_best"] <= row["rank"] <= row["band_worst"] for row in rows)
+    untuned = Ranker(LEAGUE, model=model).history(at=days[:2], as_of=days[1], hindsight=False)
+    assert found["rating_se"][:16] == pytest.approx(untuned["rating_se"])
 
 
 def test_one_team_is_a_slice_of_the_whole():

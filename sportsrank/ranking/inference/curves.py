@@ -80,8 +80,9 @@ class Curves:
 
 
 def _spread(errors: Floats) -> Floats:
-    spread: Floats = np.maximum(np.sqrt((errors**2).mean(axis=1)), 1e-9)
-    return spread
+    """Each day's standard error. A day that no match informs gets no weight in a statistic."""
+    spread = np.sqrt((errors**2).mean(axis=1))
+    return np.where(spread > max(1e-3 * spread.max(), 1e-9), spread, np.inf)
 
 
 def _outcome(values: Floats, errors: Floats, spread: Floats, p_values: PValues) -> Outcome:

@@ -1,0 +1,73 @@
+"""Ratings on several days, each with only the results, settings and scale known on that day."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.ranking.models.base import Model
+from sportsrank.ranking.ratings import Errors, Ratings
+from sportsrank.results.days import to_day
+from sportsrank.results.history import History
+
+
+def tuning_days(history: History) -> list[int]:
+    """The days on which tuned settings took effect, ascending."""
+    return sorted({to_day(each.since) for each in history.configuration.overrides if each.since})
+
+
+def eras(
+    latest: Model, model_on: Callable[[int], Model], days: Floats, teams: Sequence[Ints]
+) -> tuple[list[Ratings], Floats]:
+    """Ratings for each run of days that share their settings, and each day's own scale."""
+    bounds = [0, *np.searchsorted(days, tuning_days(latest.history)).tolist(), len(days)]
+    parts, scales = [], []
+    for era, (start, stop) in enumerate(pairwise(bounds), 2):
+        if start < stop:
+            model = latest if era == len(bounds) else model_on(int(days[stop - 1] // 1))
+            parts.append(model.strengths(days[start:stop], teams[start:stop], hindsight=False))
+            scales.append(_scales(model, days[start:stop]))
+    return parts, np.concatenate(scales)
+
+
+def spliced(parts: Sequence[Ratings], scales: Floats) -> Ratings:
+    """One Ratings in log-odds, from what :func:`eras` gives."""
+    factors = scales.tolist()
+    values = chain.from_iterable(part.values for part in parts)
+    return Ratings(
+        np.concatenate([part.days for part in parts]),
+        [teams for part in parts for teams in part.teams],
+        [factor * each for factor, each in zip(factors, values, strict=True)],
+        _SplicedErrors(parts, factors),
+    )
+
+
+def _scales(model: Model, days: Floats) -> Floats:
+    played = model.matches.day
+    last_results = played[np.searchsorted(played, days, "right") - 1]
+    known, place = np.unique(last_results, return_inverse=True)
+    links = model.links(known)
+    return np.array([links[row].scale for row in place.tolist()])
+
+
+@dataclass(frozen=True)
+class _SplicedErrors(Errors):
+    """Parts are drawn independently, which can only widen a band that spans them."""
+
+    parts: Sequence[Ratings]
+    scales: Sequence[float]
+
+    def covariance(self, time: int, *, lag: bool) -> Floats:
+        errors, at = [(p.errors, at) for p in self.parts for at in range(len(p.days))][time]
+        return self.scales[time] ** 2 * errors.covariance(at, lag=lag)
+
+    def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
+        each_day = chain.from_iterable(p.errors.draw(rng, count, lag=lag) for p in self.parts)
+        return (scale * errors for scale, errors in zip(self.scales, each_day, strict=True))
+
+    def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
+        parts = (p.errors.centred_variances(len(p.days), lag=lag) for p in self.parts)
+        each_day = chain.from_iterable(parts)
+        return (scale**2 * variance for scale, variance in zip(self.scales, each_day, strict=True))
