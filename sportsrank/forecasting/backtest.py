@@ -11,6 +11,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.forecasting import scoring
 from sportsrank.forecasting.chances import OUTCOMES, match_columns, percent
+from sportsrank.ranking.as_it_stood import tuning_days
 from sportsrank.ranking.models.pairings import Pairings
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.codes import Status
@@ -53,11 +54,16 @@ def backtest(
     rows = forecastable_rows(history, start, end, season)
     named = [models] if isinstance(models, str) else models
     rankers = [Ranker(history, model=name) for name in named] if named else [ranker]
-    chances = {
-        each.model_name: walk_forward(each, rows) for each in progress.track(rankers, "Backtesting")
-    }
+    usual, chances, notes = _base_rate(history, rows), {}, []
+    for each in progress.track(rankers, "Backtesting"):
+        chances[each.model_name], unanswered = _or_else(each, rows, usual)
+        if unanswered:
+            notes.append(
+                f"{each.model_name} has no answer in the weeks of {unanswered:,} of the "
+                f"{len(rows):,} matches, and is given the base rate for those."
+            )
     predictions = _predictions(history, rows, chances)
-    chances[BASE_RATE] = _base_rate(history, rows)
+    chances[BASE_RATE] = usual
 
     actual, week = scoring.happened(history.outcome[rows]), sunday_before(history.day[rows])
     scores = {
@@ -85,6 +91,7 @@ def backtest(
         _differences(scores, week),
         title=f"Forecasts of the matches from {first} to {last}, a week at a time",
         conclusion=_verdict(best, behind),
+        notes=tuple(notes),
         formats=dict.fromkeys(("log_loss", "rps"), ".4f")
         | dict.fromkeys(("accuracy", "calibration_error"), ".1%")
         | dict.fromkeys(gaps, "+.4f"),
@@ -128,10 +135,27 @@ def walk_forward(ranker: Ranker, rows: Ints) -> Floats:
     """The chances of those rows, each from the results and settings of the Sunday before."""
     history = ranker.results
     known = sunday_before(history.day[rows])
-    tuned = sorted({to_day(each.since) for each in history.configuration.overrides if each.since})
-    eras = np.split(rows, np.searchsorted(known, tuned))
+    eras = np.split(rows, np.searchsorted(known, tuning_days(history)))
     pairings = (Pairings.weekly(history, era) for era in eras if len(era))
     return np.concatenate([ranker.model(to_date(era.known[-1])).predict(era) for era in pairings])
+
+
+def _or_else(ranker: Ranker, rows: Ints, usual: Floats) -> tuple[Floats, int]:
+    """The forecasts, with ``usual`` ones in weeks that the model cannot rate, and how many."""
+    try:
+        return walk_forward(ranker, rows), 0
+    except NotEnoughDataError:
+        chances, unanswered = usual.copy(), 0
+        weeks = sunday_before(ranker.results.day[rows])
+        for week in progress.track(np.unique(weeks).tolist(), "Backtesting"):
+            within = weeks == week
+            try:
+                chances[within] = walk_forward(ranker, rows[within])
+            except NotEnoughDataError:
+                unanswered += int(within.sum())
+        if unanswered == len(rows):
+            raise
+        return chances, unanswered
 
 
 def _base_rate(history: History, rows: Ints) -> Floats:

@@ -4,6 +4,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.names import list_names
+from sportsrank.ranking.islands import Islands
 from sportsrank.results.active import appearances
 from sportsrank.results.history import History
 from sportsrank.results.table import Column
@@ -43,4 +44,18 @@ def thin_evidence(history: History, teams: Ints) -> tuple[str, ...]:
         f"Too few matches to forecast well: {list_names(new, 5)} "
         f"{'has' if len(new) == 1 else 'have'} played fewer than {_FEW_MATCHES}, "
         "so these chances rest mostly on what is usual in the sport.",
+    )
+
+
+def unlinked(history: History, home: Ints, away: Ints) -> tuple[str, ...]:
+    """A note, if some of these matches are between groups that no chain of results links."""
+    played = history.played
+    island, is_known = Islands(played).comparable, appearances(played) >= _FEW_MATCHES
+    apart = np.flatnonzero((island[home] != island[away]) & is_known[home] & is_known[away])
+    if not len(apart):
+        return ()
+    pairs = [f"{history.teams[home[row]]} v {history.teams[away[row]]}" for row in apart]
+    return (
+        f"The chances in {list_names(pairs, 3)} are a guess: the sides have never met, even "
+        "through common opponents, so their groups are taken to be equally strong.",
     )

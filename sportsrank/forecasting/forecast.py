@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from sportsrank.arrays import Ints
 from sportsrank.errors import UsageError
-from sportsrank.forecasting.chances import OUTCOMES, match_columns, percent, thin_evidence
+from sportsrank.forecasting.chances import OUTCOMES, match_columns, percent, thin_evidence, unlinked
 from sportsrank.ranking.models.pairings import Pairings
 from sportsrank.ranking.ranker import Ranker
+from sportsrank.ranking.staleness import staleness
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
@@ -63,7 +65,7 @@ def _one_match(ranker: Ranker, day: int, home: str, away: str, neutral: bool) ->
             **dict(zip(OUTCOMES, chances.T, strict=True)),
         },
         title=_title("On neutral ground" if neutral else "Forecast", history, day),
-        notes=thin_evidence(history, sides),
+        notes=_cautions(history, day, pairing.home, pairing.away),
         formats=_FORMATS,
     )
 
@@ -83,7 +85,7 @@ def _fixtures(ranker: Ranker, day: int, days: int | None) -> Table:
 
     if len(rows):
         chances = ranker.model(to_date(day)).predict(Pairings.of(history, rows, day))
-        notes = thin_evidence(history, np.append(history.home[rows], history.away[rows]))
+        notes = _cautions(history, day, history.home[rows], history.away[rows])
     else:
         chances = np.zeros((0, len(OUTCOMES)))
         when = "left" if days is None else f"in the next {days} days"
@@ -96,6 +98,11 @@ def _fixtures(ranker: Ranker, day: int, days: int | None) -> Table:
         notes=notes,
         formats=_FORMATS,
     )
+
+
+def _cautions(history: History, day: int, home: Ints, away: Ints) -> tuple[str, ...]:
+    few = thin_evidence(history, np.append(home, away))
+    return (*few, *unlinked(history, home, away), *staleness(history, day))
 
 
 def _title(subject: str, history: History, day: int) -> str:

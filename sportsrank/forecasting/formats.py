@@ -64,10 +64,16 @@ def _inferred(state: SeasonSoFar, has_fixtures: bool) -> Plan:
     in_seasons = state.history.configuration.settings().calendar == "seasons"
     if in_seasons and (listed == usual).all():
         return Plan(_LISTED)
-    # One round robin of results could be the first half of two.
+    # One round robin of results could be the first half of two, and any series between two teams
+    # looks like a round robin.
     times = _round_robins(state.matches)
-    if times and (has_fixtures or (times % 2 == 0 and listed[0] >= usual)):
-        return Plan(_LISTED)
+    looks_over = times % 2 == 0 and listed[0] >= usual and len(state.teams) > 2
+    if times and (has_fixtures or looks_over):
+        guess = (
+            f"Season {state.label} is taken to be the {Format('round-robin', times)} that is "
+            "stored. If it is longer, load its fixtures or use `config set format`."
+        )
+        return Plan(_LISTED, notes=(guess,) if times % 2 or not has_fixtures else ())
 
     short = in_seasons and np.median(listed) <= usual and listed.min() < usual
     even = listed.min() == listed.max()

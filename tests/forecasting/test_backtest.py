@@ -70,3 +70,14 @@ def test_reliability_finds_overconfidence():
 def test_a_period_that_cannot_be_tested_is_explained(rows, period, error, cause):
     with pytest.raises(error, match=cause):
         backtest(Ranker(football(rows)), *period)
+
+
+def test_the_papers_model_gets_the_base_rate_in_weeks_that_it_cannot_rate():
+    ranker = Ranker(football(round_robin(2020) + round_robin(2021, "ABCDEG")), model="krc-paper")
+    found = backtest(ranker)
+    assert "is given the base rate" in found.notes[0]
+    last_week = backtest(ranker, "2021-04-05")
+    assert not last_week.notes
+    assert found.predictions["p_home"][-3:] == pytest.approx(last_week.predictions["p_home"])
+    with pytest.raises(NotEnoughDataError, match="krc-paper has no answer"):
+        backtest(ranker, "2021-02-01", "2021-02-02")

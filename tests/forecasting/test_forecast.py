@@ -74,3 +74,16 @@ def test_coming_fixtures_are_those_of_one_season():
 
 def test_a_fixture_later_on_the_day_of_the_last_result_is_still_to_come():
     assert len(forecast(Ranker(football(ROWS[:-2] + unplayed(ROWS[-2:]))))) == 2
+
+
+def test_answers_long_after_the_last_result_say_so():
+    ranker = Ranker(football(round_robin(2020)))
+    for as_of, warned in (("2020-12-01", False), ("2030-01-01", True)):
+        for table in (ranker.rank(as_of), forecast(ranker, "A", "B", as_of=as_of)):
+            assert ("The last result was on 2020-04-04" in "".join(table.notes)) is warned
+
+
+def test_a_match_between_groups_that_never_met_is_called_a_guess():
+    ranker = Ranker(football(round_robin(2020, "ABCD") + round_robin(2020, "WXYZ")))
+    assert "A v Z are a guess" in forecast(ranker, "A", "Z").notes[0]
+    assert not forecast(ranker, "A", "D").notes

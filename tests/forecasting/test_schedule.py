@@ -100,3 +100,16 @@ def test_an_absurd_format_is_refused_quickly():
     history = history_of(simulated_rows(teams=200, rounds=2))
     with pytest.raises(NotEnoughDataError, match="at most 50,000"):
         left(history.with_settings({"format": "1000-round-robin"}))
+
+
+def test_a_series_between_two_teams_is_not_over_just_because_its_length_is_even():
+    series = round_robin(2021, "AB", legs=4)
+    with pytest.raises(NotEnoughDataError, match="Cannot tell which matches"):
+        odds(Ranker(football(series)))
+    assert odds(Ranker(football(series, format="listed"))).remaining == 0
+
+
+@pytest.mark.parametrize("rows", [THIS, THIS[:12] + unplayed(THIS[12:15])])
+def test_a_first_season_whose_length_is_a_guess_says_so(rows):
+    assert "is taken to be the" in odds(Ranker(football(rows))).notes[0]
+    assert "is taken to be" not in "".join(odds(Ranker(football(rows, format="listed"))).notes)
