@@ -46,15 +46,9 @@ class Links:
 
     def chances(self, pairings: Pairings, gaps: Gaps) -> Floats:
         """Rows of the chances of a home win, a draw and an away win, one link to a pairing."""
-        _, home, away = self.evaluate(_features(pairings, gaps), gaps.variance)
+        _, edge = _flattened(_features(pairings, gaps), gaps.variance, self.coefficients.T)
+        home, away = logistic(edge - self.draw), logistic(-edge - self.draw)
         return np.column_stack((home, np.expm1(2 * self.draw) * home * away, away))
-
-    def evaluate(self, features: Floats, variance: Floats) -> tuple[Floats, Floats, Floats]:
-        """The features as doubt about the gap flattens them, and each side's chance to win."""
-        flattening = np.sqrt(1 + np.pi / 8 * self.coefficients[:, 0] ** 2 * variance)
-        flattened = features / flattening[:, None]
-        edge = np.einsum("kf,kf->k", flattened, self.coefficients)
-        return flattened, logistic(edge - self.draw), logistic(-edge - self.draw)
 
 
 def logistic(log_odds: Floats) -> Floats:
@@ -74,39 +68,45 @@ def fit_links(
     if not len(past):
         return Links(np.tile(prior, (len(known), 1)), np.full(len(known), settings.draw))
     precision = np.diag((_PRIOR_DOUBT * [scale, 1, 1]) ** -2)
-    starts = run_starts(past.day)
-    days = past.day[starts]
+    # Matches are summed in runs that end with each week, and with each day asked about.
+    starts = np.union1d(run_starts(past.known), np.searchsorted(past.day, known, "right"))
+    starts = starts[starts < len(past)]
+    last_days = past.day[np.append(starts[1:], len(past)) - 1]
 
-    def so_far(values: Floats, half_life: float = settings.half_life) -> Floats:
-        """A row for before the first day, and then one for the end of each day."""
-        totals = fading_cumsum(np.add.reduceat(values, starts), days / half_life)
+    def so_far(*terms: Floats, half_life: float = settings.half_life) -> Floats:
+        """A row for before the first run and for the end of each, with a column for each term."""
+        sums = np.stack([np.add.reduceat(term, starts) for term in terms], axis=1)
+        totals = fading_cumsum(sums, past.known[starts] / half_life)
         return np.concatenate((np.zeros_like(totals[:1]), totals))
 
     features = _features(past, gaps)
-    unbeaten, no_win = outcome > 0, outcome < 1
-    before = np.searchsorted(days, past.known, "right")
-    draws = so_far(2.0 * (unbeaten & no_win)) - settings.draw_matches * np.expm1(-2 * settings.draw)
-    links = Links(np.tile(prior, (len(days) + 1, 1)), np.full(len(days) + 1, settings.draw))
+    unbeaten, no_win = (outcome > 0).astype(float), (outcome < 1).astype(float)
+    lengths = np.diff(starts, append=len(past))
+    before = np.searchsorted(last_days, past.known[starts], "right")
+    prior_draws = -settings.draw_matches * np.expm1(-2 * settings.draw)
+    draws = 2 * so_far(unbeaten * no_win)[:, 0] + prior_draws
+    links = Links(np.tile(prior, (len(starts) + 1, 1)), np.full(len(starts) + 1, settings.draw))
     for _ in range(_NEWTON_STEPS):
         then = links.take(before)
-        x, home, away = then.evaluate(features, gaps.variance)
+        draw = np.repeat(then.draw, lengths)
+        x, edge = _flattened(features, gaps.variance, np.repeat(then.coefficients.T, lengths, 1))
+        home, away = logistic(edge - draw), logistic(-edge - draw)
         pull_up, pull_down = unbeaten * (1 - home), no_win * (1 - away)
         information = (1 - home) * (1 - away) * (home + away)
-        target = pull_up - pull_down + information * np.einsum("kf,kf->k", x, then.coefficients)
-        curvature = so_far((information[:, None] * x)[:, :, None] * x[:, None, :])
-        slope = so_far(target[:, None] * x)
-        fitted = np.linalg.solve(curvature + precision, (slope + precision @ prior)[..., None])
+        weighted, slopes = information * x, (pull_up - pull_down + information * edge) * x
+        curvature = so_far(*(row * column for row in weighted for column in x)).reshape(-1, 3, 3)
+        slope = so_far(*slopes) + precision @ prior
+        fitted = np.linalg.solve(curvature + precision, slope[..., None])[..., 0]
         fitted[:, 0] = np.maximum(fitted[:, 0], _LEAST_SCALE * scale)
         growth = pull_up * home + pull_down * away
-        pull = so_far(pull_up + pull_down - growth * then.draw) + settings.draw_matches
-        links = Links(fitted[..., 0], _threshold(draws, pull, so_far(growth)))
+        pull, growth = so_far(pull_up + pull_down - growth * draw, growth).T
+        links = Links(fitted, _threshold(draws, pull + settings.draw_matches, growth))
 
     # Home advantage moves faster than the rest, so recent surprises at home adjust it.
-    recent_slope = so_far(target * x[:, 1], settings.home_half_life)
-    recent_curvature = so_far((information * x[:, 1])[:, None] * x, settings.home_half_life)
-    surprise = recent_slope - np.einsum("df,df->d", recent_curvature, links.coefficients)
-    links.coefficients[:, 1] += surprise / (recent_curvature[:, 1] + settings.home_swing**-2)
-    return links.take(np.searchsorted(days, known, "right"))
+    recent = so_far(slopes[1], *(weighted[1] * x), half_life=settings.home_half_life)
+    surprise = recent[:, 0] - np.einsum("df,df->d", recent[:, 1:], links.coefficients)
+    links.coefficients[:, 1] += surprise / (recent[:, 2] + settings.home_swing**-2)
+    return links.take(np.searchsorted(last_days, known, "right"))
 
 
 def _threshold(draws: Floats, pull: Floats, growth: Floats) -> Floats:
@@ -118,4 +118,10 @@ def _threshold(draws: Floats, pull: Floats, growth: Floats) -> Floats:
 
 
 def _features(pairings: Pairings, gaps: Gaps) -> Floats:
-    return np.column_stack((gaps.mean, ~pairings.neutral, pairings.rest))
+    return np.stack((gaps.mean, ~pairings.neutral, pairings.rest))
+
+
+def _flattened(features: Floats, variance: Floats, coefficients: Floats) -> tuple[Floats, Floats]:
+    """The features as doubt about the gap flattens them, and the home side's edge."""
+    flattened = features / np.sqrt(1 + np.pi / 8 * coefficients[0] ** 2 * variance)
+    return flattened, np.einsum("fk,fk->k", flattened, coefficients)
