@@ -21,9 +21,9 @@ def _history(database):
 
 
 def _best(job):
-    """Quick jobs are repeated more. The first run, which imports and loads, never counts."""
+    """The first run imports and loads, which matters little to a long job and much to a short."""
     first = seconds(job, repeats=1)
-    return seconds(job, repeats=9 if first < 1 else 3 if first < 5 else 1)
+    return first if first > 5 else seconds(job, repeats=5 if first < 0.5 else 1)
 
 
 def describe(database, day, a, b):
@@ -53,6 +53,8 @@ def time_call(database, call, values):
 def time_histories(database, with_errors):
     history = _history(database)
 
+    repeats = 20 if with_errors else 2
+
     def weekly(model):
         table = Ranker(replace(history), model=model).history()
         return table.to_frame() if with_errors else table.columns["rating"]
@@ -63,9 +65,9 @@ def time_histories(database, with_errors):
         return model.ratings(history.day[-1:] + 0.0, everyone, hindsight=True).centred(0)
 
     return {
-        "krc": _best(lambda: weekly("krc")),
-        "state-space": _best(lambda: weekly("state-space")),
-        "static": _best(static),
+        "krc": seconds(lambda: weekly("krc"), repeats),
+        "state-space": seconds(lambda: weekly("state-space"), repeats),
+        "static": seconds(static, repeats),
     }
 
 

@@ -1,8 +1,11 @@
 """What every benchmark needs: the real results, a stopwatch, and a place for its output."""
 
+import math
 import os
+import signal
 import subprocess
 import sys
+import threading
 import time
 from functools import cache
 from pathlib import Path
@@ -48,8 +51,11 @@ def seconds(job, repeats=3):
     return min(times)
 
 
-def process(*arguments, repeats=1, env=None):
-    """Seconds and peak megabytes of the fastest of several runs of a new Python process."""
+def process(*arguments, repeats=1, env=None, most_seconds=None):
+    """Seconds and peak megabytes of the fastest of several runs of a new Python process.
+
+    One that is stopped at ``most_seconds`` counts as taking for ever.
+    """
     runs = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -59,13 +65,18 @@ def process(*arguments, repeats=1, env=None):
             stderr=subprocess.PIPE,
             env=env,
         )
+        limit = threading.Timer(most_seconds or 86_400, child.terminate)
+        limit.daemon = True
+        limit.start()
         with child.stderr:
             errors = child.stderr.read()
         _, status, usage = os.wait4(child.pid, 0)
+        elapsed = math.inf if status == signal.SIGTERM else time.perf_counter() - start
+        limit.cancel()
         child.returncode = status
-        if status:
+        if status and elapsed < math.inf:
             raise RuntimeError(f"{arguments} failed:\n{errors.decode()}")
-        runs.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
+        runs.append((elapsed, usage.ru_maxrss / 1024))
     return min(runs)
 
 

@@ -4,7 +4,10 @@
 
 "First" is a new process with nothing compiled yet, and "warm" the best of the processes after it.
 "Python" is the library call alone, repeated in one process on a History that is already in
-memory. The peers take minutes, so their times are kept in benchmarks/out until --peers is given.
+memory. A command is stopped after a minute, and shown as inf. Compiling does not depend on size,
+so the largest league has no first run.
+
+The peers take minutes, so their times are kept in benchmarks/out until --peers is given.
 """
 
 import argparse
@@ -82,6 +85,7 @@ OTHER_COMMANDS = [
     "report tournament Cup --out {out}/cup",
     "tournament simulate --teams 20 --top 4 --policy kl-lucb --policy laps",
 ]
+MOST_SECONDS = 60
 PEER_LEAGUES = ("nba", "atp")
 
 
@@ -98,24 +102,25 @@ def results_file(name, folder):
     return folder / "results.csv"
 
 
-def time_command(words, database, repeats):
+def time_command(words, database, *, first_too=True):
     """The first and the warm run. Each starts from the same database."""
-    before = (
-        database.read_bytes() if words[0] in ("tournament", "tune") and database.exists() else None
-    )
+    changes_it = words[0] in ("tournament", "tune") and database.exists()
+    before = database.read_bytes() if changes_it else None
 
     def run(env):
-        if before is not None:
-            database.write_bytes(before)
-        elif words[0] == "load" or words[:2] == ["tournament", "new"]:
+        if words[0] == "load" or words[:2] == ["tournament", "new"]:
             database.unlink(missing_ok=True)
-        return process("-m", "sportsrank", "--db", database, *words, env=env)
+        elif before is not None:
+            database.write_bytes(before)
+        arguments = ("-m", "sportsrank", "--db", database, *words)
+        return process(*arguments, env=env, most_seconds=MOST_SECONDS)
 
     with tempfile.TemporaryDirectory() as cache:
-        env = {**os.environ, "NUMBA_CACHE_DIR": cache}
-        first, _ = run(env)
-        # A job that takes long and compiles little is steady enough to time once more only.
-        warm, megabytes = min(run(env) for _ in range(repeats if first < 15 else 1))
+        env = {**os.environ, "NUMBA_CACHE_DIR": cache} if first_too else None
+        first = run(env)[0] if first_too else None
+        runs = [run(env)]
+        runs += [run(env) for _ in range(2 if runs[0][0] < 1.5 else 0)]
+    warm, megabytes = min(runs)
     return {"first": first, "warm": warm, "megabytes": megabytes}
 
 
@@ -131,11 +136,14 @@ def time_league(name, jobs, folder):
         values["out"] = str(folder / job)
         words = shlex.split(command.format(**{k: shlex.quote(v) for k, v in values.items()}))
         timed_on = database if job != "tune" else _copy(database)
-        rows[job] = time_command(words, timed_on, repeats=3)
+        rows[job] = time_command(words, timed_on, first_too=name != "atp-x10")
         if job == "load":
             values |= in_child("describe", str(database), day, a, b)
-        rows[job]["python"] = in_child("time_call", str(database), call, values)
-        print(name, job, {k: round(v, 3) for k, v in rows[job].items()}, file=sys.stderr)
+        finished = rows[job]["warm"] < MOST_SECONDS
+        rows[job]["python"] = (
+            in_child("time_call", str(database), call, values) if finished else None
+        )
+        print(name, job, rows[job], file=sys.stderr)
     rows["weekly ratings"] = in_child("time_histories", str(database), name in ("club", "nba"))
     return rows
 
@@ -195,7 +203,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for command in OTHER_COMMANDS[: 1 if options.job else None]:
             words = shlex.split(command.format(out=shlex.quote(f"{folder}/out")))
-            others[command] = time_command(words, Path(folder) / "cup.db", repeats=3)
+            others[command] = time_command(words, Path(folder) / "cup.db")
     show("Seconds", [{"command": name, **row} for name, row in others.items()], formats)
 
     measured, peers = {}, {}
