@@ -58,7 +58,8 @@ class Core:
         self._into_core = sparse.diags_array(1 / unit) @ self._into_core
         scaled = sparse.diags_array(1 / unit) @ balance @ sparse.diags_array(scores[core])
         inverse = linalg.inv(scaled.astype(self._type).toarray(), overwrite_a=True)
-        self._sensitivity: Floats = inverse[: len(teams)]
+        self._sensitivity: Floats = inverse[: len(teams)].copy() if len(others) else inverse
+        self.size = self._sensitivity.size
 
     def response(self) -> Response:
         def apply(residuals: Floats) -> Floats:

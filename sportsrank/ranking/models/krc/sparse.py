@@ -26,6 +26,7 @@ _DAYS_IN_A_BATCH = 64
 # How many days' standard errors are exact: as many as this many operations allow, within limits.
 _EXACT_WORK = 1e10
 _LEAST_EXACT_DAYS = 3
+_MOST_ENTRIES_KEPT = 15_000_000
 
 
 class State(NamedTuple):
@@ -41,7 +42,7 @@ class SparseWalk(Walk):
         super().__init__(evidence, days, hindsight=hindsight)
         self._sides = evidence.appearances
         self._behind: list[Floats] = []
-        self._last_core: tuple[tuple[int, bytes], Core] | None = None
+        self._cores: dict[tuple[int, bytes], Core] = {}
 
     def solve(self, teams: Sequence[Ints]) -> list[Solution]:
         def batch(first: int) -> list[Solution]:
@@ -87,13 +88,17 @@ class SparseWalk(Walk):
         from sportsrank.ranking.models.krc.core import Core
 
         key = (time, teams.tobytes())
-        if self._last_core is None or self._last_core[0] != key:
+        if key not in self._cores:
+            # Bands go through the days several times, so the earliest are kept, and the latest.
+            if sum(core.size for core in self._cores.values()) > _MOST_ENTRIES_KEPT:
+                self._cores.popitem()
             day = self.days[time : time + 1]
             (near,) = self.evidence.windows(day, _LEAST_WEIGHT, hindsight=self.hindsight)
             (state,) = self._states(day)
-            core = Core(self.evidence, day[0], near, state.scores, state.prior_matches, teams)
-            self._last_core = key, core
-        return self._last_core[1]
+            self._cores[key] = Core(
+                self.evidence, day[0], near, state.scores, state.prior_matches, teams
+            )
+        return self._cores[key]
 
     def _states(self, days: Floats) -> Iterator[State]:
         evidence, clock = self.evidence, self.evidence.clock
