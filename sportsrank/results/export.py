@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -28,12 +29,16 @@ def unguard_formula(text: str) -> str:
 def write_csv(table: "Table", stream: TextIO) -> None:
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(map(guard_formula, table.columns))
-    writer.writerows(zip(*(_csv_cells(table[name]) for name in table.columns), strict=True))
+    for part in table.parts():
+        writer.writerows(zip(*(_csv_cells(part[name]) for name in part.columns), strict=True))
 
 
 def write_json(table: "Table", stream: TextIO) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str).encode
-    stream.write("[" + ",\n ".join(map(encode, table)) + "]\n")
+    stream.write("[")
+    for number, part in enumerate(table.parts()):
+        stream.write((",\n " if number else "") + ",\n ".join(map(encode, part)))
+    stream.write("]\n")
 
 
 def write_workbook(table: "Table", path: Path) -> None:
@@ -72,7 +77,10 @@ def save(table: "Table", path: str | Path) -> None:
 
 
 def _csv_cells(values: list[Any]) -> list[Any]:
-    if any(isinstance(value, bool) for value in values):
-        return [str(value).lower() if isinstance(value, bool) else value for value in values]
-    guarded = {value: guard_formula(value) for value in set(values) if isinstance(value, str)}
-    return [guarded.get(value, value) for value in values] if guarded else values
+    kinds = set(map(type, values))
+    if bool in kinds:
+        values = [str(value).lower() if isinstance(value, bool) else value for value in values]
+    if not kinds & {str, date}:
+        return values
+    text = {v: guard_formula(str(v)) for v in set(values) if isinstance(v, str | date)}
+    return [text.get(value, value) for value in values]

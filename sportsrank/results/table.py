@@ -18,6 +18,7 @@ Column: TypeAlias = Sequence[Any] | NDArray[Any]
 Format: TypeAlias = str | Callable[[float], str]
 
 _PREVIEW_ROWS = 60
+_PART_ROWS = 50_000
 # Control characters in a name must not reach a terminal as commands.
 _VISIBLE = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
 
@@ -48,7 +49,14 @@ class Table:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows())
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
-        return zip(*map(_plain, self.columns.values()), strict=True)
+        for part in self.parts():
+            yield from zip(*map(_plain, part.columns.values()), strict=True)
+
+    def parts(self) -> Iterator["Table"]:
+        """Some rows at a time, so that millions of cells are never all Python objects at once."""
+        for start in range(0, len(self), _PART_ROWS):
+            rows = slice(start, start + _PART_ROWS)
+            yield Table({name: column[rows] for name, column in self.columns.items()})
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -118,12 +126,12 @@ def whole_where_possible(numbers: NDArray[Any]) -> Column:
 
 
 def _plain(column: Column) -> list[Any]:
-    if isinstance(column, np.ndarray) and column.dtype != object:
-        values: list[Any] = column.tolist()
-        if column.dtype.kind != "f":
-            return values
-    else:
-        values = [value.item() if isinstance(value, np.generic) else value for value in column]
+    values: list[Any] = column.tolist() if isinstance(column, np.ndarray) else list(column)
+    kinds = set(map(type, values))
+    if any(issubclass(kind, np.generic) for kind in kinds):
+        values = [value.item() if isinstance(value, np.generic) else value for value in values]
+    elif float not in kinds:
+        return values
     return [None if value != value else value for value in values]
 
 

@@ -66,3 +66,9 @@ def test_a_notebook_shows_names_as_text():
 def test_scores_are_whole_unless_some_are_fractions():
     assert repr(whole_where_possible(np.array([3.0, np.nan]))) == "[3, None]"
     assert list(whole_where_possible(np.array([0.5, 1]))) == [0.5, 1]
+
+
+def test_a_long_table_exports_whole(monkeypatch):
+    whole = [written(write) for write in (export.write_csv, export.write_json)]
+    monkeypatch.setattr("sportsrank.results.table._PART_ROWS", 1)
+    assert [written(write) for write in (export.write_csv, export.write_json)] == whole
