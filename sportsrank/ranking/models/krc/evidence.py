@@ -33,10 +33,16 @@ class Prior(NamedTuple):
 
 
 class Appearances(NamedTuple):
-    """Each side of each match, team by team in order of day."""
+    """Each side of each match, team by team in order of day.
 
+    Teams are numbered by debut, so that those of one era lie together in memory.
+    """
+
+    teams: Ints
+    """For each of those numbers, the team."""
+    team_by_match: Ints
+    """The numbers of the home and the away side of each match in turn."""
     bounds: Ints
-    match: Ints
     match_day: Ints
     """The position of its day among the days with matches."""
     opponent: Ints
@@ -102,16 +108,22 @@ class Evidence:
 
     @cached_property
     def appearances(self) -> Appearances:
-        matches, order = self.matches, self.careers.order
-        match = order >> 1
+        matches, careers = self.matches, self.careers
+        by_debut = np.argsort(np.append(careers.order, 0)[careers.bounds[:-1]], kind="stable")
+        lengths = np.diff(careers.bounds)[by_debut]
+        bounds = np.concatenate(([0], np.cumsum(lengths)))
+        moved = np.repeat(careers.bounds[by_debut] - bounds[:-1], lengths)
+        order = careers.order[np.arange(len(moved)) + moved]
         match_day = np.cumsum(np.diff(matches.day, prepend=matches.day[0]) > 0, dtype=np.uint32)
         rates = np.column_stack((self.to_home, self.to_away)).ravel()
-        teams = np.column_stack((matches.home, matches.away)).ravel().astype(np.uint32)
+        numbers = np.argsort(by_debut).astype(np.uint32)
+        teams = numbers[np.column_stack((matches.home, matches.away)).ravel()]
         other_side = order ^ 1
         return Appearances(
-            self.careers.bounds,
-            match.astype(np.int32),
-            match_day[match],
+            by_debut,
+            teams,
+            bounds,
+            match_day[order >> 1],
             teams[other_side],
             rates[order],
             rates[other_side],

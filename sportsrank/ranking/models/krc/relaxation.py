@@ -24,29 +24,40 @@ class Flows(NamedTuple):
     weight: Floats
 
 
-@compiled
-def gather(sides: Appearances, start: int, stop: int, day_weights: Floats, cursors: Ints) -> Flows:
-    """The flows of the matches from ``start`` to ``stop``.
+class Window(NamedTuple):
+    """The matches in play, which only ever move forward, and room for their flows."""
 
-    ``cursors`` holds each team's range of appearances in the previous window, and moves forward.
-    """
-    size = len(cursors)
-    place = np.empty(size, np.uint32)
-    teams = np.empty(size, np.int64)
+    rows: Ints
+    """The first match, and the one after the last."""
+    cursors: Ints
+    """The same for each team, as positions among the appearances."""
+    source: Ints
+    rate: Floats
+
+    @classmethod
+    def empty(cls, sides: Appearances, most_matches: int) -> "Window":
+        cursors = np.repeat(sides.bounds[:-1, None], 2, axis=1)
+        room = 2 * most_matches
+        return cls(np.zeros(2, np.int64), cursors, np.empty(room, np.uint32), np.empty(room))
+
+
+@compiled
+def gather(sides: Appearances, window: Window, start: int, stop: int, day_weights: Floats) -> Flows:
+    """Move the window to the matches from ``start`` to ``stop``, and give their flows."""
+    cursors, source, rate = window.cursors, window.source, window.rate
+    for end, row in enumerate((start, stop)):
+        for side in range(2 * window.rows[end], 2 * row):
+            cursors[sides.team_by_match[side], end] += 1
+        window.rows[end] = row
+    place = np.empty(len(cursors), np.uint32)
+    teams = np.empty(len(cursors), np.int64)
     count = 0
-    for team in range(size):
-        first, last, end = cursors[team, 0], cursors[team, 1], sides.bounds[team + 1]
-        while first < end and sides.match[first] < start:
-            first += 1
-        while last < end and sides.match[last] < stop:
-            last += 1
-        cursors[team, 0], cursors[team, 1] = first, last
-        if last > first:
+    for team in range(len(cursors)):
+        if cursors[team, 1] > cursors[team, 0]:
             place[team], teams[count] = count, team
             count += 1
 
     bounds = np.zeros(count + 1, np.uint32)
-    source, rate = np.empty(2 * (stop - start), np.uint32), np.empty(2 * (stop - start))
     outflow, weight = np.empty(count), np.empty(count)
     # Unsigned indices spare numba a test for negative ones.
     entry = np.uint64(0)
@@ -60,7 +71,7 @@ def gather(sides: Appearances, start: int, stop: int, day_weights: Floats, curso
             total_weight += match_weight
             entry += np.uint64(1)
         bounds[row + 1], outflow[row], weight[row] = entry, total_outflow, total_weight
-    return Flows(teams[:count], bounds, source, rate, outflow, weight)
+    return Flows(sides.teams[teams[:count]], bounds, source, rate, outflow, weight)
 
 
 @compiled

@@ -11,7 +11,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import SportsrankError
 from sportsrank.progress import track
 from sportsrank.ranking.models.krc.evidence import Evidence
-from sportsrank.ranking.models.krc.relaxation import gather, relax
+from sportsrank.ranking.models.krc.relaxation import Window, gather, relax
 from sportsrank.ranking.models.krc.walk import Response, Solution, Walk
 
 if TYPE_CHECKING:
@@ -103,17 +103,17 @@ class SparseWalk(Walk):
     def _states(self, days: Floats) -> Iterator[State]:
         evidence, clock = self.evidence, self.evidence.clock
         tolerance = _TOLERANCE_OF_ONE_DAY if len(days) == 1 else _TOLERANCE_OF_A_SERIES
-        cursors = np.repeat(self._sides.bounds[:-1, None], 2, axis=1)
         day_weights = np.zeros(len(clock.days))
         scores = np.ones(self.size)
         visible = evidence.visible(days, hindsight=self.hindsight)
         windows = evidence.windows(days, _LEAST_WEIGHT, hindsight=self.hindsight)
+        window = Window.empty(self._sides, max(near.stop - near.start for near in windows))
         for now, near, known in zip(clock(days), windows, visible, strict=True):
             start, stop = near.start, near.stop
             if stop > start:
                 first, last = np.searchsorted(clock.days, evidence.matches.day[[start, stop - 1]])
                 day_weights[first : last + 1] = evidence.weight(clock.times[first : last + 1] - now)
-            flows = gather(self._sides, start, stop, day_weights, cursors)
+            flows = gather(self._sides, window, start, stop, day_weights)
             prior, idle = (evidence.prior(w, known) for w in (flows.weight, np.zeros(1)))
             solved = scores[flows.teams]
             if not relax(
