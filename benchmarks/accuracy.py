@@ -23,7 +23,7 @@ PERIODS = {
     "premier-league": ("2015-08-01", 0.9785, 0.9720),
     "internationals": ("2015-01-01", 0.8670, 0.8610),
     "atp": ("2015-01-01", None, 0.6140),
-    "nfl": ("2005-08-01", None, None),
+    "nfl": ("2010-08-01", None, None),
 }
 MODELS = ("state-space", "krc", "elo")
 TIMES_FASTER = 20

@@ -1,11 +1,12 @@
 """Ranks and ratings through time."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import Floats, Ints
+from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.as_it_stood import eras, spliced
 from sportsrank.ranking.inference.bands import bands, critical_values
@@ -17,6 +18,9 @@ from sportsrank.ranking.period import Period
 from sportsrank.ranking.power_ranking import RATING_FORMATS
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.table import Column, Table
+
+# Days are ranked in blocks of about this many rows, which stay in the processor's cache.
+_BLOCK_ROWS = 30_000
 
 
 class BandOptions(NamedTuple):
@@ -69,9 +73,8 @@ def rating_history(
         compared = spliced([inquiry.compared(part) for part in parts], scales)
     teams = np.concatenate(fields)
     sizes = np.array([len(field) for field in fields])
-    values, scores, ranks, rows = _standing(ratings, sizes)
     is_shown = np.ones(len(teams), bool) if shown is None else np.isin(teams, shown)
-    rows = rows[is_shown[rows]]
+    rows, ranks, values, scores = _standings(ratings, sizes, is_shown)
 
     def standard_errors() -> Floats:
         each_day = zip(track(fields, "Standard errors"), ratings.standard_errors(), strict=True)
@@ -81,12 +84,12 @@ def rating_history(
     if not inquiry.results.is_dated:
         dates[:] = np.datetime64("NaT")
     columns: dict[str, Column | Callable[[], Column]] = {
-        "date": np.repeat(dates, sizes)[rows],
-        "team": np.array(inquiry.results.teams, object)[teams[rows]],
-        "rank": ranks[rows],
-        "rating": values[rows],
+        "date": lambda: np.repeat(dates, sizes)[rows],
+        "team": lambda: np.array(inquiry.results.teams, object)[teams[rows]],
+        "rank": ranks,
+        "rating": values,
         "rating_se": standard_errors,
-        "score": scores[rows],
+        "score": scores,
     }
     if band_options is not None:
         level, joint, side = band_options
@@ -126,15 +129,28 @@ def _days_and_fields(
     return days[kept], [fields[time] for time in np.flatnonzero(kept)]
 
 
-def _standing(ratings: Ratings, sizes: Ints) -> tuple[Floats, Floats, Ints, Ints]:
+def _standings(ratings: Ratings, sizes: Ints, is_shown: Bools) -> tuple[Ints, Ints, Floats, Floats]:
+    """The shown rows by day and then by rank, with their ranks, ratings and scores."""
+    starts = np.cumsum(sizes) - sizes
+    firsts = np.flatnonzero(np.diff(starts // _BLOCK_ROWS, prepend=-1)).tolist()
+    blocks = []
+    for first, stop in pairwise([*firsts, len(sizes)]):
+        values = ratings.scale * np.concatenate(ratings.values[first:stop])
+        values, scores, ranks, order = _standing(values, sizes[first:stop])
+        order = order[is_shown[starts[first] + order]]
+        blocks.append((starts[first] + order, ranks[order], values[order], scores[order]))
+    rows, ranks, values, scores = map(np.concatenate, zip(*blocks, strict=True))
+    return rows, ranks, values, scores
+
+
+def _standing(values: Floats, sizes: Ints) -> tuple[Floats, Floats, Ints, Ints]:
     """Ratings, scores and ranks, day after day, and the order that sorts each day by rank."""
     starts = np.cumsum(sizes) - sizes
 
     def day_totals(numbers: Floats) -> Floats:
         return np.repeat(np.add.reduceat(numbers, starts), sizes)
 
-    values = np.concatenate(ratings.values)
-    values = ratings.scale * (values - day_totals(values) / np.repeat(sizes, sizes))
+    values = values - day_totals(values) / np.repeat(sizes, sizes)
     scores = np.exp(values)
     descending = -tidy(values)
     days = zip(starts.tolist(), sizes.tolist(), strict=True)
