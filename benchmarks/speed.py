@@ -4,8 +4,8 @@
 
 "First" is a new process with nothing compiled yet, and "warm" the best of the processes after it.
 "Python" is the library call alone, repeated in one process on a History that is already in
-memory. A command is stopped after a minute, and shown as inf. Compiling does not depend on size,
-so the largest league has no first run.
+memory. A command is stopped after three minutes, and shown as inf. Compiling does not depend on
+size, so the largest league has no first run.
 
 The peers take minutes, so their times are kept in benchmarks/out until --peers is given.
 """
@@ -85,7 +85,7 @@ OTHER_COMMANDS = [
     "report tournament Cup --out {out}/cup",
     "tournament simulate --teams 20 --top 4 --policy kl-lucb --policy laps",
 ]
-MOST_SECONDS = 60
+MOST_SECONDS = 180
 PEER_LEAGUES = ("nba", "atp")
 
 
@@ -181,6 +181,9 @@ def targets(measured, peers, imports, help_seconds):
         if league == "atp":
             lead = static / figure(league, "weekly ratings", "static")
             yield "ATP static fit, evalica / krc", lead, ">=", 2
+    for by in ("krc", "state-space", "static"):
+        growth = figure("atp-x10", "weekly ratings", by) / figure("atp", "weekly ratings", by)
+        yield f"ten times the ATP: all ratings in memory, {by}", growth, "<=", 12
     for job in JOBS:
         for column in ("warm", "megabytes"):
             growth = figure("atp-x10", job, column) / figure("atp", job, column)
