@@ -10,6 +10,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from sportsrank.domain.base import Base
 from sportsrank.domain.match import Match
+from sportsrank.domain.named import Named
 from sportsrank.domain.result import Details
 from sportsrank.domain.season import Season
 from sportsrank.domain.setting import Setting
@@ -27,9 +28,10 @@ from sportsrank.settings.configuration import Configuration
 from sportsrank.settings.presets import find_sport, preset
 
 
-class League(Base):
+class League(Named, Base):
     """Teams that are ranked together. Get one from :meth:`Store.league`."""
 
+    noun = "league"
     __tablename__ = "leagues"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -46,12 +48,6 @@ class League(Base):
 
     def __repr__(self) -> str:
         return f"<League {self.name}>"
-
-    @validates("name")
-    def _keep_key_in_step(self, _: str, name: str) -> str:
-        name = clean_name(name, "league")
-        self.key = name_key(name)
-        return name
 
     @validates("sport")
     def _check_sport(self, _: str, sport: str) -> str:

@@ -6,11 +6,10 @@ from typing import TypedDict
 
 from sportsrank.domain.base import to_code
 from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.results.codes import Code, DecidedBy, Stage, Status
+from sportsrank.results.codes import CUT_SHORT, Code, DecidedBy, Stage, Status
 from sportsrank.results.days import DateLike
 
 _LARGEST_SCORE = 1e6
-_UNFINISHED = (DecidedBy.RETIREMENT, DecidedBy.DISQUALIFICATION)
 WITH_RESULT = (Status.PLAYED, Status.AWARDED)
 
 
@@ -72,7 +71,7 @@ class Result:
         if status is None:
             stays_awarded = self.status == Status.AWARDED and how == self.decided_by
             status = Status.AWARDED if stays_awarded or how == DecidedBy.WALKOVER else Status.PLAYED
-        off_the_field = status == Status.AWARDED or how in _UNFINISHED
+        off_the_field = status == Status.AWARDED or how in CUT_SHORT
         if by_score not in (None, outcome, Outcome.DRAW) and not off_the_field:
             raise SportsrankError(
                 f"The score {home:g}-{away:g} says otherwise. Give the right score too, "

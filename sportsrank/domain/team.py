@@ -5,10 +5,11 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, or_, select, true, update
-from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from sportsrank.domain.base import Base, part_of
 from sportsrank.domain.match import Match, Original
+from sportsrank.domain.named import Named
 from sportsrank.domain.season import PointsAdjustment
 from sportsrank.domain.text import clean_name
 from sportsrank.errors import SportsrankError
@@ -18,9 +19,10 @@ if TYPE_CHECKING:
     from sportsrank.domain.league import League
 
 
-class Team(Base):
+class Team(Named, Base):
     """A club, a nation or a player. Names that differ only in case or spacing are one team."""
 
+    noun = "team"
     __tablename__ = "teams"
     __table_args__ = (
         UniqueConstraint("league_id", "key"),
@@ -41,12 +43,6 @@ class Team(Base):
 
     def __repr__(self) -> str:
         return f"<Team {self.name}>"
-
-    @validates("name")
-    def _keep_key_in_step(self, _: str, name: str) -> str:
-        name = clean_name(name, "team")
-        self.key = name_key(name)
-        return name
 
     @property
     def matches(self) -> list[Match]:
@@ -181,9 +177,10 @@ class Team(Base):
         return result.outcome, result.home_score, result.away_score
 
 
-class Alias(Base):
+class Alias(Named, Base):
     """Another name, and perhaps another id, under which files list a team."""
 
+    noun = "team"
     __tablename__ = "aliases"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -196,12 +193,6 @@ class Alias(Base):
     """With either date, the name means this team only in matches between them."""
 
     team: Mapped[Team] = relationship(back_populates="aliases")
-
-    @validates("name")
-    def _keep_key_in_step(self, _: str, name: str) -> str:
-        name = clean_name(name, "team")
-        self.key = name_key(name)
-        return name
 
     @property
     def is_dated(self) -> bool:

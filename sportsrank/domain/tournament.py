@@ -4,12 +4,11 @@ It keeps its own names and results, so it outlives any change to the league that
 """
 
 from sqlalchemy import BigInteger, CheckConstraint, ForeignKey, Index, UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from sportsrank.domain.base import Base, part_of
 from sportsrank.domain.league import League
-from sportsrank.domain.text import clean_name
-from sportsrank.names import name_key
+from sportsrank.domain.named import Named
 
 
 class Entrant(Base):
@@ -49,9 +48,10 @@ class TournamentMatch(Base):
     """The same result, as a match of the league."""
 
 
-class Tournament(Base):
+class Tournament(Named, Base):
     """Run one through :func:`sportsrank.tournament.live.open_tournament`."""
 
+    noun = "tournament"
     __tablename__ = "tournaments"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -82,9 +82,3 @@ class Tournament(Base):
 
     def __repr__(self) -> str:
         return f"<Tournament {self.name}>"
-
-    @validates("name")
-    def _keep_key_in_step(self, _: str, name: str) -> str:
-        name = clean_name(name, "tournament")
-        self.key = name_key(name)
-        return name

@@ -33,3 +33,7 @@ class DecidedBy(Code):
     RETIREMENT = 3
     WALKOVER = 4
     DISQUALIFICATION = 5
+
+
+# The score of such a match is only how far it had got.
+CUT_SHORT = (DecidedBy.RETIREMENT, DecidedBy.DISQUALIFICATION)

@@ -3,13 +3,12 @@
 import numpy as np
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.results.codes import DecidedBy
+from sportsrank.results.codes import CUT_SHORT
 from sportsrank.results.history import History
 
 # 2 to this power is far from overflowing, even when multiplied by a sum of scores.
 _LONGEST_SPAN = 512
 _SPREAD_HALF_LIFE = 3650
-_CUT_SHORT = (DecidedBy.RETIREMENT, DecidedBy.DISQUALIFICATION)
 
 
 def fading_cumsum(values: Floats, time: Floats) -> Floats:
@@ -49,7 +48,7 @@ def margins(matches: History) -> Floats:
     margin = matches.home_score - matches.away_score
     # A tennis player can win with fewer games. That is a close match, not a defeat.
     margin[margin * (matches.outcome - 0.5) < 0] = 0
-    margin[np.isin(matches.decided_by, _CUT_SHORT)] = np.nan
+    margin[np.isin(matches.decided_by, CUT_SHORT)] = np.nan
     return margin
 
 

@@ -13,6 +13,7 @@ from sportsrank.progress import track
 from sportsrank.ranking.models.krc.evidence import Evidence
 from sportsrank.ranking.models.krc.relaxation import Window, gather, relax
 from sportsrank.ranking.models.krc.walk import Response, Solution, Walk
+from sportsrank.ranking.ratings import centred_variance
 
 if TYPE_CHECKING:
     from sportsrank.ranking.models.krc.core import Core
@@ -69,7 +70,6 @@ class SparseWalk(Walk):
         """Exact on evenly spaced days. Between them, a team's variance is taken to fall in
         proportion as the weight of its matches rises, which is mostly right to a tenth."""
         from sportsrank.ranking.models.krc.core import LEAST_CORE_SIZE
-        from sportsrank.ranking.ratings import centred_variance
 
         size = min(self.size, max(LEAST_CORE_SIZE, *map(len, teams)))
         count = min(len(teams), max(_LEAST_EXACT_DAYS, int(_EXACT_WORK / size**3)))
