@@ -13,8 +13,8 @@ import numpy as np
 from benchmarks.accuracy_peers import PEERS
 from benchmarks.common import OUT, league, show
 from sportsrank import Ranker
-from sportsrank.forecasting import scoring
-from sportsrank.forecasting.backtest import backtest, forecastable_rows, walk_forward
+from sportsrank.forecasting.evaluation import scoring
+from sportsrank.forecasting.evaluation.backtest import backtest, forecastable_rows, walk_forward
 from sportsrank.results.days import sunday_before
 
 # The first day of each test period, and the targets for krc and for the best model.

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from sportsrank.ranking.models.schedule import Careers
+from sportsrank.ranking.models.inputs.schedule import Careers
 from sportsrank.results.days import sunday_before
 
 YEAR = 365

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.common import OUT, league, show
 from sportsrank import Ranker, odds, standings
-from sportsrank.forecasting.scoring import reliability
+from sportsrank.forecasting.evaluation.scoring import reliability
 from sportsrank.reports.charts import style
 from sportsrank.results.days import to_date
 from sportsrank.results.season import table_matches

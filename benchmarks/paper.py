@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks.common import OUT, league, shared, show
 from sportsrank import Ranker
-from sportsrank.ranking.inference.given import GivenErrors
+from sportsrank.ranking.inference.from_covariance import CovarianceErrors
 from sportsrank.ranking.inference.procedure import Procedure
 from sportsrank.ranking.inference.properties import AtWorst, p_values
-from sportsrank.ranking.models.krc_paper import Walk
+from sportsrank.ranking.models.krc_paper import PaperWalk
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.reports.charts import style
 
@@ -47,10 +47,10 @@ def static_rejections(case, meetings, gap, team, repeats, rng):
     for _ in range(repeats):
         # A pair's multipliers sum to one normal, so its count of wins is all that is needed.
         won = rng.binomial(meetings, chance) / meetings
-        walk = Walk(100, first, second, won)
+        walk = PaperWalk(100, first, second, won)
         squares = won * (1 - walk.chances) ** 2 + (1 - won) * walk.chances**2
         influence = walk.influence(np.arange(len(won)), np.sqrt(squares / meetings))
-        errors = GivenErrors((influence @ influence.T).toarray())
+        errors = CovarianceErrors((influence @ influence.T).toarray())
         ratings = Ratings(np.zeros(1), [np.arange(100)], [walk.scores], errors)
         subject = np.array([team - 1])
         rejected.append([p_values(ratings, subject, [AtWorst(30)], p, rng)[0] for p in procedures])

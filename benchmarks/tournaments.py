@@ -14,9 +14,9 @@ import numpy as np
 
 from benchmarks.common import process, show
 from sportsrank import Store, TournamentScheduler, simulate
-from sportsrank.tournament.instances import generated
 from sportsrank.tournament.live import save_tournament
-from sportsrank.tournament.rules import Rules
+from sportsrank.tournament.rules import TournamentRules
+from sportsrank.tournament.simulated.instances import generated
 from tests.tournament.events import names, play
 from tests.tournament.plain_lucb import plain_lucb
 
@@ -103,7 +103,7 @@ def estimates(runs):
     for teams, top, epsilon in ((5, 1, 0.1), (14, 4, 0.05), (14, 4, 0.2), (40, 4, 0.1)):
         for policy in ("lucb", "kl-lucb", "laps", "bayes"):
             options = {"policy": policy, "top": top, "epsilon": epsilon}
-            said = Rules.choose(teams, **options).likely_cost(teams)
+            said = TournamentRules.choose(teams, **options).likely_cost(teams)
             spread, level = (
                 round(simulate(runs=max(runs // 100, 2), **options, **field)["mean_matches"][0])
                 for field in ({"teams": teams}, {"matrix": np.full((teams, teams), 0.5)})
@@ -120,7 +120,7 @@ def speed(runs):
 
     rows = []
     for policy in ("lucb", "kl-lucb"):
-        truth = generated("skill", 20, Rules.choose(20, 4))(np.random.default_rng(0))
+        truth = generated("skill", 20, TournamentRules.choose(20, 4))(np.random.default_rng(0))
         options = {"policy": policy, "top": 4, "matrix": truth.share, "cores": 1}
         simulate(runs=1, **options)
         ours = seconds_a_match(lambda o=options: 50 * simulate(runs=50, **o)["mean_matches"][0])

@@ -17,24 +17,24 @@ _HOMES = {
     "Table": "results.table",
     "Team": "domain.team",
     "TournamentScheduler": "tournament.scheduler",
-    "backtest": "forecasting.backtest",
-    "experiments": "tournament.experiments",
+    "backtest": "forecasting.evaluation.backtest",
+    "experiments": "tournament.simulated.experiments",
     "forecast": "forecasting.forecast",
     "leagues": "storage.listings",
     "load": "importing.load",
-    "luck": "forecasting.luck",
+    "luck": "forecasting.season.luck",
     "matches": "results.listings",
-    "odds": "forecasting.odds",
-    "rank_bands": "ranking.estimates",
-    "read_results": "importing.read",
-    "report_season": "reports.season",
-    "report_tournament": "reports.tournament",
-    "report_weekly": "reports.weekly",
+    "odds": "forecasting.season.odds",
+    "rank_bands": "ranking.questions.rank_bands",
+    "read_results": "importing.read_results",
+    "report_season": "reports.season.site",
+    "report_tournament": "reports.tournament.page",
+    "report_weekly": "reports.weekly.files",
     "seasons": "results.listings",
-    "simulate": "tournament.simulation",
+    "simulate": "tournament.simulated.simulation",
     "standings": "results.standings",
     "teams": "results.listings",
-    "tune": "forecasting.tune",
+    "tune": "forecasting.evaluation.tune",
 }
 __all__ = list(_HOMES)
 
@@ -44,18 +44,18 @@ if TYPE_CHECKING:
     from sportsrank.domain.season import Season as Season
     from sportsrank.domain.team import Team as Team
     from sportsrank.errors import SportsrankError as SportsrankError
-    from sportsrank.forecasting.backtest import backtest as backtest
+    from sportsrank.forecasting.evaluation.backtest import backtest as backtest
+    from sportsrank.forecasting.evaluation.tune import tune as tune
     from sportsrank.forecasting.forecast import forecast as forecast
-    from sportsrank.forecasting.luck import luck as luck
-    from sportsrank.forecasting.odds import odds as odds
-    from sportsrank.forecasting.tune import tune as tune
+    from sportsrank.forecasting.season.luck import luck as luck
+    from sportsrank.forecasting.season.odds import odds as odds
     from sportsrank.importing.load import load as load
-    from sportsrank.importing.read import read_results as read_results
-    from sportsrank.ranking.estimates import rank_bands as rank_bands
+    from sportsrank.importing.read_results import read_results as read_results
+    from sportsrank.ranking.questions.rank_bands import rank_bands as rank_bands
     from sportsrank.ranking.ranker import Ranker as Ranker
-    from sportsrank.reports.season import report_season as report_season
-    from sportsrank.reports.tournament import report_tournament as report_tournament
-    from sportsrank.reports.weekly import report_weekly as report_weekly
+    from sportsrank.reports.season.site import report_season as report_season
+    from sportsrank.reports.tournament.page import report_tournament as report_tournament
+    from sportsrank.reports.weekly.files import report_weekly as report_weekly
     from sportsrank.results.history import History as History
     from sportsrank.results.listings import matches as matches
     from sportsrank.results.listings import seasons as seasons
@@ -64,9 +64,9 @@ if TYPE_CHECKING:
     from sportsrank.results.table import Table as Table
     from sportsrank.storage.listings import leagues as leagues
     from sportsrank.storage.store import Store as Store
-    from sportsrank.tournament.experiments import experiments as experiments
     from sportsrank.tournament.scheduler import TournamentScheduler as TournamentScheduler
-    from sportsrank.tournament.simulation import simulate as simulate
+    from sportsrank.tournament.simulated.experiments import experiments as experiments
+    from sportsrank.tournament.simulated.simulation import simulate as simulate
 else:
 
     def __getattr__(name: str) -> object:

@@ -80,7 +80,7 @@ def odds(league: str | None, model: str | None, positions: bool, **asked: Any) -
       sportsrank odds
       sportsrank odds --assume "Arsenal beats Chelsea" --assume "Leeds 1-1 Fulham"
     """
-    from sportsrank.forecasting.odds import odds
+    from sportsrank.forecasting.season.odds import odds
 
     found = odds(_ranker(league, model), **asked)
     return found.with_positions() if positions else found
@@ -123,8 +123,8 @@ def backtest(league: str | None, show: str, predictions: Path | None, **asked: A
     Example:
       sportsrank backtest --from 2015-08-01 --model krc --model elo
     """
-    from sportsrank.forecasting.backtest import backtest
-    from sportsrank.forecasting.chances import OUTCOMES
+    from sportsrank.forecasting.evaluation.backtest import backtest
+    from sportsrank.forecasting.presentation import OUTCOMES
     from sportsrank.results.export import write_csv
     from sportsrank.results.table import Table
 
@@ -153,7 +153,7 @@ def tune(league: str | None, as_of: date | None, model: str | None, dry_run: boo
     Example:
       sportsrank tune --as-of 2015-07-31
     """
-    from sportsrank.forecasting.tune import tune
+    from sportsrank.forecasting.evaluation.tune import tune
 
     # The search can take a minute, so the database is not held while it runs.
     ranker = _ranker(league, model)

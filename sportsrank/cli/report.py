@@ -11,7 +11,7 @@ from sportsrank.cli.database import open_store, read_history
 from sportsrank.cli.output import note, say
 
 if TYPE_CHECKING:
-    from sportsrank.reports.report import Report
+    from sportsrank.reports.output.report import Report
 
 _out = click.option(
     "--out",
@@ -57,7 +57,7 @@ def weekly(
       sportsrank report weekly --as-of 2016-01-18 --out week/
     """
     from sportsrank.ranking.ranker import Ranker
-    from sportsrank.reports.weekly import report_weekly
+    from sportsrank.reports.weekly.files import report_weekly
 
     ranker = Ranker(read_history(league), model=model)
     _announce(report_weekly(ranker, out, as_of=as_of, top=top, seed=seed))
@@ -87,7 +87,7 @@ def season(
       sportsrank report season --season 2015-16 --out site/
     """
     from sportsrank.ranking.ranker import Ranker
-    from sportsrank.reports.season import report_season
+    from sportsrank.reports.season.site import report_season
 
     ranker = Ranker(read_history(league), model=model)
     _announce(report_season(ranker, out, season=season, as_of=as_of, top=top, seed=seed))
@@ -103,7 +103,7 @@ def tournament(name: str, out: Path) -> None:
     Example:
       sportsrank report tournament "Darts Open" --out darts/
     """
-    from sportsrank.reports.tournament import report_tournament
+    from sportsrank.reports.tournament.page import report_tournament
     from sportsrank.tournament.live import load_tournament
 
     with open_store() as store:

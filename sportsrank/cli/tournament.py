@@ -55,7 +55,8 @@ def new(name: str, entrants: tuple[str, ...], league: str | None, **rules: Any) 
     Example:
       sportsrank tournament new Cup Ann Bob Cy Di Ed Flo --top 2 --courts 2 --rounds 8
     """
-    from sportsrank.tournament import live, words
+    from sportsrank.tournament import live
+    from sportsrank.tournament.event import words
     from sportsrank.tournament.scheduler import TournamentScheduler
 
     scheduler = TournamentScheduler(_names(entrants), **rules)
@@ -109,7 +110,7 @@ def record(name: str, day: date | None, **result: Any) -> None:
       sportsrank tournament record Cup 1 --winner Ann
       sportsrank tournament record Cup --between Cy,Di --draw
     """
-    from sportsrank.tournament import words
+    from sportsrank.tournament.event import words
 
     def take(scheduler: "TournamentScheduler", _: bool) -> str:
         scheduler.record(**result)
@@ -205,7 +206,7 @@ def extend(name: str, budget: int | None, rounds: int | None) -> None:
     Example:
       sportsrank tournament extend Cup --rounds 2
     """
-    from sportsrank.tournament import words
+    from sportsrank.tournament.event import words
 
     def lengthen(scheduler: "TournamentScheduler", _: bool) -> str:
         scheduler.extend(budget=budget, rounds=rounds)

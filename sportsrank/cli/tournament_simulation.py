@@ -95,7 +95,7 @@ def simulate(matrix: str | None, league: str | None, model: str | None, **rest: 
     Example:
       sportsrank tournament simulate --teams 14 --top 4 --budget 72 --policy bayes swiss
     """
-    from sportsrank.tournament import instances, simulation
+    from sportsrank.tournament.simulated import instances, simulation
 
     if matrix is not None:
         from sportsrank.importing.cells import read_cells
@@ -121,7 +121,7 @@ def experiments(out: Path, **settings: Any) -> None:
     Example:
       sportsrank tournament experiments --out figures/ --runs 100
     """
-    from sportsrank.reports.experiments import report_experiments
+    from sportsrank.reports.tournament.experiments import report_experiments
 
     for path in report_experiments(out, **settings):
         say(str(path))

@@ -9,11 +9,11 @@ from sportsrank.demo import league, tournament
 from sportsrank.errors import SportsrankError
 from sportsrank.importing.load import load
 from sportsrank.ranking.ranker import Ranker
-from sportsrank.reports.folder import check_free, write_files
-from sportsrank.reports.report import INDEX
-from sportsrank.reports.season import report_season
-from sportsrank.reports.tournament import report_tournament
-from sportsrank.reports.weekly import report_weekly
+from sportsrank.reports.output.folder import check_free, write_files
+from sportsrank.reports.output.report import INDEX
+from sportsrank.reports.season.site import report_season
+from sportsrank.reports.tournament.page import report_tournament
+from sportsrank.reports.weekly.files import report_weekly
 from sportsrank.results.export import save
 from sportsrank.storage.store import Store
 from sportsrank.tournament.live import load_tournament, save_tournament

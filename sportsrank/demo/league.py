@@ -50,7 +50,7 @@ _HOME_GOALS = 0.35
 _WEEKS_OF_SUMMER = 12
 
 
-class _Match(NamedTuple):
+class _SimulatedMatch(NamedTuple):
     date: date
     season: str
     home: str
@@ -64,7 +64,7 @@ def simulate_results() -> Table:
     rng = np.random.default_rng(_SEED)
     strengths = _drifting_strengths(rng)
     pyramid = np.arange(len(CLUBS))
-    matches: list[_Match] = []
+    matches: list[_SimulatedMatch] = []
     for year in _YEARS:
         season = list(_season(year, rng.permutation(pyramid[:_SIZE]), strengths, rng))
         matches += season
@@ -73,7 +73,7 @@ def simulate_results() -> Table:
         for _ in range(_WEEKS_OF_SUMMER):
             next(strengths)
     matches.sort(key=lambda match: (match.date, match.home))
-    return Table(dict(zip(_Match._fields, zip(*matches, strict=True), strict=True)))
+    return Table(dict(zip(_SimulatedMatch._fields, zip(*matches, strict=True), strict=True)))
 
 
 def _drifting_strengths(rng: np.random.Generator) -> Iterator[Floats]:
@@ -86,7 +86,7 @@ def _drifting_strengths(rng: np.random.Generator) -> Iterator[Floats]:
 
 def _season(
     year: int, clubs: Ints, strengths: Iterator[Floats], rng: np.random.Generator
-) -> Iterator[_Match]:
+) -> Iterator[_SimulatedMatch]:
     label = f"{year}-{(year + 1) % 100:02}"
     first_saturday = date(year, 8, 22) + timedelta((5 - date(year, 8, 22).weekday()) % 7)
     for week, (pairs, strength) in enumerate(zip(_rounds(clubs), strengths, strict=False)):
@@ -96,7 +96,7 @@ def _season(
             goals = rng.poisson(np.exp([_HOME_GOALS + gap, _AWAY_GOALS - gap])).tolist()
             day = first_saturday + timedelta(weeks=week, days=int(slot >= 5))
             home_score, away_score = goals if played else (None, None)
-            yield _Match(day, label, CLUBS[home], CLUBS[away], home_score, away_score)
+            yield _SimulatedMatch(day, label, CLUBS[home], CLUBS[away], home_score, away_score)
 
 
 def _rounds(clubs: Ints) -> list[Ints]:
@@ -111,7 +111,7 @@ def _rounds(clubs: Ints) -> list[Ints]:
     return first_half + [pairs[:, ::-1] for pairs in first_half]
 
 
-def _merit(club: str, season: list[_Match]) -> tuple[int, int]:
+def _merit(club: str, season: list[_SimulatedMatch]) -> tuple[int, int]:
     margins = [
         (m.home_score - m.away_score) * (1 if m.home == club else -1)
         for m in season

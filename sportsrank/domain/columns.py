@@ -19,7 +19,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import Session
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.domain.match import Match, Original
+from sportsrank.domain.match import Match, MatchBeforeEdit
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 """Keyed by stored column. Dates are datetime64, and a missing score or outcome is NaN."""
@@ -35,14 +35,18 @@ _NO_SCORE, _OTHER_SCORE = 0, 1
 
 
 def read_columns(
-    session: Session, table: type[Match | Original], season_ids: Sequence[int]
+    session: Session, table: type[Match | MatchBeforeEdit], season_ids: Sequence[int]
 ) -> Columns:
     """Every match in those seasons, in order of id.
 
     Fetching rows costs a Python object for each cell. Instead, the database packs a match into
     four integers and joins each of the four into one string, which NumPy parses.
     """
-    link = cast(Match.by_hand, Integer) if table is Match else func.coalesce(Original.match_id, 0)
+    link = (
+        cast(Match.by_hand, Integer)
+        if table is Match
+        else func.coalesce(MatchBeforeEdit.match_id, 0)
+    )
     fields: dict[str, tuple[Any, int]] = {
         "id": (table.id, 31),
         "season_id": (table.season_id, 31),
@@ -110,7 +114,7 @@ def _read_packed(
 
 def _scores(
     session: Session,
-    table: type[Match | Original],
+    table: type[Match | MatchBeforeEdit],
     name: str,
     columns: Columns,
     chosen: ColumnElement[bool],

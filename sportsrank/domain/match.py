@@ -104,17 +104,17 @@ class Match(Facts, Base):
         self.fill(season, *sides, details)
         self.session.flush()
         if self._facts() != before and not self.by_hand:
-            self.session.add(Original(match_id=self.id, **before))
+            self.session.add(MatchBeforeEdit(match_id=self.id, **before))
             self.by_hand = True
             self.session.flush()
 
     def remove(self) -> None:
         """Delete the match. Loading a file that lists it will not bring it back."""
         session = self.session
-        if original := session.scalar(select(Original).filter_by(match_id=self.id)):
+        if original := session.scalar(select(MatchBeforeEdit).filter_by(match_id=self.id)):
             original.match_id = None
         elif not self.by_hand:
-            session.add(Original(**self._facts()))
+            session.add(MatchBeforeEdit(**self._facts()))
         session.flush()
         self.erase()
 
@@ -153,7 +153,7 @@ class Match(Facts, Base):
         return {name: getattr(self, name) for name in FACTS}
 
 
-class Original(Facts, Base):
+class MatchBeforeEdit(Facts, Base):
     """What a file last said of a match that was corrected or removed by hand."""
 
     __tablename__ = "originals"

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, or_, selec
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from sportsrank.domain.base import Base, part_of
-from sportsrank.domain.match import Match, Original
+from sportsrank.domain.match import Match, MatchBeforeEdit
 from sportsrank.domain.named import Named
 from sportsrank.domain.season import PointsAdjustment
 from sportsrank.domain.text import clean_name
@@ -132,12 +132,12 @@ class Team(Named, Base):
     def _take_matches(
         self, other: "Team", since: date | None = None, until: date | None = None
     ) -> None:
-        def within(table: type[Match | Original]) -> ColumnElement[bool]:
+        def within(table: type[Match | MatchBeforeEdit]) -> ColumnElement[bool]:
             return and_(
                 table.date >= since if since else true(), table.date <= until if until else true()
             )
 
-        def between_them(table: type[Match | Original]) -> ColumnElement[bool]:
+        def between_them(table: type[Match | MatchBeforeEdit]) -> ColumnElement[bool]:
             return and_(self._plays_in(table), other._plays_in(table), within(table))
 
         session = self.session
@@ -148,8 +148,8 @@ class Team(Named, Base):
             )
         for match in self.repeats(other, since, until):
             match.erase()
-        session.execute(delete(Original).where(between_them(Original)))
-        for table in (Match, Original):
+        session.execute(delete(MatchBeforeEdit).where(between_them(MatchBeforeEdit)))
+        for table in (Match, MatchBeforeEdit):
             for side in (table.home_id, table.away_id):
                 moved = update(table).where(side == other.id, within(table))
                 session.execute(moved.values({side: self.id}))
@@ -166,7 +166,7 @@ class Team(Named, Base):
         session.execute(delete(Team).filter_by(id=self.id))
         session.expire_all()
 
-    def _plays_in(self, table: type[Match | Original]) -> ColumnElement[bool]:
+    def _plays_in(self, table: type[Match | MatchBeforeEdit]) -> ColumnElement[bool]:
         return or_(table.home_id == self.id, table.away_id == self.id)
 
     def _opponent_id(self, match: Match) -> int:

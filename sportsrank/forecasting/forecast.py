@@ -4,10 +4,16 @@ import numpy as np
 
 from sportsrank.arrays import Ints
 from sportsrank.errors import UsageError
-from sportsrank.forecasting.chances import OUTCOMES, match_columns, percent, thin_evidence, unlinked
-from sportsrank.ranking.models.pairings import Pairings
+from sportsrank.forecasting.presentation import (
+    OUTCOMES,
+    match_columns,
+    percent,
+    thin_evidence,
+    unlinked,
+)
+from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.ranking.ranker import Ranker
-from sportsrank.ranking.staleness import staleness
+from sportsrank.ranking.scope.staleness import staleness
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table

@@ -14,10 +14,10 @@ from sportsrank.importing.changes.find import Changes, find_changes
 from sportsrank.importing.changes.matching import STRAY_SEASON_DAYS, Intent
 from sportsrank.importing.changes.notes import change_notes, listing
 from sportsrank.importing.changes.roster import Roster
-from sportsrank.importing.changes.rows import Stored, day_numbers, file_rows
+from sportsrank.importing.changes.rows import LeagueMatches, day_numbers, file_rows
 from sportsrank.importing.changes.writing import write_changes
-from sportsrank.importing.read import read_sources
-from sportsrank.importing.reading import Reading, SkippedRow
+from sportsrank.importing.read_results import read_sources
+from sportsrank.importing.source_results import Reading, SkippedRow
 from sportsrank.importing.tables.sources import Source
 from sportsrank.names import list_names, name_key
 from sportsrank.results.history import History
@@ -191,7 +191,7 @@ class _Loader:
         try:
             changes = find_changes(
                 rows[~alone],
-                Stored.read(self._store.session, near, list(labels)),
+                LeagueMatches.read(self._store.session, near, list(labels)),
                 stated=stated,
                 superseded=self._superseded,
                 intent=self._intent,

@@ -9,7 +9,6 @@ import numpy as np
 from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.names import find_name
-from sportsrank.ranking.field import Field, find_teams
 from sportsrank.ranking.inference.procedure import (
     DEFAULT_DRAWS,
     DEFAULT_LEVEL,
@@ -18,14 +17,15 @@ from sportsrank.ranking.inference.procedure import (
     PValues,
     Side,
 )
-from sportsrank.ranking.inquiry import Inquiry, Options, PeriodOptions
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.registry import MODELS, model_class
-from sportsrank.ranking.period import Period, When
-from sportsrank.ranking.power_ranking import Ranking, power_ranking
-from sportsrank.ranking.rank_tests import RankTests
-from sportsrank.ranking.rating_history import BandOptions, rating_history
-from sportsrank.ranking.verdict import Verdict
+from sportsrank.ranking.questions.power_ranking import Ranking, power_ranking
+from sportsrank.ranking.questions.question import Options, PeriodOptions, Question
+from sportsrank.ranking.questions.rank_tests import RankTests
+from sportsrank.ranking.questions.rating_history import BandOptions, rating_history
+from sportsrank.ranking.questions.verdict import Verdict
+from sportsrank.ranking.scope.period import Period, When
+from sportsrank.ranking.scope.ranked_teams import RankedTeams, find_teams
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
@@ -137,7 +137,7 @@ class Ranker:
 
         ``varies`` keeps the share of false discoveries to 5% (Benjamini and Yekutieli).
         """
-        from sportsrank.ranking.strength_tests import variation
+        from sportsrank.ranking.questions.strength_tests import variation
 
         return variation(*self._about(**options), p_values)
 
@@ -150,7 +150,7 @@ class Ranker:
         **options: Unpack[PeriodOptions],
     ) -> Verdict:
         """A small p-value shows that the two differed at some time, by default in all seasons."""
-        from sportsrank.ranking.strength_tests import equality
+        from sportsrank.ranking.questions.strength_tests import equality
 
         return equality(*self._about(**_both_ranked(options)), (team, rival), p_values)
 
@@ -199,7 +199,7 @@ class Ranker:
         start: When | None = None,
         end: When | None = None,
         **options: Unpack[Options],
-    ) -> tuple[Inquiry, Period]:
+    ) -> tuple[Question, Period]:
         inquiry = self._inquiry(as_of, **options)
         matches = inquiry.model.matches
         return inquiry, Period(matches, inquiry.as_of, at=at, season=season, start=start, end=end)
@@ -216,14 +216,14 @@ class Ranker:
         step_down: bool | None = None,
         draws: int | None = None,
         seed: Seed = DEFAULT_SEED,
-    ) -> Inquiry:
+    ) -> Question:
         improved = self.model_name != "krc-paper"
         step_down = improved if step_down is None else step_down
         draws = DEFAULT_DRAWS if draws is None else draws
         procedure = Procedure(method, step_down, studentise=improved, draws=draws)
         model = self.model(as_of, static)
-        field = Field(model.history, among, group, min_played)
-        return Inquiry(model, self._day(as_of), field, procedure, np.random.default_rng(seed))
+        field = RankedTeams(model.history, among, group, min_played)
+        return Question(model, self._day(as_of), field, procedure, np.random.default_rng(seed))
 
     def _day(self, as_of: DateLike | None) -> int:
         return self.results.as_of_day(as_of if self.results.is_dated else None)

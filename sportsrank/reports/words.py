@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from sportsrank.forecasting.chances import percent
+from sportsrank.forecasting.presentation import percent
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _RIGHT_TO_LEFT_END = re.compile("(?<=[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc])(?=[,.;] )")

@@ -30,7 +30,7 @@ _NEARLY_A_YEAR, _YEAR = 350, 365
 
 
 @dataclass
-class _Season:
+class _SeasonSpan:
     first: date
     last: date
     label: str | None = None
@@ -67,10 +67,10 @@ def infer_seasons(days: Sequence[int], known: KnownSeasons, *, year_round: bool)
     if year_round:
         return labels | {day: str(to_date(day).year) for day in outside}
 
-    pieces = [_Season(to_date(first), to_date(last), label) for first, last, label in spans]
-    pieces += [_Season(to_date(day), to_date(day), days=[day]) for day in outside]
+    pieces = [_SeasonSpan(to_date(first), to_date(last), label) for first, last, label in spans]
+    pieces += [_SeasonSpan(to_date(day), to_date(day), days=[day]) for day in outside]
     pieces.sort(key=lambda piece: piece.first)
-    seasons: list[_Season] = []
+    seasons: list[_SeasonSpan] = []
     for at, piece in enumerate(pieces):
         if not seasons or (piece.label and seasons[-1].label) or _begins(pieces, at, seasons):
             seasons.append(piece)
@@ -82,7 +82,7 @@ def infer_seasons(days: Sequence[int], known: KnownSeasons, *, year_round: bool)
     return labels | {day: season.name for season in seasons for day in season.days}
 
 
-def _begins(pieces: Sequence[_Season], at: int, seasons: Sequence[_Season]) -> bool:
+def _begins(pieces: Sequence[_SeasonSpan], at: int, seasons: Sequence[_SeasonSpan]) -> bool:
     """Whether ``pieces[at]`` begins a season, rather than going on with the last of ``seasons``."""
     day, current = pieces[at].first, seasons[-1]
     previous = seasons[-2] if len(seasons) > 1 else None
@@ -110,7 +110,7 @@ def _begins(pieces: Sequence[_Season], at: int, seasons: Sequence[_Season]) -> b
     return in_summers and day.year > current.autumn and gap >= _LONG_BREAK
 
 
-def _runs_into_next_year(pieces: Sequence[_Season], at: int) -> bool:
+def _runs_into_next_year(pieces: Sequence[_SeasonSpan], at: int) -> bool:
     year, last = pieces[at].first.year, pieces[at].last
     for piece in pieces[at + 1 :]:
         if last.year > year or (piece.first - last).days >= _BREAK:

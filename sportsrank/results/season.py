@@ -13,7 +13,7 @@ from sportsrank.results.active import appearances
 from sportsrank.results.codes import Stage, Status
 from sportsrank.results.days import DateLike, to_day
 from sportsrank.results.history import History
-from sportsrank.results.tally import Ledger, Matches, Tally
+from sportsrank.results.tally import MatchSet, Meetings, Tally
 from sportsrank.settings.rules import Rules, Zone
 
 
@@ -78,10 +78,10 @@ class SeasonSoFar:
         """Of the results so far."""
         return self.ledger().tally()
 
-    def ledger(self, *simulated: Matches) -> Ledger:
+    def ledger(self, *simulated: MatchSet) -> Meetings:
         """Of the results so far and some matches to come."""
-        real = Matches.real(self.results, self.teams)
-        return Ledger(self.rules.points, self.adjustments, real, *simulated)
+        real = MatchSet.real(self.results, self.teams)
+        return Meetings(self.rules.points, self.adjustments, real, *simulated)
 
     @cached_property
     def adjustments(self) -> Floats:

@@ -26,7 +26,7 @@ _MATCHES_AT_ONCE = 128
 _FEW_CHANGES = 2
 
 
-class Matches(NamedTuple):
+class MatchSet(NamedTuple):
     """Some matches of a season, and the ways in which they can end."""
 
     sides: Ints
@@ -39,11 +39,11 @@ class Matches(NamedTuple):
         return cls(np.searchsorted(teams, [results.home, results.away]), Scorelines.of(results))
 
 
-class Ledger:
+class Meetings:
     """Who meets whom in a season: in ``real`` results, and in matches that differ between runs."""
 
     def __init__(
-        self, points: Points, adjustments: Floats, real: Matches, *simulated: Matches
+        self, points: Points, adjustments: Floats, real: MatchSet, *simulated: MatchSet
     ) -> None:
         self.points, self.adjustments = points, adjustments
         self._parts = (real, *simulated)
@@ -116,7 +116,7 @@ class Ledger:
 class Tally:
     """A season's totals in each of some runs."""
 
-    def __init__(self, ledger: Ledger, endings: Sequence[Ints]) -> None:
+    def __init__(self, ledger: Meetings, endings: Sequence[Ints]) -> None:
         self.ledger, self._endings = ledger, endings
         self.runs = endings[0].shape[1] if endings else 1
         self._by_pair: dict[Statistic, Numbers] = {}

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from sportsrank.errors import SportsrankError
-from sportsrank.tournament.ledger import Ledger, Line
+from sportsrank.tournament.event.ledger import Ledger, LedgerMatch
 
 
 class GuaranteeAtStakeError(SportsrankError):
     """The change would cost a guarantee. Ask again with ``force=True`` to make it anyway."""
 
 
-def undo(ledger: Ledger, number: int | None, force: bool) -> Line:
+def undo(ledger: Ledger, number: int | None, force: bool) -> LedgerMatch:
     line = next((m for m in reversed(ledger.results) if number in (None, m.number)), None)
     if line is None:
         missing = "There is no result" if number is None else f"Match {number} has no result"
@@ -72,8 +72,8 @@ def finish(ledger: Ledger, force: bool) -> None:
     ledger.ended = True
 
 
-def _call_off_sequels(ledger: Ledger, line: Line) -> None:
-    def follows(other: Line) -> bool:
+def _call_off_sequels(ledger: Ledger, line: LedgerMatch) -> None:
+    def follows(other: LedgerMatch) -> bool:
         sides = {line.home, line.away}
         return other.step > 0 and other.serial > line.serial and other.involves(sides)
 

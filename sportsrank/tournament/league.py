@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.field import Field
-from sportsrank.ranking.models.link import logistic
+from sportsrank.ranking.models.chances.link import logistic
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.ranking.ratings import Ratings
+from sportsrank.ranking.scope.ranked_teams import RankedTeams
 from sportsrank.results.active import appearances
 from sportsrank.results.history import History
-from sportsrank.tournament.instances import Truth
 from sportsrank.tournament.rules import MOST_ENTRANTS, check_count
+from sportsrank.tournament.simulated.instances import Truth
 
 # In log-odds: how far form on the day strays from a rating, however well that is known.
 _FORM = 0.3
@@ -35,7 +35,7 @@ def past_ratings(history: History, teams: Mapping[str, str]) -> dict[str, tuple[
 def league_truth(ranker: Ranker) -> Truth:
     """Matches between the active teams on neutral ground, if their ratings were exactly right."""
     history = ranker.results
-    ((teams, _),) = Field(history).on(np.array([history.last_result_day]), "at present")
+    ((teams, _),) = RankedTeams(history).on(np.array([history.last_result_day]), "at present")
     check_count("the number of active teams", len(teams), 2, MOST_ENTRANTS)
     rating: Floats = _latest(ranker, teams).centred(0)
     wins = logistic(rating[:, None] - rating - ranker.model().link(history.last_result_day).draw)

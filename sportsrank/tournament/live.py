@@ -18,11 +18,11 @@ from sportsrank.names import find_name
 from sportsrank.results.days import DateLike
 from sportsrank.results.table import Table
 from sportsrank.storage.store import Store
-from sportsrank.tournament.ledger import Entry, Ledger, Line
-from sportsrank.tournament.rules import Rules
+from sportsrank.tournament.event.ledger import Entry, Ledger, LedgerMatch
+from sportsrank.tournament.rules import TournamentRules
 from sportsrank.tournament.scheduler import TournamentScheduler
 
-_LINE = tuple(each.name for each in fields(Line))
+_LINE = tuple(each.name for each in fields(LedgerMatch))
 _COUNTERS = ("seed", "last_serial", "last_number", "last_round", "ended", "lapse")
 _as_row = attrgetter(*_LINE)
 
@@ -97,13 +97,13 @@ def find_tournament(store: Store, name: str) -> Tournament:
     return tournaments[find_name(name, [each.name for each in tournaments], "tournament")]
 
 
-def _lines(ledger: Ledger) -> list[Line]:
+def _lines(ledger: Ledger) -> list[LedgerMatch]:
     return ledger.results + ledger.open + ledger.queue
 
 
 def _ledger(tournament: Tournament) -> Ledger:
     ledger = Ledger(
-        Rules(**_values(tournament, Rules)),
+        TournamentRules(**_values(tournament, TournamentRules)),
         [Entry(**_values(entrant, Entry)) for entrant in tournament.entrants],
         **{name: getattr(tournament, name) for name in _COUNTERS},
     )
@@ -111,7 +111,7 @@ def _ledger(tournament: Tournament) -> Ledger:
     columns = select(*(getattr(TournamentMatch, name) for name in _LINE))
     rows = columns.filter_by(tournament_id=tournament.id).order_by(TournamentMatch.serial)
     for row in tournament.session.execute(rows):
-        line = Line(*row)
+        line = LedgerMatch(*row)
         if line.outcome is not None:
             ledger.results.append(line)
         else:
@@ -143,7 +143,7 @@ def _save(
     gone = stored.keys() - lines.keys()
 
     def outcome_was(serial: int) -> float | None:
-        return Line(*stored[serial]).outcome if serial in stored else None
+        return LedgerMatch(*stored[serial]).outcome if serial in stored else None
 
     rescored = [line for line in changed if line.outcome != outcome_was(line.serial)]
     for serial in [*gone, *(line.serial for line in rescored)]:
@@ -154,7 +154,9 @@ def _save(
     for serial in gone:
         session.execute(delete(TournamentMatch).where(ours).filter_by(serial=serial))
 
-    rows = {line: {"tournament_id": tournament.id, **_values(line, Line)} for line in changed}
+    rows = {
+        line: {"tournament_id": tournament.id, **_values(line, LedgerMatch)} for line in changed
+    }
     for line in rescored:
         if tournament.league and line.outcome is not None:
             rows[line]["match_id"] = _add_to_league(tournament.league, ledger, line, date).id
@@ -176,7 +178,9 @@ def _copy_header(ledger: Ledger, tournament: Tournament) -> None:
             setattr(tournament.entrants[position], name, value)
 
 
-def _add_to_league(league: League, ledger: Ledger, line: Line, date: DateLike | None) -> Match:
+def _add_to_league(
+    league: League, ledger: Ledger, line: LedgerMatch, date: DateLike | None
+) -> Match:
     home, away = (ledger.entries[side].name for side in (line.home, line.away))
     return league.add_match(
         home,

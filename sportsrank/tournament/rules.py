@@ -1,4 +1,4 @@
-"""Rules: what a tournament is to find, by which policy, and when it must stop."""
+"""TournamentRules: what a tournament is to find, by which policy, and when it must stop."""
 
 import math
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _COST = {"lucb": (2.1, 14), "kl-lucb": (0.9, 7), "laps": (0.11, 0.5), "bayes": (
 
 
 class RuleOptions(TypedDict, total=False):
-    """The options that every way of running a tournament takes. See :class:`Rules`."""
+    """The options that every way of running a tournament takes. See :class:`TournamentRules`."""
 
     courts: int
     epsilon: float | None
@@ -32,7 +32,7 @@ class RuleOptions(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Rules:
+class TournamentRules:
     """Make them with :meth:`choose`, which fills in the defaults."""
 
     policy: str

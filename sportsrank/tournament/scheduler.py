@@ -11,11 +11,12 @@ from sportsrank.domain.text import clean_name
 from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.names import name_key
 from sportsrank.results.table import Table
-from sportsrank.tournament import amendments, finding, status, words
-from sportsrank.tournament.ledger import Entry, Ledger, Line, Pairing
-from sportsrank.tournament.planner import Planner
+from sportsrank.tournament import amendments
+from sportsrank.tournament.event import match_lookup, status, words
+from sportsrank.tournament.event.ledger import Entry, Ledger, LedgerMatch, Pairing
+from sportsrank.tournament.event.planner import Planner
 from sportsrank.tournament.policies.base import Policy
-from sportsrank.tournament.rules import RuleOptions, Rules, check_count
+from sportsrank.tournament.rules import RuleOptions, TournamentRules, check_count
 
 
 class TournamentScheduler:
@@ -38,7 +39,7 @@ class TournamentScheduler:
         **options: Unpack[RuleOptions],
     ) -> None:
         entries = _entries(entrants)
-        rules = Rules.choose(len(entries), top, policy, **options)
+        rules = TournamentRules.choose(len(entries), top, policy, **options)
         self._use(Ledger(rules, entries, int(np.random.default_rng(seed).integers(1 << 62))))
         self.set_ratings(ratings or {})
 
@@ -54,7 +55,7 @@ class TournamentScheduler:
     # What there is to know
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> TournamentRules:
         return self.ledger.rules
 
     @property
@@ -148,9 +149,9 @@ class TournamentScheduler:
             raise UsageError("Give a match or the two who played, not both.")
         won = None if winner is None else self.ledger.find(winner)
         if between is None:
-            line = finding.open_match(self.ledger, _number(match), won)
+            line = match_lookup.open_match(self.ledger, _number(match), won)
         else:
-            line = finding.between(self.ledger, between)
+            line = match_lookup.between(self.ledger, between)
         if won not in (None, line.home, line.away):
             home, away = (self.entrants[side] for side in (line.home, line.away))
             raise SportsrankError(f"The winner must be {home} or {away}, not {winner}.")
@@ -256,7 +257,7 @@ class TournamentScheduler:
         if called_off and not needed and not ledger.ended:
             self._fill(round_, away, [m for m in ledger.results if m.round == round_])
 
-    def _fill(self, round_: int, away: set[int], played: list[Line]) -> None:
+    def _fill(self, round_: int, away: set[int], played: list[LedgerMatch]) -> None:
         ledger = self.ledger
         taken, free = ledger.open + played, ledger.field().entered
         free[[*away, *(side for line in taken for side in (line.home, line.away))]] = False
@@ -264,7 +265,7 @@ class TournamentScheduler:
             for line in self._planner.choose(free, courts):
                 ledger.issue(line, round_)
 
-    def _columns(self, lines: list[Line]) -> dict[str, list[object]]:
+    def _columns(self, lines: list[LedgerMatch]) -> dict[str, list[object]]:
         pairings = [self.ledger.pairing(line) for line in lines]
         return {name: [getattr(p, name) for p in pairings] for name in Pairing.__annotations__}
 

@@ -5,7 +5,8 @@ import csv
 import pytest
 
 from sportsrank.cli.tournament_simulation import POLICY_NAMES
-from sportsrank.tournament import experiments, rules
+from sportsrank.tournament import rules
+from sportsrank.tournament.simulated import experiments
 
 PLAYERS = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo Lee"]
 

@@ -5,7 +5,7 @@ import pytest
 
 from sportsrank import Ranker, backtest
 from sportsrank.errors import NotEnoughDataError, UsageError
-from sportsrank.forecasting import scoring
+from sportsrank.forecasting.evaluation import scoring
 from tests.forecasting.seasons import football, round_robin
 from tests.leagues import history_of
 

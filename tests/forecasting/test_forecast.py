@@ -3,7 +3,7 @@ import pytest
 
 from sportsrank import Ranker, forecast
 from sportsrank.errors import UnknownNameError, UsageError
-from sportsrank.forecasting.luck import luck
+from sportsrank.forecasting.season.luck import luck
 from tests.forecasting.seasons import by_team, football, round_robin, unplayed
 
 ROWS = round_robin(2020, spread=1) + round_robin(2021, spread=1)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sportsrank import Ranker, backtest, forecast, odds, tune
-from sportsrank.forecasting.chances import OUTCOMES
+from sportsrank.forecasting.presentation import OUTCOMES
 from sportsrank.ranking.models.registry import MODELS, model_class
 from tests.forecasting.seasons import round_robin
 from tests.leagues import history_of

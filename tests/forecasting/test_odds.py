@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sportsrank import Ranker, forecast, odds, standings
 from sportsrank.errors import NotEnoughDataError, SportsrankError, UnknownNameError, UsageError
-from sportsrank.forecasting.chances import percent
+from sportsrank.forecasting.presentation import percent
 from sportsrank.results.codes import DecidedBy, Status
 from sportsrank.results.history import Adjustment
 from tests.forecasting.seasons import by_team, football, round_robin, unplayed
@@ -80,7 +80,7 @@ def test_nothing_possible_is_called_impossible(seed, points, left, comparisons):
     rows = round_robin(2021, "ABCD", seed=seed)
     played, coming = rows[:-left], rows[-left:]
     history = football(played + unplayed(coming), points=points)
-    with patch("sportsrank.forecasting.certainty._MOST_COMPARISONS", comparisons):
+    with patch("sportsrank.forecasting.season.certainty._MOST_COMPARISONS", comparisons):
         found = odds(Ranker(history), runs=10)
 
     rules = history.configuration.settings()

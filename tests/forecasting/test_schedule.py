@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sportsrank import Ranker, odds
 from sportsrank.errors import NotEnoughDataError
-from sportsrank.forecasting.schedule import remaining_matches
+from sportsrank.forecasting.season.schedule import remaining_matches
 from sportsrank.results.codes import Stage, Status
 from sportsrank.results.season import SeasonSoFar
 from tests.forecasting.seasons import by_team, football, round_robin, unplayed

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from sportsrank.errors import UsageError
-from sportsrank.ranking.estimates import rank_bands
 from sportsrank.ranking.inference import comparisons
+from sportsrank.ranking.questions.rank_bands import rank_bands
 
 
 def error_rates(truth, variances, repeats=400, **options):

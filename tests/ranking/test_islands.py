@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from sportsrank.ranking.islands import Islands
+from sportsrank.ranking.scope.islands import Islands
 from sportsrank.results.history import History
 
 TEAMS = [f"T{team:02}" for team in range(30)]

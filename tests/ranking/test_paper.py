@@ -8,7 +8,7 @@ import pytest
 from benchmarks import paper
 from sportsrank import Ranker
 from sportsrank.errors import NotEnoughDataError
-from sportsrank.ranking.models.pairings import Pairings
+from sportsrank.ranking.models.chances.pairings import Pairings
 from tests.leagues import history_of, simulated_history, simulated_rows
 from tests.ranking.literal import Literal
 

@@ -6,8 +6,8 @@ import pytest
 
 from sportsrank import Ranker
 from sportsrank.errors import NotEnoughDataError, UsageError
-from sportsrank.ranking import rating_history
 from sportsrank.ranking.models.registry import MODELS
+from sportsrank.ranking.questions import rating_history
 from sportsrank.ranking.ratings import Ratings
 from tests.leagues import history_of, simulated_history, simulated_rows
 

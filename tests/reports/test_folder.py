@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sportsrank.errors import SportsrankError
-from sportsrank.reports.folder import MANIFEST, file_names, write_files
+from sportsrank.reports.output.folder import MANIFEST, file_names, write_files
 
 
 def contents(folder):

@@ -5,7 +5,7 @@ import pytest
 
 from sportsrank import Ranker, backtest, report_season, report_weekly, standings
 from sportsrank.errors import NotEnoughDataError
-from sportsrank.forecasting.luck import luck
+from sportsrank.forecasting.season.luck import luck
 from sportsrank.progress import watching
 from sportsrank.reports.words import signed
 from sportsrank.results.history import Adjustment

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sportsrank.results.positions import positions
 from sportsrank.results.scorelines import Scorelines
-from sportsrank.results.tally import Ledger, Matches
+from sportsrank.results.tally import MatchSet, Meetings
 from sportsrank.settings.rules import Rules
 from tests.results.oracle import NaiveTable
 
@@ -48,8 +48,8 @@ def test_every_run_agrees_with_a_naive_table(
     adjustments = rng.choice([0.0, 0, 0, -1], size)
     members = np.sort(rng.permutation(size)[: rng.choice([size, size, max(size - 2, 1)])])
 
-    real = Matches(sides[:, :played], scorelines().take(endings[:played, 0]))
-    ledger = Ledger(rules.points, adjustments, real, Matches(sides[:, played:], scorelines()))
+    real = MatchSet(sides[:, :played], scorelines().take(endings[:played, 0]))
+    ledger = Meetings(rules.points, adjustments, real, MatchSet(sides[:, played:], scorelines()))
     with patch("sportsrank.results.positions._FEW_TEAMS", few_teams):
         found = positions(ledger.tally(endings[played:]), rules.tiebreakers, members)
 
@@ -61,9 +61,9 @@ def test_every_run_agrees_with_a_naive_table(
 
 def test_lots_separate_only_teams_that_are_level_and_favour_none():
     rules = rules_of("3-1-0", ["difference"])
-    none = Matches(np.zeros((2, 0), int), scorelines().take([]))
-    one = Matches(np.array([[0], [1]]), scorelines())
-    ledger = Ledger(rules.points, np.array([0.0, 0, 1, 5]), none, one)
+    none = MatchSet(np.zeros((2, 0), int), scorelines().take([]))
+    one = MatchSet(np.array([[0], [1]]), scorelines())
+    ledger = Meetings(rules.points, np.array([0.0, 0, 1, 5]), none, one)
     tally = ledger.tally(np.full((1, 6000), ENDINGS.index((1, 1, False))))
 
     found = positions(tally, rules.tiebreakers, np.arange(4), np.random.default_rng(0))

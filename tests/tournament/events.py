@@ -3,7 +3,7 @@
 import numpy as np
 
 from sportsrank.tournament.policies import engine
-from sportsrank.tournament.policies.base import Field
+from sportsrank.tournament.policies.base import StartingField
 from sportsrank.tournament.policies.registry import start_policy
 
 
@@ -32,7 +32,7 @@ def play(scheduler, rounds=10**6, absent=(), gap=0.5):
 def simulate_once(rules, truth, rng, matches=10**9):
     """The policy after one simulated run, and the number of matches."""
     count = len(truth.share)
-    policy = start_policy(rules, Field.unknown(np.linspace(0, 1, count)))
+    policy = start_policy(rules, StartingField.unknown(np.linspace(0, 1, count)))
     so_far, queue = np.zeros(1, engine.PROGRESS), engine.new_queue(count)
     wins = truth.share - truth.draws / 2
     engine.play(policy, wins, truth.draws, queue, so_far, rules.courts, (matches, 10**9), rng)

@@ -8,11 +8,11 @@ import pytest
 from scipy.stats import chisquare
 
 from sportsrank import TournamentScheduler, simulate
-from sportsrank.tournament.instances import Truth, generated
 from sportsrank.tournament.policies import engine
-from sportsrank.tournament.policies.base import MATCH, Field
+from sportsrank.tournament.policies.base import MATCH, StartingField
 from sportsrank.tournament.policies.posterior import Posterior
-from sportsrank.tournament.rules import Rules
+from sportsrank.tournament.rules import TournamentRules
+from sportsrank.tournament.simulated.instances import Truth, generated
 from tests.tournament.events import names, play, simulate_once
 from tests.tournament.plain_lucb import plain_lucb
 
@@ -24,7 +24,7 @@ def row(**options):
 @pytest.mark.parametrize("policy", ["lucb", "kl-lucb"])
 @pytest.mark.parametrize("seed", range(4))
 def test_lucb_plays_the_same_matches_as_the_plain_loop(policy, seed):
-    rules = Rules.choose(6, 1 + seed % 3, policy, epsilon=0.25)
+    rules = TournamentRules.choose(6, 1 + seed % 3, policy, epsilon=0.25)
     truth = generated("skill", 6, rules)(np.random.default_rng(seed))
     state, matches = simulate_once(rules, truth, np.random.default_rng(seed))
     random = np.random.default_rng(seed).random
@@ -51,7 +51,7 @@ def test_lucb_draws_opponents_uniformly_on_full_courts():
 def test_a_lap_multiplies_each_wealth_by_at_most_what_the_proof_allows(kind, matches):
     """Works out each bet's expected growth over every draw and result of the next lap."""
     count, rng = 5, np.random.default_rng(1)
-    rules = Rules.choose(count, 2, "laps")
+    rules = TournamentRules.choose(count, 2, "laps")
     truth = generated(kind, count, rules, draws=0.2)(rng)
     laps, _ = simulate_once(rules, truth, rng, matches + 1)
 
@@ -120,11 +120,11 @@ def test_the_posterior_covers_the_true_scores(kind):
     rng, errors = np.random.default_rng(0), []
     pairs = np.array(list(itertools.combinations(range(10), 2)) * 3)
     for _ in range(60):
-        truth = generated(kind, 10, Rules.choose(10, 2))(rng)
+        truth = generated(kind, 10, TournamentRules.choose(10, 2))(rng)
         matches = np.zeros(len(pairs), MATCH)
         matches["home"], matches["away"] = pairs.T
         matches["outcome"] = rng.random(len(pairs)) < truth.share[*pairs.T]
-        posterior = Posterior.start(Field.unknown(rng.random(10)))
+        posterior = Posterior.start(StartingField.unknown(rng.random(10)))
         engine.replay(posterior, matches)
         engine.fit(posterior)
         assert posterior.score.mean() == pytest.approx(0.5)

@@ -9,10 +9,10 @@ import pytest
 from scipy.stats import binomtest
 
 from sportsrank import Ranker, SportsrankError, progress, simulate
-from sportsrank.tournament.instances import generated, matrix_from_cells
 from sportsrank.tournament.league import league_truth
-from sportsrank.tournament.rules import Rules
-from sportsrank.tournament.simulation import rate_interval
+from sportsrank.tournament.rules import TournamentRules
+from sportsrank.tournament.simulated.instances import generated, matrix_from_cells
+from sportsrank.tournament.simulated.simulation import rate_interval
 from tests.leagues import simulated_history
 
 
@@ -50,7 +50,7 @@ def test_the_interval_of_a_rate_is_wilsons(mistakes):
 
 
 def test_hard_instances_put_the_leaders_just_over_epsilon_ahead():
-    scores = generated("hard", 10, Rules.choose(10, 3))(np.random.default_rng(0)).scores
+    scores = generated("hard", 10, TournamentRules.choose(10, 3))(np.random.default_rng(0)).scores
     np.testing.assert_allclose(scores - scores[-1], [0.101] * 3 + [0] * 7, atol=1e-12)
 
 

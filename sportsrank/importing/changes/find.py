@@ -14,7 +14,7 @@ from sportsrank.importing.changes.rows import (
     RESULT,
     SCORES,
     SIDES,
-    Stored,
+    LeagueMatches,
     facing,
     has_result,
     same,
@@ -39,14 +39,14 @@ class Changes:
     """From ``before`` on, each field has a row for each stored match that the file lists."""
 
     added: pd.DataFrame
-    dropped: Stored
+    dropped: LeagueMatches
     """Results that an earlier copy had and this one lacks. They stay."""
     is_older: bool
     """The file lacks stored results and brings none, so it corrects nothing."""
     may_be_new: bool
     renamed: Sequence[tuple[int, int]]
 
-    before: Stored
+    before: LeagueMatches
     listed: pd.DataFrame
     """What the file says, with what it leaves unsaid filled in."""
     after: pd.DataFrame
@@ -77,7 +77,7 @@ class Changes:
 
 def find_changes(
     rows: pd.DataFrame,
-    stored: Stored,
+    stored: LeagueMatches,
     *,
     stated: Collection[str],
     superseded: Callable[[], Collection[tuple[int, str]]],
@@ -137,7 +137,11 @@ def find_changes(
 
 
 def _refuse_second_games(
-    numbers: "pd.Index[int]", listed: pd.DataFrame, before: Stored, stored: Stored, usual: bool
+    numbers: "pd.Index[int]",
+    listed: pd.DataFrame,
+    before: LeagueMatches,
+    stored: LeagueMatches,
+    usual: bool,
 ) -> None:
     """A file that repeats no result is no copy, so its other score may be another game's."""
     filed = before.filed
@@ -157,7 +161,7 @@ def _refuse_second_games(
         )
 
 
-def _last_filed(stored: Stored) -> pd.DataFrame:
+def _last_filed(stored: LeagueMatches) -> pd.DataFrame:
     """A match that was added by hand counts as a plain fixture whose result was typed in."""
     plain = stored.filed.assign(**_UNPLAYED, **_DEFAULTS)
     return taking(stored.filed, plain, stored.in_no_file)

@@ -12,7 +12,7 @@ import pandas as pd
 from sportsrank.arrays import Bools, Ints
 from sportsrank.errors import SportsrankError
 from sportsrank.importing.changes.pairs import Pairs
-from sportsrank.importing.changes.rows import SCORES, SIDES, Stored, has_result
+from sportsrank.importing.changes.rows import SCORES, SIDES, LeagueMatches, has_result
 from sportsrank.results.codes import Stage, Status
 
 Intent: TypeAlias = Literal["append", "update"] | None
@@ -35,7 +35,7 @@ class Matching:
     """``partner`` holds each row's place in ``stored``, or UNPAIRED for a new match."""
 
     def __init__(
-        self, rows: pd.DataFrame, stored: Stored, intent: Intent, seasons_named: bool
+        self, rows: pd.DataFrame, stored: LeagueMatches, intent: Intent, seasons_named: bool
     ) -> None:
         self._pairs = pairs = Pairs(rows, stored)
         self._stored, self._intent = stored, intent

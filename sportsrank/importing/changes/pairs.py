@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.importing.changes.rows import Stored, turned
+from sportsrank.importing.changes.rows import LeagueMatches, turned
 
 Which: TypeAlias = Bools | bool
 Choice: TypeAlias = Which | Callable[[pd.DataFrame], Which]
@@ -31,7 +31,7 @@ class Pairs:
     the scores line up. ``host`` and ``guest`` are the teams as they were listed.
     """
 
-    def __init__(self, rows: pd.DataFrame, stored: Stored) -> None:
+    def __init__(self, rows: pd.DataFrame, stored: LeagueMatches) -> None:
         self.stored = stored
         self.rows = _lower_id_first(rows)
         self.now = _lower_id_first(stored.now)

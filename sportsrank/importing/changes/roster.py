@@ -14,20 +14,20 @@ from sportsrank.domain.team import Alias, Team
 from sportsrank.domain.text import clean_name
 from sportsrank.importing.changes.close_names import close_names
 from sportsrank.importing.changes.notes import listing
-from sportsrank.importing.reading import Reading
+from sportsrank.importing.source_results import Reading
 from sportsrank.names import name_key
 from sportsrank.results.history import History
 from sportsrank.storage.store import Store
 
 
 @dataclass(eq=False)
-class _Entrant:
+class _KnownTeam:
     """Stands for a Team, of which a file can bring too many to add one by one."""
 
     name: str
     source_id: str | None
     id: int = 0
-    resembles: list["_Entrant"] = field(default_factory=list)
+    resembles: list["_KnownTeam"] = field(default_factory=list)
 
 
 class Roster:
@@ -36,7 +36,7 @@ class Roster:
     def __init__(self, store: Store, league: League) -> None:
         self._store, self._league = store, league
         stored = select(Team.name, Team.source_id, Team.id).filter_by(league_id=league.id)
-        self._by_id = {row.id: _Entrant(*row) for row in store.session.execute(stored)}
+        self._by_id = {row.id: _KnownTeam(*row) for row in store.session.execute(stored)}
         self._by_key = {name_key(team.name): team for team in self._by_id.values()}
         self._by_source = {team.source_id: team for team in self._by_id.values() if team.source_id}
         self._former: defaultdict[str, list[Alias]] = defaultdict(list)
@@ -47,7 +47,7 @@ class Roster:
                 self._by_key.setdefault(alias.key, self._by_id[alias.team_id])
             if alias.source_id:
                 self._by_source.setdefault(alias.source_id, self._by_id[alias.team_id])
-        self._new: list[_Entrant] = []
+        self._new: list[_KnownTeam] = []
         self._notes: list[str] = []
 
     @property
@@ -105,7 +105,7 @@ class Roster:
                 ids[(sides == team) & then] = alias.team_id
         return ids
 
-    def _entrant(self, name: str, source_id: str | None) -> _Entrant:
+    def _entrant(self, name: str, source_id: str | None) -> _KnownTeam:
         if source_id and source_id in self._by_source:
             team = self._by_source[source_id]
             if self._by_key.get(name_key(name)) is not team and f"({source_id})" not in (
@@ -125,7 +125,7 @@ class Roster:
         resembles = [self._by_id[alias.team_id] for alias in self._former.get(name_key(name), ())]
         while name_key(name) in self._by_key:
             name = f"{name} ({source_id})"
-        team = _Entrant(clean_name(name, "team"), source_id)
+        team = _KnownTeam(clean_name(name, "team"), source_id)
         team.resembles = [namesake] if namesake else resembles
         self._by_key[name_key(name)] = team
         if source_id:
@@ -147,12 +147,12 @@ class Roster:
         for team_id, key in self._store.session.execute(stored.filter_by(league_id=league_id)):
             new[key].id, self._by_id[team_id] = team_id, new[key]
 
-    def _also_called(self, team: _Entrant, name: str) -> None:
+    def _also_called(self, team: _KnownTeam, name: str) -> None:
         if name_key(name) not in self._by_key:
             self._by_key[name_key(name)] = team
             self._store.session.add(Alias(team_id=team.id, name=name))
 
-    def _close_pairs(self, ids: Ints) -> Iterator[tuple[_Entrant, _Entrant]]:
+    def _close_pairs(self, ids: Ints) -> Iterator[tuple[_KnownTeam, _KnownTeam]]:
         """Each new team and one that it may be: not if they met, or have two ids."""
         new = set(self._new)
         old = [team for team in self._by_id.values() if team not in new]

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from sportsrank.arrays import Bools, Dates, Floats, Ints
 from sportsrank.domain.columns import read_columns
-from sportsrank.domain.match import FACTS, Match, Original
+from sportsrank.domain.match import FACTS, Match, MatchBeforeEdit
 from sportsrank.domain.result import Outcome
 from sportsrank.results.codes import DecidedBy
 from sportsrank.results.history import History
@@ -24,7 +24,7 @@ RESULT = [*SCORES, "outcome", "decided_by", "status"]
 
 
 @dataclass(frozen=True)
-class Stored:
+class LeagueMatches:
     """A league's matches, and after them the ones removed by hand."""
 
     now: pd.DataFrame
@@ -40,7 +40,7 @@ class Stored:
     def read(cls, session: Session, season_ids: Sequence[int], all_ids: Sequence[int]) -> Self:
         """The matches of ``season_ids``, whose originals may be in any of ``all_ids``."""
         matches = read_columns(session, Match, season_ids)
-        originals = read_columns(session, Original, all_ids)
+        originals = read_columns(session, MatchBeforeEdit, all_ids)
         removed = originals["match_id"] == 0
         now = _frame({name: np.append(matches[name], originals[name][removed]) for name in FACTS})
         none = np.zeros(removed.sum(), np.int32)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sqlalchemy import bindparam, column, delete, table, update
 
-from sportsrank.domain.match import FACTS, Match, Original, Superseded
+from sportsrank.domain.match import FACTS, Match, MatchBeforeEdit, Superseded
 from sportsrank.importing.changes.find import Changes
 from sportsrank.importing.changes.rows import SCORES, versions
 from sportsrank.progress import track
@@ -32,14 +32,14 @@ def write_changes(store: Store, changes: Changes, season_ids: Mapping[int, int])
     _update(store, settled(changes.after, by_hand=by_hand, match_id=before.id)[rewritten])
 
     if stale := before.original_id[before.original_id > 0].tolist():
-        originals = table(Original.__tablename__, column("id"))
+        originals = table(MatchBeforeEdit.__tablename__, column("id"))
         store.session.execute(
             delete(originals).where(originals.c.id == bindparam("stale")),
             [{"stale": each} for each in stale],
         )
     match_id = np.where(before.removed, np.nan, before.id)
     kept = settled(changes.listed, match_id=match_id)[by_hand | changes.stays_removed]
-    _insert(store, Original.__tablename__, kept)
+    _insert(store, MatchBeforeEdit.__tablename__, kept)
 
     if (corrected := changes.corrected).any():
         replaced = zip(

@@ -13,7 +13,7 @@ from sportsrank.importing.parsing.renamings import with_current_names
 from sportsrank.importing.parsing.repeats import rearranged, superseded
 from sportsrank.importing.parsing.rows import Rows
 from sportsrank.importing.parsing.venues import NEITHER, SECOND
-from sportsrank.importing.reading import Reading, SkippedRow
+from sportsrank.importing.source_results import Reading, SkippedRow
 from sportsrank.importing.tables.sheet import Column
 from sportsrank.names import list_names
 from sportsrank.results.history import History

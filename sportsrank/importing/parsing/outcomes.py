@@ -20,15 +20,15 @@ from sportsrank.importing.parsing.scores import (
 from sportsrank.importing.parsing.winners import is_blank_or_mark, named_outcomes, word_outcome
 from sportsrank.importing.tables.layouts import HOME_AWAY, WINNER_LOSER, Header
 from sportsrank.importing.tables.sheet import Sheet
-from sportsrank.importing.tables.vocabulary import Mark, says, words
+from sportsrank.importing.tables.vocabulary import WordMeaning, says, words
 from sportsrank.results.codes import DecidedBy, Status
 
 RESULT_ROLES = ("home_score", "away_score", "score", "away_home_score", "result", "winner")
 _TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:xv]|to) ?[\d½]")
-_STOPPED = (Mark.RETIREMENT, Mark.DISQUALIFICATION)
+_STOPPED = (WordMeaning.RETIREMENT, WordMeaning.DISQUALIFICATION)
 # Fewer scores than this that go against their winners are mistakes, not a convention.
 _CONVENTION = 3
-_DECIDED_BY = np.array([DecidedBy.__members__.get(mark.name, 0) for mark in Mark], np.int8)
+_DECIDED_BY = np.array([DecidedBy.__members__.get(mark.name, 0) for mark in WordMeaning], np.int8)
 
 
 def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, NDArray[Any]]:
@@ -46,9 +46,9 @@ def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, ND
     # Whoever retires may be ahead.
     by_score = np.where(np.isin(mark, _STOPPED), np.nan, score["outcome"])
     outcome = np.where(np.isnan(named) | header.layout.scores_decide, by_score, named)
-    mark[_played_after_all(mark, outcome, first + second, header)] = Mark.PLAYED
+    mark[_played_after_all(mark, outcome, first + second, header)] = WordMeaning.PLAYED
 
-    ordinary = (mark <= Mark.OVERTIME) & ~score["in_sets"]
+    ordinary = (mark <= WordMeaning.OVERTIME) & ~score["in_sets"]
     # Totals of games can favour the loser, and an export may hold them under any sport.
     if score_kind == "goals" or (score_kind != "games" and not header.layout.is_export):
         _refuse_contradiction(sheet, ordinary, outcome, score)
@@ -56,7 +56,7 @@ def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, ND
         how[ordinary & (first == second) & (outcome != 0.5)] = DecidedBy.SHOOTOUT
     _settle_the_rest(sheet, mark, outcome)
 
-    unplayed = mark >= Mark.SCHEDULED
+    unplayed = mark >= WordMeaning.SCHEDULED
     return {
         "home_score": np.where(unplayed, np.nan, first),
         "away_score": np.where(unplayed, np.nan, second),
@@ -69,10 +69,12 @@ def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, ND
 def _settle_the_rest(sheet: Sheet, mark: Ints, outcome: Floats) -> None:
     """A finished match with a blank for its winner is a draw, if it can be one."""
     if "winner" in sheet:
-        can_be_drawn = np.isin(mark, (Mark.PLAYED, Mark.OVERTIME, Mark.AWARDED))
+        can_be_drawn = np.isin(
+            mark, (WordMeaning.PLAYED, WordMeaning.OVERTIME, WordMeaning.AWARDED)
+        )
         outcome[np.isnan(outcome) & can_be_drawn] = 0.5
-    undecided = np.isnan(outcome) & (mark > Mark.NONE) & (mark < Mark.SCHEDULED)
-    undecided |= (mark == Mark.SHOOTOUT) & (outcome == 0.5)
+    undecided = np.isnan(outcome) & (mark > WordMeaning.NONE) & (mark < WordMeaning.SCHEDULED)
+    undecided |= (mark == WordMeaning.SHOOTOUT) & (outcome == 0.5)
     sheet.refuse(
         undecided,
         "",
@@ -83,10 +85,10 @@ def _settle_the_rest(sheet: Sheet, mark: Ints, outcome: Floats) -> None:
 def _statuses(mark: Ints, outcome: Floats, has_score: Bools) -> Ints:
     return np.select(
         [
-            mark == Mark.CANCELLED,
-            mark == Mark.POSTPONED,
-            (mark >= Mark.SCHEDULED) | np.isnan(outcome),
-            (mark >= Mark.AWARDED) | ((mark == Mark.DISQUALIFICATION) & ~has_score),
+            mark == WordMeaning.CANCELLED,
+            mark == WordMeaning.POSTPONED,
+            (mark >= WordMeaning.SCHEDULED) | np.isnan(outcome),
+            (mark >= WordMeaning.AWARDED) | ((mark == WordMeaning.DISQUALIFICATION) & ~has_score),
         ],
         [Status.CANCELLED, Status.POSTPONED, Status.SCHEDULED, Status.AWARDED],
         Status.PLAYED,
@@ -95,7 +97,7 @@ def _statuses(mark: Ints, outcome: Floats, has_score: Bools) -> Ints:
 
 def _played_after_all(mark: Ints, outcome: Floats, total: Floats, header: Header) -> Bools:
     """The rows whose result was filled in while their status was left as it stood."""
-    waiting = np.isin(mark, (Mark.SCHEDULED, Mark.POSTPONED))
+    waiting = np.isin(mark, (WordMeaning.SCHEDULED, WordMeaning.POSTPONED))
     # Some sites write 0-0 for every match that is still to come.
     zero_is_blank = not (waiting & np.isnan(total)).any()
     has_winner = ~np.isnan(outcome) & (header.shape is not WINNER_LOSER)
@@ -140,7 +142,7 @@ def _scores_among_words(texts: Sequence[str]) -> NDArray[Any]:
 def _put_winner_first(score: NDArray[Any], named: Floats, header: Header) -> None:
     """Turn round the score cells that are not in the order of the sides."""
     if header.shape is WINNER_LOSER:
-        turn = (score["outcome"] == 0) & ~score["in_sets"] & (score["mark"] <= Mark.SHOOTOUT)
+        turn = (score["outcome"] == 0) & ~score["in_sets"] & (score["mark"] <= WordMeaning.SHOOTOUT)
     else:
         # Some files always give the winner's score first, whichever side that is.
         turn = named == 0
@@ -159,7 +161,7 @@ def _turn(score: NDArray[Any], rows: Bools) -> None:
 def _add_extra_time_and_shootout(sheet: Sheet, score: NDArray[Any]) -> None:
     if "extra_time_score" in sheet:
         extra = sheet.parse_all("extra_time_score", parse_scores)
-        extra["mark"] = Mark.OVERTIME
+        extra["mark"] = WordMeaning.OVERTIME
         played = ~np.isnan(extra["first"])
         score[played] = extra[played]
     if "shootout_score" in sheet:
@@ -174,7 +176,7 @@ def _add_extra_time_and_shootout(sheet: Sheet, score: NDArray[Any]) -> None:
     # "Penalties" that are mostly in matches with a winner are fouls, as in hockey.
     if 2 * decided.sum() >= decisive.sum():
         score["outcome"][decided] = kicks[decided]
-        score["mark"][decided] = Mark.SHOOTOUT
+        score["mark"][decided] = WordMeaning.SHOOTOUT
 
 
 def _marks(sheet: Sheet) -> list[Ints]:
@@ -188,8 +190,8 @@ def _marks(sheet: Sheet) -> list[Ints]:
         )
         return sheet[role].map(words().mark, np.int8)
 
-    def flag(role: str, mark: Mark) -> Ints:
-        def read(text: str) -> Mark:
+    def flag(role: str, mark: WordMeaning) -> Ints:
+        def read(text: str) -> WordMeaning:
             is_set = says(words().yes, text) or (role == "overtime" and text in list("23456"))
             return mark if is_set else words().mark(text)
 
@@ -197,10 +199,15 @@ def _marks(sheet: Sheet) -> list[Ints]:
 
     marks = [strictly("status"), strictly("decided_by")]
     marks += [sheet[role].map(words().mark, np.int8) for role in ("note", "result")]
-    marks += [flag("overtime", Mark.OVERTIME), flag("shootout", Mark.SHOOTOUT)]
-    marks.append(sheet["played"].map(lambda text: says(words().no, text) * Mark.SCHEDULED, np.int8))
+    marks += [flag("overtime", WordMeaning.OVERTIME), flag("shootout", WordMeaning.SHOOTOUT)]
+    marks.append(
+        sheet["played"].map(lambda text: says(words().no, text) * WordMeaning.SCHEDULED, np.int8)
+    )
     # Only the status can say that a match with no score was played.
-    return [marks[0], *(np.where(mark == Mark.PLAYED, Mark.NONE, mark) for mark in marks[1:])]
+    return [
+        marks[0],
+        *(np.where(mark == WordMeaning.PLAYED, WordMeaning.NONE, mark) for mark in marks[1:]),
+    ]
 
 
 def _refuse_contradiction(sheet: Sheet, rows: Bools, outcome: Floats, score: NDArray[Any]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sportsrank.arrays import Dates
 from sportsrank.importing.parsing.entrants import tidy_name
-from sportsrank.importing.reading import Renaming
+from sportsrank.importing.source_results import Renaming
 from sportsrank.importing.tables.sheet import Column, Sheet
 from sportsrank.names import name_key
 

@@ -18,8 +18,8 @@ from sportsrank.importing.parsing.screening import screen
 from sportsrank.importing.parsing.stages import read_stages
 from sportsrank.importing.parsing.team_rows import find_partners, merge_partners, with_opponents
 from sportsrank.importing.parsing.venues import read_hosts
-from sportsrank.importing.reading import Renaming, SkippedRow
-from sportsrank.importing.tables.body import read_sheet
+from sportsrank.importing.source_results import Renaming, SkippedRow
+from sportsrank.importing.tables.data_rows import read_sheet
 from sportsrank.importing.tables.grids import Grid
 from sportsrank.importing.tables.layouts import (
     FORMER_NAMES,

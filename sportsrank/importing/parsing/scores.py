@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.importing.tables.sheet import CellError
-from sportsrank.importing.tables.vocabulary import Mark, is_missing, says, words
+from sportsrank.importing.tables.vocabulary import WordMeaning, is_missing, says, words
 
 SCORE = np.dtype(
     [("first", "f8"), ("second", "f8"), ("outcome", "f8"), ("mark", "i1"), ("in_sets", "?")]
@@ -21,7 +21,7 @@ class Score(NamedTuple):
     second: float = math.nan
     outcome: float = math.nan
     """For the first side, where the cell tells."""
-    mark: Mark = Mark.NONE
+    mark: WordMeaning = WordMeaning.NONE
     in_sets: bool = False
 
 
@@ -53,7 +53,7 @@ def parse_number(text: str) -> Score:
         return Score(first=_number(text))
     if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?[0-5]", text):
         return Score(first=float(text))
-    mark = Mark.POSTPONED if text.lower() == "p" else words().mark(text)
+    mark = WordMeaning.POSTPONED if text.lower() == "p" else words().mark(text)
     if mark or is_missing(text):
         return Score(mark=mark)
     raise CellError(text, "is not a score. Write a number from 0 up, or leave it blank.")
@@ -68,10 +68,10 @@ def parse_scores(texts: Sequence[str]) -> NDArray[Any]:
     scores = []
     for text, (games, tiebreak, rest) in zip(texts, sets, strict=True):
         mark = _mark(rest) if games else None
-        fewest = 1 if mark in (Mark.RETIREMENT, Mark.DISQUALIFICATION) else 2
+        fewest = 1 if mark in (WordMeaning.RETIREMENT, WordMeaning.DISQUALIFICATION) else 2
         if text in times:
             scores.append(Score())
-        elif mark is not None and mark is not Mark.SHOOTOUT and len(games) >= fewest:
+        elif mark is not None and mark is not WordMeaning.SHOOTOUT and len(games) >= fewest:
             scores.append(_from_sets(games, tiebreak, mark, rallies))
         else:
             scores.append(_single(text, " ".join(text[:_LONGEST].lower().split())))
@@ -107,10 +107,10 @@ def _number(text: str) -> float:
     return float(text.replace("1/2", "½").replace("½", ".5").replace(",", "."))
 
 
-def _mark(text: str) -> Mark | None:
+def _mark(text: str) -> WordMeaning | None:
     """What the words beside a score say, or None if they are not known."""
     text = text.strip(" ,;*()[]")
-    return words().mark(text) or None if text else Mark.NONE
+    return words().mark(text) or None if text else WordMeaning.NONE
 
 
 def _sets(text: str) -> tuple[list[tuple[int, int]], tuple[int, int] | None, str]:
@@ -133,7 +133,7 @@ def _sets(text: str) -> tuple[list[tuple[int, int]], tuple[int, int] | None, str
 
 
 def _from_sets(
-    games: list[tuple[int, int]], tiebreak: tuple[int, int] | None, mark: Mark, rallies: bool
+    games: list[tuple[int, int]], tiebreak: tuple[int, int] | None, mark: WordMeaning, rallies: bool
 ) -> Score:
     finished = [pair for pair in games if max(pair) >= _RALLY_GAME] if rallies else games
     if tiebreak:
@@ -141,7 +141,9 @@ def _from_sets(
     won, lost = sum(a > b for a, b in finished), sum(a < b for a, b in finished)
     first, second = (won, lost) if rallies else map(sum, zip(*games, strict=True))
     outcome = float(won > lost) if won != lost else 0.5
-    return Score(first, second, outcome if mark <= Mark.PLAYED else math.nan, mark, in_sets=True)
+    return Score(
+        first, second, outcome if mark <= WordMeaning.PLAYED else math.nan, mark, in_sets=True
+    )
 
 
 def _single(text: str, cell: str) -> Score:
@@ -154,9 +156,9 @@ def _single(text: str, cell: str) -> Score:
     if mark := _mark(cell):
         return Score(mark=mark)
     if (outcome := forfeit(cell)) is not None:
-        return Score(outcome=outcome, mark=Mark.WALKOVER)
+        return Score(outcome=outcome, mark=WordMeaning.WALKOVER)
     if "?" in cell and re.fullmatch(r"[\d?()\- ]+( ret)?", cell):
-        return Score(mark=Mark.RETIREMENT if cell.endswith("ret") else Mark.NONE)
+        return Score(mark=WordMeaning.RETIREMENT if cell.endswith("ret") else WordMeaning.NONE)
     score = _with_shootout(text, cell) or _with_words(cell)
     if score is None or len(text) > _LONGEST:
         turned = re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d?-[a-z]{3}|[a-z]{3}-\d\d|[\d:]{8}", cell)
@@ -171,7 +173,9 @@ def _with_shootout(text: str, cell: str) -> Score | None:
         cell = f"{outside[2]} ({outside[1]}-{outside[3]} pens)"
     for pattern in _SHOOTOUTS:
         if (found := pattern.fullmatch(cell)) and (score := _with_words(found["score"])):
-            return score._replace(outcome=_single(text, found["kicks"]).outcome, mark=Mark.SHOOTOUT)
+            return score._replace(
+                outcome=_single(text, found["kicks"]).outcome, mark=WordMeaning.SHOOTOUT
+            )
     return None
 
 
@@ -187,12 +191,12 @@ def _with_words(cell: str) -> Score | None:
     aside = re.search(rf"\((\d+){_DASH}(\d+)\)", cell)
     if aside and first == second < max(map(int, aside.groups())) and mark is not None:
         # More goals than were scored are not the half-time score.
-        outcome, mark = outcome_of(*map(int, aside.groups())), Mark.SHOOTOUT
+        outcome, mark = outcome_of(*map(int, aside.groups())), WordMeaning.SHOOTOUT
     result = words().result
     if says(result.won, before) and before.isalpha():
         first, second, outcome = max(first, second), min(first, second), 1.0
     elif says(result.lost, before) and before.isalpha():
         first, second, outcome = min(first, second), max(first, second), 0.0
     elif before and not (says(result.drawn, before) and outcome == 0.5):
-        mark = words().mark(before) or None if mark == Mark.NONE else None
+        mark = words().mark(before) or None if mark == WordMeaning.NONE else None
     return None if mark is None else Score(first, second, outcome, mark)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
-from sportsrank.importing.reading import SkippedRow
+from sportsrank.importing.source_results import SkippedRow
 from sportsrank.importing.tables.grids import DELIMITERS
 from sportsrank.importing.tables.layouts import HOME_AWAY
 from sportsrank.importing.tables.sheet import Column, Sheet, quoted

@@ -27,7 +27,7 @@ Header: TypeAlias = Annotated[str, AfterValidator(header_key)]
 Pattern: TypeAlias = Annotated[re.Pattern[str], BeforeValidator(_any_of)]
 
 
-class Mark(IntEnum):
+class WordMeaning(IntEnum):
     """What a word says of a match. Where a row has several, the greatest counts."""
 
     NONE = 0
@@ -107,10 +107,14 @@ class Words(Section):
     playoff_note: Pattern
     venue: VenueWords
     result: ResultWords
-    marks: dict[Annotated[Mark, BeforeValidator(lambda word: Mark[word.upper()])], Pattern]
+    marks: dict[
+        Annotated[WordMeaning, BeforeValidator(lambda word: WordMeaning[word.upper()])], Pattern
+    ]
 
-    def mark(self, text: str) -> Mark:
-        return next((mark for mark, said in self.marks.items() if says(said, text)), Mark.NONE)
+    def mark(self, text: str) -> WordMeaning:
+        return next(
+            (mark for mark, said in self.marks.items() if says(said, text)), WordMeaning.NONE
+        )
 
 
 def says(pattern: re.Pattern[str], text: str) -> bool:

@@ -13,15 +13,15 @@ from sportsrank.ranking.inference.quadratic import sum_of_squares_tail
 from sportsrank.ranking.ratings import Ratings
 
 
-class Outcome(NamedTuple):
+class CurveTest(NamedTuple):
     statistic: float
     p_value: float
 
 
-def normal_outcome(terms: Floats) -> Outcome:
+def normal_outcome(terms: Floats) -> CurveTest:
     """The paper's statistic, and its p-value if the m terms were independent standard normals."""
     statistic = float((terms @ terms - len(terms)) / np.sqrt(2 * len(terms)))
-    return Outcome(statistic, normal_tail(statistic))
+    return CurveTest(statistic, normal_tail(statistic))
 
 
 class Curves:
@@ -37,7 +37,7 @@ class Curves:
         self._values = np.concatenate([ratings.centred(time) for time in range(len(sizes))])
         self._errors = stacked_errors(ratings, rng, procedure, lag=False)
 
-    def variation(self, team: int, p_values: PValues) -> Outcome:
+    def variation(self, team: int, p_values: PValues) -> CurveTest:
         """The test that a team's rating is constant."""
         values, errors = self._like_for_like(team)
         deviations = (values - values.mean(), errors - errors.mean(axis=0))
@@ -50,7 +50,7 @@ class Curves:
         elapsed = (time - time.mean()) / np.ptp(time)
         return float(elapsed @ values / (elapsed @ elapsed))
 
-    def equality(self, first: int, second: int, p_values: PValues) -> Outcome:
+    def equality(self, first: int, second: int, p_values: PValues) -> CurveTest:
         """The test that two teams, which are rated on every day, always have the same rating."""
         one, other = self._rows[first], self._rows[second]
         errors = (self._errors[one] - self._errors[other]).astype(float)
@@ -85,7 +85,7 @@ def _spread(errors: Floats) -> Floats:
     return np.where(spread > max(1e-3 * spread.max(), 1e-9), spread, np.inf)
 
 
-def _outcome(values: Floats, errors: Floats, spread: Floats, p_values: PValues) -> Outcome:
+def _outcome(values: Floats, errors: Floats, spread: Floats, p_values: PValues) -> CurveTest:
     terms = values / spread
     outcome = normal_outcome(terms)
     if p_values == "normal":

@@ -54,7 +54,7 @@ class AtBest:
 
 
 @dataclass(frozen=True)
-class Supplied:
+class CustomProperty:
     """Any property of one team's place: ``holds`` is given the day's teams and their ranks.
 
     As in the paper's section 4.2, the team moves and the others keep their estimated order. It

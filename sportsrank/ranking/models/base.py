@@ -9,8 +9,8 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError
-from sportsrank.ranking.models.link import Link, Links, fit_links
-from sportsrank.ranking.models.pairings import Gaps, Pairings
+from sportsrank.ranking.models.chances.link import Link, Links, fit_links
+from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.history import History
 

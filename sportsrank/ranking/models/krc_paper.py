@@ -17,19 +17,19 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.names import list_names
 from sportsrank.progress import track
-from sportsrank.ranking.clock import SeasonClock
 from sportsrank.ranking.models.base import Model
-from sportsrank.ranking.models.kernels import KERNELS
-from sportsrank.ranking.models.link import Links
-from sportsrank.ranking.models.pairings import Gaps, Pairings
+from sportsrank.ranking.models.chances.link import Links
+from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
+from sportsrank.ranking.models.inputs.kernels import KERNELS
 from sportsrank.ranking.ratings import Errors, Ratings
+from sportsrank.ranking.scope.season_clock import SeasonClock
 from sportsrank.results.days import to_date
 
 # Multipliers are drawn for this many matches and draws at a time, to bound memory.
 _MULTIPLIER_CELLS = 20_000_000
 
 
-class Walk:
+class PaperWalk:
     """The random walk that moves from each pair's loser to its winner, at one time.
 
     A row is a pair, and ``won`` is the share of its matches that the ``first`` team won.
@@ -190,7 +190,7 @@ class KrcPaper(Model):
         distance = clock.match_times(matches) - clock.times(np.array([day]))
         return KERNELS[settings.kernel].weight(distance / settings.bandwidth)
 
-    def _fit(self, day: float, rated: Ints, *, hindsight: bool) -> tuple[Walk, Ints, Floats]:
+    def _fit(self, day: float, rated: Ints, *, hindsight: bool) -> tuple[PaperWalk, Ints, Floats]:
         """The walk, each match's row in it (-1 for none), and its share of that pair's weight."""
         weight = self._weights(day, hindsight)
         first, second, pair = self._pairs
@@ -199,7 +199,7 @@ class KrcPaper(Model):
         met = total > 0
         share = weight / np.where(met, total, 1)[pair]
         won = np.bincount(pair, weight * self._first_won[: len(pair)], len(first))
-        walk = Walk(len(self.history.teams), first[met], second[met], won[met] / total[met])
+        walk = PaperWalk(len(self.history.teams), first[met], second[met], won[met] / total[met])
         if len(cut_off := walk.cut_off(rated)):
             when = f" on {to_date(day)}" if self.history.is_dated else ""
             names = list_names([self.history.teams[team] for team in cut_off])

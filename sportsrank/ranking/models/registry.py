@@ -9,7 +9,7 @@ MODELS = {
     "krc": "krc.model:Krc",
     "krc-paper": "krc_paper:KrcPaper",
     "state-space": "state_space.model:StateSpace",
-    "elo": "elo:Elo",
+    "elo": "elo.model:Elo",
 }
 
 

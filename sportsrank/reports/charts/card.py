@@ -18,7 +18,7 @@ from sportsrank.reports.charts.style import (
     new_chart,
     styled,
 )
-from sportsrank.reports.power import Line, PowerRanking
+from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
 from sportsrank.reports.words import ordinal, signed, span
 
 # In points, with y downwards. At this resolution the picture is 1200 by 630 pixels.
@@ -61,7 +61,7 @@ def ranking_card(title: str, headline: str, power: PowerRanking) -> Chart:
     return chart
 
 
-def _row(axes: Axes, line: Line, power: PowerRanking, middle: float) -> None:
+def _row(axes: Axes, line: RankingRow, power: PowerRanking, middle: float) -> None:
     base = middle + 0.36 * _SIZE
     axes.text(_RANK, base, str(line.rank), ha="right", weight="bold")
     if line.move:
@@ -75,7 +75,7 @@ def _row(axes: Axes, line: Line, power: PowerRanking, middle: float) -> None:
     axes.text(_RIGHT, base, span(line.likely_best, line.likely_worst), ha="right", size=10)
 
 
-def _bars(axes: Axes, lines: list[Line], middles: list[float], last_rank: int) -> None:
+def _bars(axes: Axes, lines: list[RankingRow], middles: list[float], last_rank: int) -> None:
     def across(ranks: list[int], shift: float) -> list[float]:
         return [
             _BAR + (_BAR_END - _BAR) * min(rank + shift, last_rank) / last_rank for rank in ranks

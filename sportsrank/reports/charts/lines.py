@@ -23,7 +23,7 @@ from sportsrank.reports.charts.style import (
     series_style,
     styled,
 )
-from sportsrank.reports.marks import rank_ticks
+from sportsrank.reports.sections.row_graphics import rank_ticks
 from sportsrank.reports.words import month, ordinal, short_date, signed
 
 RATING_SCALE = "Rating, where 0 is average"

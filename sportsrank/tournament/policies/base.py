@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import overload_method, register_jitable
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.tournament.rules import Rules
+from sportsrank.tournament.rules import TournamentRules
 
 Class = TypeVar("Class", bound=type)
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -41,7 +41,7 @@ _offered: set[str] = set()
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class StartingField:
     """The entrants, and what was known of them before the first match."""
 
     entered: Bools
@@ -69,7 +69,7 @@ class Policy(Protocol):
     """Its state follows from the matches that it has observed, and from nothing else."""
 
     @classmethod
-    def start(cls, rules: Rules, field: Field) -> Self:
+    def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         """Before any match."""
 
     def observe(self, match: Records) -> None:

@@ -9,8 +9,8 @@ from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.tournament.policies import engine
 from sportsrank.tournament.policies.base import (
     DONE,
-    Field,
     Records,
+    StartingField,
     copy_into,
     enqueue_either_way,
     inner,
@@ -18,7 +18,7 @@ from sportsrank.tournament.policies.base import (
     with_compiled_methods,
 )
 from sportsrank.tournament.policies.posterior import Posterior
-from sportsrank.tournament.rules import Rules
+from sportsrank.tournament.rules import TournamentRules
 
 # Everyone's minimum is due by this share of the budget, which leaves room for absences.
 _MINIMUM_DUE = 0.8
@@ -51,7 +51,7 @@ class Bayes(NamedTuple):
     """A square, and two rows more."""
 
     @classmethod
-    def start(cls, rules: Rules, field: Field) -> Self:
+    def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         budget = rules.most_matches(field.count) or 0
         draws = 0 if budget else int(np.clip(50 / rules.delta, *_SURE_DRAWS))
         return cls(

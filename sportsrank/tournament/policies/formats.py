@@ -8,15 +8,15 @@ import numpy as np
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.tournament.policies.base import (
     DONE,
-    Field,
     Records,
+    StartingField,
     copy_into,
     enqueue,
     enqueue_either_way,
     sort_by,
     with_compiled_methods,
 )
-from sportsrank.tournament.rules import Rules
+from sportsrank.tournament.rules import TournamentRules
 
 
 @with_compiled_methods
@@ -33,7 +33,7 @@ class Crosstable(NamedTuple):
     """Wins less losses, which orders like points and stays fair while some have played more."""
 
     @classmethod
-    def start(cls, field: Field) -> Self:
+    def start(cls, field: StartingField) -> Self:
         count = len(field)
         (met, net_against), (played, net) = np.zeros((2, count, count)), np.zeros((2, count))
         return cls(field.entered, field.lot, met, net_against, played, net)
@@ -60,7 +60,7 @@ class RoundRobin(NamedTuple):
     waiting: Bools
 
     @classmethod
-    def start(cls, rules: Rules, field: Field) -> Self:
+    def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         by_lot = np.argsort(field.lot)
         fixtures = by_lot[field.entered[by_lot]][_circle(field.count)]
         cycles = math.ceil((rules.most_matches(field.count) or 1) / len(fixtures))
@@ -109,7 +109,7 @@ class Swiss(NamedTuple):
     waiting: Bools
 
     @classmethod
-    def start(cls, rules: Rules, field: Field) -> Self:
+    def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         rounds = rules.most_matches(field.count) or math.ceil(math.log2(field.count))
         scratch = np.zeros(len(field)), field.entered.copy()
         return cls(Crosstable.start(field), rounds, np.argsort(field.lot), *scratch)
@@ -162,7 +162,7 @@ class Knockout(NamedTuple):
     playing: Ints
 
     @classmethod
-    def start(cls, rules: Rules, field: Field) -> Self:
+    def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         seeds = np.lexsort((field.lot, -field.rating))
         return cls(
             rules.top, field.entered.copy(), np.zeros(len(field), np.int64), seeds, seeds.copy()

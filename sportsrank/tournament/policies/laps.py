@@ -17,15 +17,15 @@ import numpy as np
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.tournament.policies.base import (
     DONE,
-    Field,
     Records,
+    StartingField,
     count_playable,
     enqueue_either_way,
     sort_by,
     with_compiled_methods,
 )
 from sportsrank.tournament.policies.forecast import forecast
-from sportsrank.tournament.rules import Rules
+from sportsrank.tournament.rules import TournamentRules
 
 _RATING_VARIANCE = 0.9
 # How many of a pair's own results weigh as much as their ratings do.
@@ -67,7 +67,7 @@ class Laps(NamedTuple):
     scratch: Floats
 
     @classmethod
-    def start(cls, rules: Rules, field: Field) -> Self:
+    def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         count = len(field)
         entrants, pairs = np.zeros(count, _ENTRANT), np.zeros((count, count), _PAIR)
         entrants["variance"], pairs["growth"] = _RATING_VARIANCE, 1

@@ -13,14 +13,14 @@ import numpy as np
 from sportsrank.arrays import Bools, Ints
 from sportsrank.tournament.policies.base import (
     DONE,
-    Field,
     Records,
+    StartingField,
     count_playable,
     enqueue,
     inner,
     with_compiled_methods,
 )
-from sportsrank.tournament.rules import Rules
+from sportsrank.tournament.rules import TournamentRules
 
 _ARM = np.dtype(
     [
@@ -47,7 +47,7 @@ class Lucb(NamedTuple):
     """The latest step observed, in an array so that it can change."""
 
     @classmethod
-    def start(cls, rules: Rules, field: Field) -> Self:
+    def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         arms = np.zeros(len(field), _ARM)
         arms["entrant"] = np.arange(len(field))
         uses_kl = rules.policy == "kl-lucb"

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sportsrank.arrays import Bools, Floats
-from sportsrank.tournament.policies.base import Field, Records, inner, with_compiled_methods
+from sportsrank.tournament.policies.base import Records, StartingField, inner, with_compiled_methods
 from sportsrank.tournament.policies.forecast import forecast
 
 # Each prior guess, and how much evidence it is worth.
@@ -53,7 +53,7 @@ class Posterior(NamedTuple):
     """A square, and two rows more."""
 
     @classmethod
-    def start(cls, field: Field) -> Self:
+    def start(cls, field: StartingField) -> Self:
         count = len(field)
         prior, variance = np.nan_to_num(field.rating), field.rating_se**2
         return cls(

@@ -1,11 +1,11 @@
 """Each policy, by its name."""
 
-from sportsrank.tournament.policies.base import Field, Policy
+from sportsrank.tournament.policies.base import Policy, StartingField
 from sportsrank.tournament.policies.bayes import Bayes
 from sportsrank.tournament.policies.formats import Knockout, RoundRobin, Swiss
 from sportsrank.tournament.policies.laps import Laps
 from sportsrank.tournament.policies.lucb import Lucb
-from sportsrank.tournament.rules import Rules
+from sportsrank.tournament.rules import TournamentRules
 
 _POLICIES: dict[str, type[Policy]] = {
     "lucb": Lucb,
@@ -18,5 +18,5 @@ _POLICIES: dict[str, type[Policy]] = {
 }
 
 
-def start_policy(rules: Rules, field: Field) -> Policy:
+def start_policy(rules: TournamentRules, field: StartingField) -> Policy:
     return _POLICIES[rules.policy].start(rules, field)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sportsrank import Ranker
-from sportsrank.ranking.models.elo import LOG_ODDS_PER_POINT, Elo
+from sportsrank.ranking.models.elo.model import LOG_ODDS_PER_POINT, Elo
 from tests.leagues import history_of, simulated_history, simulated_rows
 
 TEXTBOOK = {"elo.k": 32, "elo.provisional": 0, "elo.margin": 0, "elo.turnover": 0, "link.rest": 0}

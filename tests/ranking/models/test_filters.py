@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sportsrank import Ranker
-from sportsrank.ranking.models.pairings import Pairings
+from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.ranking.models.registry import model_class
 from sportsrank.results.days import to_date
 from sportsrank.settings.presets import sports

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.ranking.models.krc import core, model
 from sportsrank.ranking.models.krc.evidence import Evidence
 from sportsrank.ranking.models.krc.model import Krc
-from sportsrank.ranking.models.pairings import Pairings
 from sportsrank.ranking.ratings import centred_variance
 from tests.leagues import history_of, simulated_history, simulated_rows
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 
-from sportsrank.ranking.models.link import fit_links
-from sportsrank.ranking.models.pairings import Gaps, Pairings
+from sportsrank.ranking.models.chances.link import fit_links
+from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.results.days import sunday_before
 from sportsrank.settings.configuration import Configuration
 from tests.leagues import history_of

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from sportsrank.ranking.models.pairings import Pairings
-from sportsrank.ranking.models.state_space import seats
+from sportsrank.ranking.models.chances.pairings import Pairings
+from sportsrank.ranking.models.state_space import joint_covariance
 from sportsrank.ranking.models.state_space.model import StateSpace
 from sportsrank.ranking.ratings import centred_variance
 from tests.leagues import history_of, simulated_history, simulated_rows
@@ -144,7 +144,7 @@ def test_a_league_too_large_for_one_matrix_gets_nearly_the_same_ratings(monkeypa
     day, teams = history.day[-1:] + 0.0, [np.arange(30)]
     joint = StateSpace(history).ratings(day, teams, hindsight=False)
     joint_errors = next(joint.standard_errors())
-    monkeypatch.setattr(seats, "MOST_ROWS", 20)
+    monkeypatch.setattr(joint_covariance, "MOST_ROWS", 20)
     model = StateSpace(history)
     apart = model.ratings(day, teams, hindsight=False)
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.models.kernels import KERNELS
+from sportsrank.ranking.models.inputs.kernels import KERNELS
+from sportsrank.ranking.models.inputs.running_estimates import running_odds, running_total
+from sportsrank.ranking.models.inputs.schedule import Careers, Clock
 from sportsrank.ranking.models.krc.shares import Shares
-from sportsrank.ranking.models.running import running_odds, running_total
-from sportsrank.ranking.models.schedule import Careers, Clock
 from sportsrank.results.history import History
 
 # An automatic bandwidth is the time in which a team plays this many matches, within these days.

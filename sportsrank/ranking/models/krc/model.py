@@ -8,12 +8,12 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.base import Model
+from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
+from sportsrank.ranking.models.inputs.running_estimates import run_starts
 from sportsrank.ranking.models.krc.dense import DenseWalk
 from sportsrank.ranking.models.krc.errors import KrcErrors, dispersion
 from sportsrank.ranking.models.krc.evidence import Evidence
 from sportsrank.ranking.models.krc.walk import Walk
-from sportsrank.ranking.models.pairings import Gaps, Pairings
-from sportsrank.ranking.models.running import run_starts
 from sportsrank.ranking.ratings import Ratings
 
 # Up to this many matrix entries over all days, solving densely is quicker than importing numba.

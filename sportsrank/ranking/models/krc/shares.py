@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from sportsrank.arrays import Floats
-from sportsrank.ranking.models.link import logistic
-from sportsrank.ranking.models.running import margin_spread, margins
+from sportsrank.ranking.models.chances.link import logistic
+from sportsrank.ranking.models.inputs.running_estimates import margin_spread, margins
 from sportsrank.results.history import History
 from sportsrank.settings.krc import KrcSettings
 

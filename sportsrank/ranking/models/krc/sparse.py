@@ -30,7 +30,7 @@ _LEAST_EXACT_DAYS = 3
 _MOST_ENTRIES_KEPT = 15_000_000
 
 
-class State(NamedTuple):
+class DaySolution(NamedTuple):
     """One day's solution, for every team."""
 
     scores: Floats
@@ -100,7 +100,7 @@ class SparseWalk(Walk):
             )
         return self._cores[key]
 
-    def _states(self, days: Floats) -> Iterator[State]:
+    def _states(self, days: Floats) -> Iterator[DaySolution]:
         evidence, clock = self.evidence, self.evidence.clock
         tolerance = _TOLERANCE_OF_ONE_DAY if len(days) == 1 else _TOLERANCE_OF_A_SERIES
         day_weights = np.zeros(len(clock.days))
@@ -128,4 +128,4 @@ class SparseWalk(Walk):
             scores[flows.teams] = solved
             matches[flows.teams] = flows.weight + prior.matches
             prior_matches[flows.teams] = prior.matches
-            yield State(scores, matches, prior_matches)
+            yield DaySolution(scores, matches, prior_matches)

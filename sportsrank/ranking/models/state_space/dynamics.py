@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.compiled import compiled
-from sportsrank.ranking.models.schedule import Careers, Clock
+from sportsrank.ranking.models.inputs.schedule import Careers, Clock
 from sportsrank.results.history import History
 from sportsrank.settings.state_space import StateSpaceSettings
 

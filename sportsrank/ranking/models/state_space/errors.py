@@ -12,7 +12,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
-from sportsrank.ranking.models.state_space.periods import Period, Periods
+from sportsrank.ranking.models.state_space.periods import PooledPeriod, PooledPeriods
 from sportsrank.ranking.models.state_space.snapshots import Snapshots
 from sportsrank.ranking.ratings import Errors
 
@@ -34,7 +34,7 @@ class _Estimate(NamedTuple):
 class _Recursions:
     """The matrices of the filter and, with hindsight, of the backward information filter."""
 
-    def __init__(self, periods: Periods, hindsight: bool) -> None:
+    def __init__(self, periods: PooledPeriods, hindsight: bool) -> None:
         self.periods = list(periods)
         self.parts, self.width = periods.parts, periods.width
         self.gains: list[Floats] = []
@@ -177,7 +177,9 @@ class StateSpaceErrors(Errors):
         return [_single(np.linalg.cholesky(period.information + jitter)) for period in periods]
 
 
-def _noise(period: Period, root: Floats, seed: int, count: int, lag: bool) -> tuple[Floats, Floats]:
+def _noise(
+    period: PooledPeriod, root: Floats, seed: int, count: int, lag: bool
+) -> tuple[Floats, Floats]:
     """The luck in a period's pull on the strengths, and how far the true state drifts into it."""
     rng = np.random.default_rng(seed)
     luck = drift = _single(np.zeros(1))

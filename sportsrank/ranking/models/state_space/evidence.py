@@ -5,8 +5,13 @@ import math
 import numpy as np
 
 from sportsrank.compiled import compiled
-from sportsrank.ranking.models.pairings import Pairings
-from sportsrank.ranking.models.running import margin_spread, margins, run_starts, running_total
+from sportsrank.ranking.models.chances.pairings import Pairings
+from sportsrank.ranking.models.inputs.running_estimates import (
+    margin_spread,
+    margins,
+    run_starts,
+    running_total,
+)
 from sportsrank.ranking.models.state_space.dynamics import Record, Records, Timeline
 from sportsrank.results.codes import DecidedBy
 from sportsrank.results.history import History

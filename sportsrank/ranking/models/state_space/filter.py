@@ -20,22 +20,22 @@ from sportsrank.ranking.models.state_space.dynamics import (
     step,
     strength_variance,
 )
-from sportsrank.ranking.models.state_space.matchday import SITE, settle
-from sportsrank.ranking.models.state_space.seats import (
+from sportsrank.ranking.models.state_space.joint_covariance import (
     NOBODY,
-    Seats,
+    JointCovariance,
     absorb,
     between,
     follow,
     sit,
     vacate,
 )
-from sportsrank.ranking.models.state_space.state import State, begin_day
-from sportsrank.ranking.models.state_space.traits import (
+from sportsrank.ranking.models.state_space.league_effects import (
     learn_newcomers,
     learn_openness,
     learn_venues,
 )
+from sportsrank.ranking.models.state_space.matchday import SITE, settle
+from sportsrank.ranking.models.state_space.state import FilterState, begin_day
 
 QUESTION = np.dtype(
     [("known", "i8"), ("home", "i4"), ("away", "i4"), ("clock", "f8"), ("season", "f8")]
@@ -71,7 +71,7 @@ class Filter:
         matches: Records,
         days: Records,
         questions: Records,
-        start: Callable[[], State],
+        start: Callable[[], FilterState],
         dynamics: Dynamics,
         margin_weight: float,
     ) -> None:
@@ -119,7 +119,7 @@ class Filter:
 @compiled
 def _run(
     record: tuple[Records, Records, Records, Floats],
-    state: tuple[Records, Records, Seats],
+    state: tuple[Records, Records, JointCovariance],
     asking: tuple[Records, Ints, Records],
     dynamics: Dynamics,
     margin_weight: float,
@@ -159,7 +159,7 @@ def _answer(
     question: Record,
     teams: Records,
     league: Record,
-    seats: Seats,
+    seats: JointCovariance,
     dynamics: Dynamics,
     spare: Records,
     answer: Record,
@@ -194,7 +194,12 @@ def _age(
 
 @compiled
 def _arrive(
-    matches: Records, day: Record, teams: Records, league: Record, seats: Seats, dynamics: Dynamics
+    matches: Records,
+    day: Record,
+    teams: Records,
+    league: Record,
+    seats: JointCovariance,
+    dynamics: Dynamics,
 ) -> tuple[Ints, int]:
     """Bring the day's teams up to date. Returns them, and the most matches that one has."""
     playing, count, busiest = np.empty(2 * len(matches), np.int32), 0, 0
@@ -229,7 +234,7 @@ def _arrive(
 
 
 @compiled
-def _overlap(matches: Records, teams: Records, seats: Seats) -> Floats:
+def _overlap(matches: Records, teams: Records, seats: JointCovariance) -> Floats:
     overlap, still = np.empty(len(matches)), Step(1.0, 1.0, 0.0, 0.0, 0.0)
     for k in range(len(matches)):
         home, away = teams[matches[k].home], teams[matches[k].away]

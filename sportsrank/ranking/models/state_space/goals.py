@@ -6,9 +6,9 @@ import numpy as np
 
 from sportsrank.arrays import Floats
 from sportsrank.compiled import compiled
-from sportsrank.ranking.models.link import logistic
-from sportsrank.ranking.models.pairings import Pairings
-from sportsrank.ranking.models.running import running_total
+from sportsrank.ranking.models.chances.link import logistic
+from sportsrank.ranking.models.chances.pairings import Pairings
+from sportsrank.ranking.models.inputs.running_estimates import running_total
 from sportsrank.ranking.models.state_space.dynamics import Records
 from sportsrank.ranking.models.state_space.evidence import expected_goals, goal_slope
 from sportsrank.settings.link import LinkSettings

@@ -9,16 +9,20 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.base import Model
-from sportsrank.ranking.models.pairings import Gaps, Pairings
-from sportsrank.ranking.models.state_space.bank import Blend, Trust, stretches
-from sportsrank.ranking.models.state_space.chains import Chains
+from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.models.state_space.dynamics import Dynamics, Records, Timeline
 from sportsrank.ranking.models.state_space.errors import StateSpaceErrors
 from sportsrank.ranking.models.state_space.evidence import tabulate
 from sportsrank.ranking.models.state_space.filter import Filter, ask
+from sportsrank.ranking.models.state_space.filter_mixture import (
+    CollapsedFilter,
+    MixtureWeights,
+    stretches,
+)
 from sportsrank.ranking.models.state_space.goals import GoalChances
+from sportsrank.ranking.models.state_space.smoother import Chains
 from sportsrank.ranking.models.state_space.snapshots import Snapshots
-from sportsrank.ranking.models.state_space.state import State
+from sportsrank.ranking.models.state_space.state import FilterState
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.history import History
 
@@ -89,7 +93,7 @@ class StateSpace(Model):
     def _dynamics(self, stretch: float) -> Dynamics:
         return Dynamics.of(self.settings.state_space, stretch, static=self.static)
 
-    def _dispersion(self, blend: Blend) -> float:
+    def _dispersion(self, blend: CollapsedFilter) -> float:
         """How much more the results scatter than the model expects."""
         misfit, expected = (
             blend.shares @ [each.sites[key].sum() for each in self._filters] + _DISPERSION_PRIOR
@@ -116,7 +120,7 @@ class StateSpace(Model):
     @cached_property
     def _filters(self) -> list[Filter]:
         weekly, size = self._about(self._weekly), len(self.history.teams)
-        start = partial(State.at_first, size, self.settings, joint=self._joint)
+        start = partial(FilterState.at_first, size, self.settings, joint=self._joint)
         margin_weight = self.settings.state_space.margin_weight
         return [
             Filter(*self._tables, weekly, start, self._dynamics(stretch), margin_weight)
@@ -128,8 +132,8 @@ class StateSpace(Model):
         return self._filters[len(self._filters) // 2]
 
     @cached_property
-    def _trust(self) -> Trust:
-        return Trust(
+    def _trust(self) -> MixtureWeights:
+        return MixtureWeights(
             [each.forecasts for each in self._filters], self._middle.sites, self._tables[1]
         )
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.models.state_space.chains import Chains
 from sportsrank.ranking.models.state_space.dynamics import (
     NEVER,
     Dynamics,
@@ -14,7 +13,8 @@ from sportsrank.ranking.models.state_space.dynamics import (
     each_remembered,
     fading,
 )
-from sportsrank.ranking.models.state_space.seats import MOST_ROWS
+from sportsrank.ranking.models.state_space.joint_covariance import MOST_ROWS
+from sportsrank.ranking.models.state_space.smoother import Chains
 
 # The shortest period is a week, or the time in which a strength drifts by this many log-odds.
 _NEGLIGIBLE_DRIFT = 0.1
@@ -22,7 +22,7 @@ _MOST_ENTRIES = 15_000_000
 _NEARBY_DAYS = 365
 
 
-class Period(NamedTuple):
+class PooledPeriod(NamedTuple):
     """Arrays are stacks of blocks. A block's state is its teams' levels and then their forms."""
 
     left: Floats
@@ -37,7 +37,7 @@ class Period(NamedTuple):
     """Which of the days asked about this is, if it is one. It then has no matches."""
 
 
-class Periods:
+class PooledPeriods:
     """One block has every team, where there are few enough. Otherwise each is a block."""
 
     def __init__(
@@ -66,7 +66,7 @@ class Periods:
             shortest *= 2
         self._bounds: Ints = edges
 
-    def __iter__(self) -> Iterator[Period]:
+    def __iter__(self) -> Iterator[PooledPeriod]:
         days, dynamics = self._chains.days, self._chains.dynamics
         absences = _Absences(self._chains, self.position, self.blocks * self.width)
         last = (NEVER, 0.0)
@@ -85,7 +85,7 @@ class Periods:
             is_first, last = last[0] == NEVER, now
             kept *= not is_first
             form_noise = (1 - form**2) * dynamics.form_variance
-            yield Period(
+            yield PooledPeriod(
                 self._column(level * kept, form),
                 self._column(
                     kept**2 * (1 - level**2) * dynamics.level_variance, form_noise * (not is_first)

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.models.state_space.chains import Chains
 from sportsrank.ranking.models.state_space.dynamics import Records
 from sportsrank.ranking.models.state_space.filter import ask
-from sportsrank.ranking.models.state_space.periods import Periods
-from sportsrank.ranking.models.state_space.seats import NOBODY
+from sportsrank.ranking.models.state_space.joint_covariance import NOBODY
+from sportsrank.ranking.models.state_space.periods import PooledPeriods
+from sportsrank.ranking.models.state_space.smoother import Chains
 
 
 class Snapshots:
@@ -59,8 +59,8 @@ class Snapshots:
         return self.by_day(centred - usual[team])
 
     @cached_property
-    def periods(self) -> Periods:
-        return Periods(self._chains, self._days, self._moments, self.teams, self.hindsight)
+    def periods(self) -> PooledPeriods:
+        return PooledPeriods(self._chains, self._days, self._moments, self.teams, self.hindsight)
 
     @cached_property
     def _chains(self) -> Chains:

@@ -8,7 +8,7 @@ import numpy as np
 from sportsrank.compiled import compiled
 from sportsrank.ranking.models.state_space.dynamics import BELIEF, NEVER, Record, Records
 from sportsrank.ranking.models.state_space.evidence import USUAL_GOALS
-from sportsrank.ranking.models.state_space.seats import NOBODY, Seats
+from sportsrank.ranking.models.state_space.joint_covariance import NOBODY, JointCovariance
 from sportsrank.settings.schema import Settings
 
 _TEAM = np.dtype(
@@ -50,11 +50,11 @@ _NEWCOMER_DOUBT, _NEWCOMER_DRIFT = 0.2, 0.002
 
 
 @dataclass(eq=False)
-class State:
+class FilterState:
     teams: Records
     league: Records
     """One record."""
-    seats: Seats
+    seats: JointCovariance
     days_done: int = 0
 
     @classmethod
@@ -69,7 +69,7 @@ class State:
         league["scoring_variance"] = _SCORING_DOUBT**2
         league["openness_variance"], league["venue_variance"] = own.openness**2, own.venue**2
         league["joint"] = joint
-        return cls(teams, league, Seats.empty(size if joint else 0, 2 if own.form else 1))
+        return cls(teams, league, JointCovariance.empty(size if joint else 0, 2 if own.form else 1))
 
 
 @compiled

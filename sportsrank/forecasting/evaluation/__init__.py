@@ -1,0 +1,1 @@
+"""How well a model would have forecast the past, and the settings that do best."""

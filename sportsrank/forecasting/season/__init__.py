@@ -1,0 +1,1 @@
+"""A season's odds, from playing its remaining matches many times."""

@@ -1,0 +1,139 @@
+"""How a season finishes: over many runs, or for certain once it is over."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from sportsrank import progress
+from sportsrank.arrays import Floats, Ints
+from sportsrank.forecasting.presentation import thin_evidence
+from sportsrank.forecasting.season import noise
+from sportsrank.forecasting.season.assumptions import Assumed, Assumption
+from sportsrank.forecasting.season.certainty import position_chances, possible_positions
+from sportsrank.forecasting.season.schedule import Remaining
+from sportsrank.forecasting.season.score_pool import ScorePool
+from sportsrank.forecasting.season.simulation import SeasonSimulator
+from sportsrank.ranking.models.base import Model
+from sportsrank.results.positions import positions
+from sportsrank.results.season import SeasonSoFar
+
+# A batch holds about this many numbers, so memory does not grow with the runs.
+_BATCH_CELLS = 2_000_000
+_SMALLEST_BATCH = 128
+_MOST_THREADS = 4
+_RUNS_FOR_INTERVALS = 20_000
+_TAIL = 0.1
+
+Members: TypeAlias = tuple[int, ...]
+_Batch: TypeAlias = tuple[list[Ints], Floats]
+
+
+class FinalPositions(NamedTuple):
+    chances: Mapping[Members, Floats]
+    """For each table, its members by positions."""
+    expected_points: Floats
+    interval: Floats
+    """A row of each team's low points, and one of its high."""
+    notes: tuple[str, ...]
+
+
+def final_table(state: SeasonSoFar, tables: Sequence[Members]) -> FinalPositions:
+    """Nothing is left to chance but the lots between teams that are level."""
+    tally = state.tally
+    chances = {}
+    for members in tables:
+        best = positions(tally, state.rules.tiebreakers, np.array(members))
+        level, place = np.bincount(best[:, 0])[best], np.arange(len(members)) + 1
+        chances[members] = ((best <= place) & (place < best + level)) / level
+    points = tally.total("points")[:, 0]
+    note = f"Season {state.label} has no fixtures left, so this is its final table."
+    return FinalPositions(chances, points, np.array([points, points]), (note,))
+
+
+def play_out(
+    model: Model,
+    state: SeasonSoFar,
+    remaining: Remaining,
+    assumptions: Sequence[Assumption],
+    tables: Sequence[Members],
+    runs: int,
+    rng: np.random.Generator,
+) -> FinalPositions:
+    pool = ScorePool(state.history, rng)
+    assumed = Assumed(assumptions, state, remaining, pool)
+    still_open = remaining.select(np.setdiff1d(np.arange(len(remaining)), assumed.rows))
+    simulator = SeasonSimulator(model, state, still_open, pool)
+    ledger = state.ledger(simulator.matches, assumed.matches)
+    tiebreakers, size = state.rules.tiebreakers, len(state.teams)
+
+    def play(count: int, rng: np.random.Generator) -> _Batch:
+        tally = ledger.tally(simulator.play(count, rng), assumed.play(count, rng))
+        found = (positions(tally, tiebreakers, np.array(members), lot=rng) for members in tables)
+        return list(map(_count, found)), tally.total("points")
+
+    counts = [np.zeros((len(members),) * 2, np.int64) for members in tables]
+    total = np.zeros(size)
+    kept: list[Floats] = []
+    cells = len(ledger.team) + len(remaining)
+    batch = min(max(_BATCH_CELLS // cells, _SMALLEST_BATCH), noise.LONGEST_ROW)
+    for found, points in _in_batches(play, runs, batch, rng):
+        counts = [so_far + more for so_far, more in zip(counts, found, strict=True)]
+        total += points.sum(axis=1)
+        if len(kept) * batch < _RUNS_FOR_INTERVALS:
+            kept.append(points)
+
+    fixed = state.ledger(assumed.matches).tally(assumed.any_ending)
+    done = np.bincount(remaining.sides.ravel(), minlength=size) == 0
+    chances = {}
+    for members, count in zip(tables, counts, strict=True):
+        possible = possible_positions(fixed, still_open.sides, done, tiebreakers, np.array(members))
+        chances[members] = position_chances(count, possible | (not remaining.whole))
+    ordered = np.sort(np.hstack(kept))
+    interval = np.array([_low_end(ordered), -_low_end(-ordered[:, ::-1])])
+    notes = (*assumed.notes, *thin_evidence(state.history, state.teams))
+    return FinalPositions(chances, total / runs, interval, notes)
+
+
+def _in_batches(
+    play: Callable[[int, np.random.Generator], _Batch],
+    runs: int,
+    batch: int,
+    rng: np.random.Generator,
+) -> Iterator[_Batch]:
+    """Each batch has its own generator, so the number of cores never changes the answer."""
+    starts = range(0, runs, batch)
+    seed = rng.integers(2**63)
+    # Once glibc has freed a large block, it keeps a batch's memory for the next batch, rather than
+    # handing it back to the system and faulting it in again.
+    np.empty(4 * _BATCH_CELLS, np.uint8)
+    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    try:
+        played = threads.map(
+            lambda done: play(min(batch, runs - done), np.random.default_rng([seed, done])), starts
+        )
+        for _ in progress.track(starts, "Playing out the season"):
+            yield next(played)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _low_end(ordered: Floats) -> Floats:
+    """For each ascending row, the value with nearest to a tenth of the row below it.
+
+    Points are whole, so the plain quantile always leaves less than a tenth, and too wide a range.
+    """
+    cut = _TAIL * ordered.shape[1]
+    quantile = ordered[:, int(cut), None]
+    below, through = (ordered < quantile).sum(axis=1), (ordered <= quantile).sum(axis=1)
+    step_up = (through - cut < cut - below) & (through < ordered.shape[1])
+    return np.take_along_axis(ordered, np.where(step_up, through, below)[:, None], 1)[:, 0]
+
+
+def _count(position: Ints) -> Ints:
+    """How often each team finished in each position."""
+    size = len(position)
+    cells = position - 1 + size * np.arange(size)[:, None]
+    return np.bincount(cells.ravel(), minlength=size * size).reshape(size, size)

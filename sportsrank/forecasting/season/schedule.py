@@ -1,0 +1,158 @@
+"""The matches that a season has left: its fixtures, and those that its format implies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from sportsrank.arrays import Bools, Dates, Floats, Ints
+from sportsrank.errors import NotEnoughDataError
+from sportsrank.forecasting.season.formats import Plan, meetings, plan_of
+from sportsrank.ranking.models.chances.pairings import Pairings
+from sportsrank.results.season import SeasonSoFar
+from sportsrank.settings.rules import Format
+
+MOST_MATCHES = 50_000
+_LONGEST_SEASON = 365
+
+
+@dataclass(frozen=True, eq=False)
+class Remaining:
+    """One row for each match still to be played, in order of day."""
+
+    sides: Ints
+    """A row of home teams and a row of visitors, numbered within the season."""
+    day: Ints
+    """Estimated, for a match that is overdue or has no date."""
+    date: Dates
+    neutral: Bools
+    rest: Floats
+    known: int
+    """The last day whose results are in."""
+    whole: bool
+    """False if the season may have more matches than these."""
+    notes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.day)
+
+    def select(self, rows: Ints) -> Self:
+        columns = ("sides", "day", "date", "neutral", "rest")
+        return replace(self, **{name: getattr(self, name)[..., rows] for name in columns})
+
+
+def remaining_matches(
+    state: SeasonSoFar, day: int, has_fixtures: bool, expected: Sequence[tuple[int, int]] = ()
+) -> Remaining:
+    """What is left after ``day``. ``has_fixtures`` says whether any match is really unplayed.
+
+    Where the format leaves opponents open, the ``expected`` pairs are among them.
+    """
+    plan = plan_of(state, day, has_fixtures)
+    matches = state.matches
+    rows = np.flatnonzero(matches.is_fixture)
+    listed = np.searchsorted(state.teams, [matches.home[rows], matches.away[rows]])
+    unlisted = [pair for pair in expected if not np.isin(listed, pair).all(axis=0).any()]
+    supplied = _supplied(state, plan.format, unlisted)
+    count = supplied.shape[1]
+    if len(rows) + count > MOST_MATCHES:
+        raise _too_many(len(rows) + count)
+
+    date = np.append(matches.date[rows], np.full(count, "NaT", matches.date.dtype))
+    days = np.append(matches.day[rows], np.full(count, day))
+    undecided = np.flatnonzero(np.isnat(date) | (days <= day))
+    days[undecided] = _spread(state, day, len(undecided), len(days))
+    remaining = Remaining(
+        np.hstack((listed, supplied)),
+        days,
+        date,
+        np.append(matches.neutral[rows], np.full(count, matches.neutral.all())),
+        np.append(Pairings.of(matches, rows, day).rest, np.zeros(count)),
+        day,
+        plan.whole,
+        _notes(plan, count),
+    )
+    return remaining.select(np.argsort(days, kind="stable"))
+
+
+def _supplied(state: SeasonSoFar, format: Format, expected: Sequence[tuple[int, int]]) -> Ints:
+    hosted = meetings(state.matches, state.teams)
+    if format.kind == "round-robin":
+        return _missing_pairings(hosted, format.number)
+    if format.kind == "matches":
+        return _likely_pairings(hosted, format.number, expected)
+    return np.zeros((2, 0), np.intp)
+
+
+def _missing_pairings(hosted: Ints, times: int) -> Ints:
+    """Those that complete a round robin, each at the home of the side that has hosted fewer."""
+    first, second = np.triu_indices(len(hosted), 1)
+    missing = np.maximum(times - hosted[first, second] - hosted[second, first], 0)
+    if missing.sum() > MOST_MATCHES:
+        raise _too_many(missing.sum())
+    fair_share = (times + (first + second) % 2) // 2
+    at_first = np.clip(fair_share - hosted[first, second], 0, missing)
+    sides = np.hstack(
+        [
+            np.repeat([first, second], at_first, axis=1),
+            np.repeat([second, first], missing - at_first, axis=1),
+        ]
+    )
+    # Days are handed out in this order, and no team should have all its matches first.
+    return sides[:, np.argsort(sides.sum(axis=0) % len(hosted), kind="stable")]
+
+
+def _likely_pairings(hosted: Ints, each: int, expected: Sequence[tuple[int, int]]) -> Ints:
+    """Bring every team up to ``each`` matches, against the opponents that it has met least."""
+    met = hosted + hosted.T
+    owed = np.maximum(each - met.sum(axis=1), 0)
+    if owed.sum() > 2 * MOST_MATCHES:
+        raise _too_many(owed.sum() // 2)
+    home_surplus = hosted.sum(axis=1) - hosted.sum(axis=0)
+    pairs: list[list[int]] = []
+
+    def add(*teams: int) -> None:
+        pair = sorted(teams, key=lambda team: home_surplus[team])
+        pairs.append(pair)
+        owed[pair] -= 1
+        met[pair, pair[::-1]] += 1
+        home_surplus[pair] += (1, -1)
+
+    for pair in expected:
+        if owed[list(pair)].all():
+            add(*pair)
+    while np.count_nonzero(owed) > 1:
+        team = int(owed.argmax())
+        others = np.flatnonzero((owed > 0) & (np.arange(len(owed)) != team))
+        # Leaving out the next neediest must not leave it with nobody to play.
+        urgent = 2 * owed[others] > owed.sum() - 2
+        add(team, others[np.lexsort((-owed[others], met[team, others], ~urgent))[0]])
+    return np.array(pairs, np.intp).reshape(-1, 2).T
+
+
+def _spread(state: SeasonSoFar, day: int, count: int, left: int) -> Ints:
+    """Evenly spaced days up to when the season should end, at the pace that it has kept."""
+    if not state.history.is_dated:
+        return np.full(count, day)
+    first, last = (int(days[state.index]) for days in state.history.season_spans)
+    pace = (day + 7 - first) / max(len(state.results), 1)
+    end = max(last, min(day + pace * left, first + _LONGEST_SEASON), day + 1)
+    return np.linspace(max(day + 1, first), end, count).astype(np.int64)
+
+
+def _notes(plan: Plan, supplied: int) -> tuple[str, ...]:
+    if not supplied:
+        return plan.notes
+    guessed = ", against likely opponents" if plan.format.kind == "matches" else ""
+    return (
+        f"{supplied:,} of the matches left are not stored. They come from the format, "
+        f"{plan.format}{' as last season' if plan.inferred else ''}{guessed}.",
+    )
+
+
+def _too_many(count: int) -> NotEnoughDataError:
+    return NotEnoughDataError(
+        f"The season has {count:,} matches left, and odds take at most {MOST_MATCHES:,}. "
+        "Check the league's format."
+    )

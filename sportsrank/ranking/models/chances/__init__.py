@@ -1,0 +1,1 @@
+"""From two sides' strengths to the chance of each result."""

@@ -1,0 +1,127 @@
+"""From a gap in strength to the chances of each result: an ordered logit, learned from the past."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
+from sportsrank.ranking.models.inputs.running_estimates import fading_cumsum, run_starts
+from sportsrank.settings.link import LinkSettings
+
+# How far the scale (as a ratio), home advantage and rest are expected to be from the preset's.
+_PRIOR_DOUBT = np.array([0.2, 0.15, 0.08])
+_LEAST_SCALE = 0.25
+_NEWTON_STEPS = 3
+_THRESHOLD_STEPS = 12
+_MOST_LEVEL = 0.99
+
+
+@dataclass(frozen=True)
+class Link:
+    """In log-odds. The home side wins when its edge plus logistic noise is above ``draw``, and
+    loses when that is below ``-draw``."""
+
+    scale: float
+    """Log-odds for each unit of the model's strengths."""
+    home: float
+    rest: float
+    draw: float
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """A :class:`Link` for each of several days."""
+
+    coefficients: Floats
+    """Rows of scale, home and rest."""
+    draw: Floats
+
+    def __getitem__(self, row: int) -> Link:
+        scale, home, rest = self.coefficients[row].tolist()
+        return Link(scale, home, rest, float(self.draw[row]))
+
+    def take(self, rows: Ints) -> "Links":
+        return Links(self.coefficients[rows], self.draw[rows])
+
+    def chances(self, pairings: Pairings, gaps: Gaps) -> Floats:
+        """Rows of the chances of a home win, a draw and an away win, one link to a pairing."""
+        _, edge = _flattened(_features(pairings, gaps), gaps.variance, self.coefficients.T)
+        home, away = logistic(edge - self.draw), logistic(-edge - self.draw)
+        return np.column_stack((home, np.expm1(2 * self.draw) * home * away, away))
+
+
+def logistic(log_odds: Floats) -> Floats:
+    chance: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -700, 700)))
+    return chance
+
+
+def fit_links(
+    past: Pairings, gaps: Gaps, outcome: Floats, known: Ints, settings: LinkSettings, scale: float
+) -> Links:
+    """The link as of each day in ``known``, from the forecasts in ``past`` up to that day.
+
+    Every day's fit comes from one running sum. Each match adds a quadratic to it: the match's
+    log-likelihood, expanded about the link of the week before. A few passes settle those.
+    """
+    prior = np.array([scale, settings.home, settings.rest])
+    if not len(past):
+        return Links(np.tile(prior, (len(known), 1)), np.full(len(known), settings.draw))
+    precision = np.diag((_PRIOR_DOUBT * [scale, 1, 1]) ** -2)
+    # Matches are summed in runs that end with each week, and with each day asked about.
+    starts = np.union1d(run_starts(past.known), np.searchsorted(past.day, known, "right"))
+    starts = starts[starts < len(past)]
+    last_days = past.day[np.append(starts[1:], len(past)) - 1]
+
+    def so_far(*terms: Floats, half_life: float = settings.half_life) -> Floats:
+        """A row for before the first run and for the end of each, with a column for each term."""
+        sums = np.stack([np.add.reduceat(term, starts) for term in terms], axis=1)
+        totals = fading_cumsum(sums, past.known[starts] / half_life)
+        return np.concatenate((np.zeros_like(totals[:1]), totals))
+
+    features = _features(past, gaps)
+    unbeaten, no_win = (outcome > 0).astype(float), (outcome < 1).astype(float)
+    lengths = np.diff(starts, append=len(past))
+    before = np.searchsorted(last_days, past.known[starts], "right")
+    prior_draws = -settings.draw_matches * np.expm1(-2 * settings.draw)
+    draws = 2 * so_far(unbeaten * no_win)[:, 0] + prior_draws
+    links = Links(np.tile(prior, (len(starts) + 1, 1)), np.full(len(starts) + 1, settings.draw))
+    for _ in range(_NEWTON_STEPS):
+        then = links.take(before)
+        draw = np.repeat(then.draw, lengths)
+        x, edge = _flattened(features, gaps.variance, np.repeat(then.coefficients.T, lengths, 1))
+        home, away = logistic(edge - draw), logistic(-edge - draw)
+        pull_up, pull_down = unbeaten * (1 - home), no_win * (1 - away)
+        information = (1 - home) * (1 - away) * (home + away)
+        weighted, slopes = information * x, (pull_up - pull_down + information * edge) * x
+        curvature = so_far(*(row * column for row in weighted for column in x)).reshape(-1, 3, 3)
+        slope = so_far(*slopes) + precision @ prior
+        fitted = np.linalg.solve(curvature + precision, slope[..., None])[..., 0]
+        fitted[:, 0] = np.maximum(fitted[:, 0], _LEAST_SCALE * scale)
+        growth = pull_up * home + pull_down * away
+        pull, growth = so_far(pull_up + pull_down - growth * draw, growth).T
+        links = Links(fitted, _threshold(draws, pull + settings.draw_matches, growth))
+
+    # Home advantage moves faster than the rest, so recent surprises at home adjust it.
+    recent = so_far(slopes[1], *(weighted[1] * x), half_life=settings.home_half_life)
+    surprise = recent[:, 0] - np.einsum("df,df->d", recent[:, 1:], links.coefficients)
+    links.coefficients[:, 1] += surprise / (recent[:, 2] + settings.home_swing**-2)
+    return links.take(np.searchsorted(last_days, known, "right"))
+
+
+def _threshold(draws: Floats, pull: Floats, growth: Floats) -> Floats:
+    """Solve the draw threshold's likelihood equation, (1 - exp(-2d)) (pull + growth d) = draws."""
+    threshold = np.zeros_like(draws)
+    for _ in range(_THRESHOLD_STEPS):
+        threshold = -np.log1p(-np.minimum(draws / (pull + growth * threshold), _MOST_LEVEL)) / 2
+    return threshold
+
+
+def _features(pairings: Pairings, gaps: Gaps) -> Floats:
+    return np.stack((gaps.mean, ~pairings.neutral, pairings.rest))
+
+
+def _flattened(features: Floats, variance: Floats, coefficients: Floats) -> tuple[Floats, Floats]:
+    """The features as doubt about the gap flattens them, and the home side's edge."""
+    flattened = features / np.sqrt(1 + np.pi / 8 * coefficients[0] ** 2 * variance)
+    return flattened, np.einsum("fk,fk->k", flattened, coefficients)

@@ -1,0 +1,1 @@
+"""``elo``: after each match the winner takes points from the loser."""

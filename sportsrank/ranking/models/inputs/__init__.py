@@ -1,0 +1,1 @@
+"""What several models read from the matches: weights, running estimates and elapsed time."""

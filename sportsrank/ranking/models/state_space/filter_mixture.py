@@ -1,0 +1,86 @@
+"""Filters side by side, from steady to jumpy, each trusted as far as it has lately been right."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+from sportsrank.ranking.models.inputs.running_estimates import fading_cumsum
+from sportsrank.ranking.models.state_space.dynamics import Records
+
+_RATIO = 2.0
+# How strongly the settings' own spreads are preferred, in log-likelihood at one ratio from them.
+_PREFERENCE = 0.5
+_HALF_LIFE_MATCHES = 400
+_SLOPE_HALF_LIFE_MATCHES = 5000
+_SLOPE_PRIOR_INFORMATION = 20.0
+
+
+def stretches(count: int) -> Floats:
+    """What each of so many filters multiplies the settings' spreads by."""
+    return _RATIO ** (np.arange(count) - (count - 1) / 2)
+
+
+class CollapsedFilter(NamedTuple):
+    """The one filter that is most like a mixture of them."""
+
+    shares: Floats
+    stretch: float
+    slope: float
+
+
+class MixtureWeights:
+    """Each filter's share in the ratings, and the slope that undoes its shrinking or stretching
+    of them. Both have a row for before the first day, and one for after each."""
+
+    def __init__(self, forecasts: Sequence[Records], sites: Records, days: Records) -> None:
+        """From each filter's answer for every match before it was played."""
+        self._days, self._count = days["day"], len(forecasts)
+        self._shares = self._slopes = np.ones((1, 1))
+        if self._count == 1:
+            return
+
+        def daily(values: Floats) -> Floats:
+            return np.add.reduceat(values, days["start"], axis=1).T
+
+        def so_far(values: Floats, half_life: float) -> Floats:
+            totals = fading_cumsum(values, days["stop"] / half_life)
+            return np.concatenate((np.zeros_like(totals[:1]), totals))
+
+        expected = np.array([each["gap"] for each in forecasts])
+        weighted = sites["weight"] * expected
+        agreement, size = daily(weighted * sites["gap"]), daily(weighted * expected)
+        self._slopes = (so_far(agreement, _SLOPE_HALF_LIFE_MATCHES) + _SLOPE_PRIOR_INFORMATION) / (
+            so_far(size, _SLOPE_HALF_LIFE_MATCHES) + _SLOPE_PRIOR_INFORMATION
+        )
+        self._slopes = np.maximum(self._slopes, 0.25)
+        slope = self._slopes[:-1]
+        fit = so_far(slope * agreement - slope**2 * size / 2, _HALF_LIFE_MATCHES)
+        fit -= _PREFERENCE * np.log2(stretches(self._count)) ** 2
+        shares = np.exp(fit - fit.max(axis=1, keepdims=True))
+        self._shares = shares / shares.sum(axis=1, keepdims=True)
+
+    def mix(self, answers: Sequence[Records], known: Ints) -> Records:
+        """One answer from every filter's, as they were trusted on the days ``known``."""
+        if self._count == 1:
+            return answers[0]
+        rows = np.searchsorted(self._days, known, "right")
+        mixed = np.zeros((len(known), answers[0].itemsize // 8))
+        for member, each in enumerate(answers):
+            weights = np.repeat(self._shares[:, member, None], mixed.shape[1], axis=1)
+            # An answer's first two fields are the gap and its variance.
+            weights[:, :2] *= self._slopes[:, member, None] ** [1, 2]
+            mixed += weights.take(rows, axis=0) * each.view(float).reshape(mixed.shape)
+        return mixed.view(answers[0].dtype).ravel()
+
+    def blend(self, days: Floats | None = None) -> CollapsedFilter:
+        """As the filters were trusted on those days, or else throughout."""
+        if days is None or self._count == 1:
+            shares, slopes = self._shares.mean(axis=0), self._slopes[-1]
+        else:
+            rows = np.searchsorted(self._days, days, "right")
+            shares, slopes = self._shares[rows].mean(axis=0), self._slopes[rows].mean(axis=0)
+        weights = shares * slopes
+        stretch = np.average(stretches(self._count), weights=weights)
+        return CollapsedFilter(shares, float(stretch), float(weights.sum()))

@@ -1,0 +1,1 @@
+"""What a Ranker is asked: rankings, histories and tests."""

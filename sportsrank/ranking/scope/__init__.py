@@ -1,0 +1,1 @@
+"""Which teams and which days a question is about."""

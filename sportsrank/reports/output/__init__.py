@@ -1,0 +1,1 @@
+"""Filling the templates, and writing the files."""

@@ -1,0 +1,52 @@
+"""Report: what a call that writes one gives back."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from sportsrank.reports.charts.style import Chart
+from sportsrank.reports.output.folder import write_files
+from sportsrank.reports.output.rendering import Story
+from sportsrank.results.export import write_csv
+from sportsrank.results.table import Table
+
+INDEX = "index.html"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report:
+    path: Path
+    """The front page."""
+    files: tuple[Path, ...]
+    headlines: tuple[str, ...]
+    figures: Mapping[str, Chart]
+    """Its charts by name, as matplotlib figures."""
+    notes: tuple[str, ...]
+    """What was left out, and how to get it."""
+
+    @classmethod
+    def write(
+        cls,
+        out: str | Path,
+        kind: str,
+        files: Mapping[str, str | bytes],
+        headline: str,
+        stories: Sequence[Story],
+        figures: Mapping[str, Chart],
+        notes: Sequence[str] = (),
+    ) -> Self:
+        write_files(out, kind, files)
+        paths = tuple(Path(out) / name for name in files)
+        headlines = (headline, *(story.text for story in stories))
+        return cls(Path(out) / INDEX, paths, headlines, figures, tuple(notes))
+
+    def __repr__(self) -> str:
+        return f"<Report at {self.path}: {self.headlines[0]}>"
+
+
+def csv_text(table: Table) -> str:
+    stream = io.StringIO()
+    write_csv(table, stream)
+    return stream.getvalue()

@@ -1,0 +1,49 @@
+"""A season's weekly pages, each as it stood at the time."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sportsrank.progress import track
+from sportsrank.reports.output.report import INDEX
+from sportsrank.reports.scope import WEEK, if_known
+from sportsrank.reports.weekly.page import Week
+from sportsrank.results.days import sunday_before, to_date
+
+
+class _Neighbours(NamedTuple):
+    """The weeks that a page links to, and the season's front page."""
+
+    previous: Week | None
+    next: Week | None
+    home: str = f"../{INDEX}"
+
+
+def archive(last: Week, links: Mapping[str, str]) -> tuple[list[Week], dict[str, str]]:
+    """Each week that had results, and their pages by file name. ``last`` ends the season."""
+    weeks: list[Week] = []
+    pages = {}
+    for week, following in pairwise(chain(_weeks(last), [None])):
+        if week is not None:
+            site = _Neighbours(weeks[-1] if weeks else None, following)
+            pages[f"weeks/{week.file}"], _ = week.page(site=site, links=links, downloads={})
+            # A new Coverage, since the old one holds its own copy of the league's matches.
+            weeks.append(replace(week, coverage=replace(week.coverage)))
+    return weeks, pages
+
+
+def _weeks(last: Week) -> Iterator[Week]:
+    coverage = last.coverage
+    if coverage.date is None:
+        return
+    sundays = np.unique(sunday_before(coverage.season_results.day) + WEEK)[:-1].tolist()
+    earlier = None
+    for sunday in track(sundays, "Writing each week"):
+        then = replace(coverage, as_of=to_date(sunday), week_length=WEEK)
+        if earlier := if_known(partial(Week.of, then, earlier)):
+            yield earlier
+    yield last

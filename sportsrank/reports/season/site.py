@@ -1,0 +1,133 @@
+"""The season report: a front page, a page for each team, and an archive of every week."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from sportsrank.arrays import DEFAULT_SEED, Seed
+from sportsrank.errors import NotEnoughDataError
+from sportsrank.progress import track
+from sportsrank.ranking.ranker import Ranker
+from sportsrank.reports.charts.calibration import calibration_chart
+from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart, small_chart
+from sportsrank.reports.charts.style import Chart
+from sportsrank.reports.charts.svg import inline_svg
+from sportsrank.reports.output.folder import check_free, file_names
+from sportsrank.reports.output.rendering import render
+from sportsrank.reports.output.report import INDEX, Report
+from sportsrank.reports.scope import ReportScope
+from sportsrank.reports.season.archive import archive
+from sportsrank.reports.season.front_page import Review
+from sportsrank.reports.season.team_page import team_page
+from sportsrank.reports.sections.league_table import LeagueTable
+from sportsrank.reports.sections.matches import results_with_forecasts, upsets
+from sportsrank.reports.weekly.page import LEADERS, Week
+from sportsrank.reports.words import capitalised
+from sportsrank.results.days import DateLike, sunday_before, to_date
+
+
+def report_season(
+    ranker: Ranker,
+    out: str | Path,
+    *,
+    season: str | None = None,
+    as_of: DateLike | None = None,
+    top: int | None = None,
+    seed: Seed = DEFAULT_SEED,
+) -> Report:
+    """Write a season's site into the folder ``out``. No result after the season is used.
+
+    ``top`` is how many teams have a row and a page: by default all, or the leading 50 of a large
+    field.
+    """
+    check_free(out, [INDEX])
+    asked = ReportScope.of(ranker, as_of, top, seed)
+    coverage = _season_coverage(asked, season)
+    last = Week.of(coverage)
+    names = file_names(line.team for line in last.power.lines)
+    links = {team: f"teams/{name}.html" for team, name in names.items()}
+    inner_links = {team: f"../{path}" for team, path in links.items()}
+    weeks, files = archive(last, inner_links)
+    # Points deducted after the last match still count in the final table.
+    final_table = LeagueTable.of(replace(coverage, as_of=asked.as_of))
+    review = Review(replace(last, table=final_table), weeks)
+
+    results = results_with_forecasts(
+        coverage, coverage.known.season == coverage.known.find_season(coverage.season)
+    )
+    figures = _season_charts(review)
+    charts = {name: inline_svg(chart, name) for name, chart in figures.items()}
+    small = {}
+    for order, team in enumerate(track(review.teams, f"Writing each {coverage.noun}'s page")):
+        files[links[team]], own = team_page(review, team, results, inner_links)
+        if team in review.lines:
+            limits, last_rank = review.rating_limits, review.last.power.last_rank
+            own["summary"] = small_chart(review.lines[team], limits, last_rank)
+            small[team] = inline_svg(own["summary"], f"team{order}")
+        figures |= {f"{name}: {team}": chart for name, chart in own.items()}
+
+    files[INDEX] = render(
+        "season.html",
+        title=f"{coverage.league} {coverage.season} in review",
+        headline=review.headline,
+        stories=review.stories,
+        method=review.method,
+        coverage=coverage,
+        review=review,
+        power=review.last.power,
+        table=review.last.table,
+        charts=charts,
+        small_charts=small,
+        upsets=upsets(results, set(review.teams)),
+        weeks=weeks,
+        links=links,
+    )
+    return Report.write(out, "season", files, review.headline, review.stories, figures)
+
+
+def _season_coverage(coverage: ReportScope, season: str | None) -> ReportScope:
+    """As of the season's last result, if there are later ones, so that its report never changes."""
+    if season is not None:
+        known = coverage.known
+        coverage = replace(coverage, season=known.seasons[known.find_season(season)])
+    days = coverage.season_results.day
+    if not len(days):
+        raise NotEnoughDataError(
+            f"Season {coverage.season} has no results yet. Choose an earlier --season."
+        )
+    last_day = int(days[-1])
+    if coverage.date and last_day < coverage.day:
+        coverage = replace(coverage, as_of=to_date(last_day))
+    return replace(coverage, week_length=last_day - sunday_before(last_day))
+
+
+def _season_charts(review: Review) -> dict[str, Chart]:
+    charts, weeks, strongest = {}, review.weeks, review.teams[:LEADERS]
+    if len(weeks) > 1:
+        days = np.array([week.coverage.day for week in weeks])
+        field = {team: np.full(len(weeks), np.nan) for team in strongest}
+        for team, ratings in field.items():
+            for week, line in review.ranked(team):
+                ratings[days == week.coverage.day] = line.rating
+        charts["race"] = lines_chart(RATING_SCALE, days, field, strongest)
+    if len(weeks) > 1 and review.last.table:
+        charts["table"] = _table_race(weeks, strongest)
+    if review.forecasts and len(review.forecasts.calibration):
+        charts["calibration"] = calibration_chart(review.forecasts.calibration)
+    return charts
+
+
+def _table_race(weeks: Sequence[Week], beside: Sequence[str]) -> Chart:
+    """Each team's points less those of an average team after as many matches."""
+    tables = {week.coverage.day: week.table for week in weeks if week.table}
+    final = list(tables.values())[-1]
+    field = {team: np.full(len(tables), np.nan) for team in final.whole["team"]}
+    for order, table in enumerate(tables.values()):
+        points, played = np.array(table.whole["points"]), np.array(table.whole["played"])
+        above = points - played * points.sum() / max(played.sum(), 1)
+        for team, value in zip(table.whole["team"], above, strict=True):
+            field[team][order] = value
+    scale = f"{capitalised(final.unit)} above an average pace"
+    return lines_chart(scale, np.array(list(tables)), field, list(field)[:LEADERS], beside)

@@ -1,0 +1,52 @@
+"""One team's page in a season's site."""
+
+from collections.abc import Mapping, Sequence
+
+from sportsrank.reports.charts.lines import rank_chart, rating_chart
+from sportsrank.reports.charts.style import Chart
+from sportsrank.reports.charts.svg import inline_svg
+from sportsrank.reports.output.rendering import render
+from sportsrank.reports.season.front_page import Review
+from sportsrank.reports.sections.matches import PlayedMatch
+from sportsrank.reports.sections.power_ranking import LETTERS
+
+
+def team_page(
+    review: Review,
+    team: str,
+    results: Sequence[PlayedMatch],
+    links: Mapping[str, str],
+) -> tuple[str, dict[str, Chart]]:
+    """The page and its charts. ``results`` are all of the season's."""
+    coverage, power, table = review.coverage, review.last.power, review.last.table
+    charts = {}
+    if lines := review.lines.get(team):
+        charts["rating"] = rating_chart(lines)
+        charts["rank"] = rank_chart(lines, power.last_rank)
+    own = [
+        (each.seen_by(team), "neutral" if each.neutral else "home" if each.home == team else "away")
+        for each in results
+        if team in (each.home, each.away)
+    ]
+    standings = (row for rows in table.parts.values() for row in rows) if table else ()
+    page = render(
+        "team.html",
+        title=f"{team}: {coverage.league} {coverage.season}",
+        headline=team,
+        stories=(),
+        method=review.method,
+        coverage=coverage,
+        review=review,
+        power=power,
+        table=table,
+        line=power.by_team[team],
+        standing=next((row for row in standings if row["team"] == team), None),
+        luck=review.luck.get(team),
+        charts={name: inline_svg(chart, name) for name, chart in charts.items()},
+        results=own,
+        has_venues=any(venue != "neutral" for _, venue in own),
+        letters=LETTERS,
+        weeks=review.ranked(team),
+        links=links,
+    )
+    return page, charts

@@ -1,0 +1,1 @@
+"""The parts that weekly, season and team pages share."""

@@ -1,0 +1,170 @@
+"""Results with the forecast that came before each, upsets, and the fixtures to come."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sportsrank.arrays import Bools
+from sportsrank.forecasting.forecast import forecast
+from sportsrank.ranking.models.chances.pairings import Pairings
+from sportsrank.reports.scope import WEEK, ReportScope, if_known
+from sportsrank.reports.words import plain, weekday_date
+from sportsrank.results.codes import DecidedBy, Status
+from sportsrank.results.days import to_day
+
+_MOST_LISTED = 64
+_MOST_UPSETS = 3
+# A win is an upset if the loser was at least this many times as likely to win.
+_UPSET_ODDS = 1.8
+_REMARKS = {
+    DecidedBy.OVERTIME: "overtime",
+    DecidedBy.SHOOTOUT: "shoot-out",
+    DecidedBy.RETIREMENT: "retired",
+    DecidedBy.WALKOVER: "walkover",
+}
+
+
+class PlayedMatch(NamedTuple):
+    date: date | None
+    home: str
+    away: str
+    home_score: float
+    away_score: float
+    outcome: float
+    neutral: bool
+    remark: str
+    p_home: float
+    """From the results before the Monday of its week, as in a backtest. NaN if there were none."""
+    p_away: float
+
+    def reversed(self) -> "PlayedMatch":
+        return self._replace(
+            home=self.away,
+            away=self.home,
+            home_score=self.away_score,
+            away_score=self.home_score,
+            outcome=1 - self.outcome,
+            p_home=self.p_away,
+            p_away=self.p_home,
+        )
+
+    def seen_by(self, team: str) -> "PlayedMatch":
+        """With that team written first."""
+        return self if team == self.home else self.reversed()
+
+    @property
+    def winner_first(self) -> "PlayedMatch":
+        return self if self.outcome else self.reversed()
+
+    @property
+    def score(self) -> str:
+        if np.isnan(self.home_score) or np.isnan(self.away_score):
+            return ""
+        return f"{plain(self.home_score)}–{plain(self.away_score)}"
+
+    @property
+    def verb(self) -> str:
+        """What stands between the names where there is no score."""
+        return {1.0: "beat", 0.5: "drew with", 0.0: "lost to"}[self.outcome]
+
+    @property
+    def is_upset(self) -> bool:
+        won = self.winner_first
+        return won.outcome == 1 and won.p_away >= _UPSET_ODDS * won.p_home
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Matches by day, the biggest first. Where there are too many, those of the leading teams."""
+
+    matches: Sequence[Any]
+    total: int
+
+    @classmethod
+    def of(cls, matches: Sequence[Any], ranks: dict[str, int]) -> "Listing":
+        def standing(match: Any) -> int:
+            return sum(ranks.get(team, len(ranks) + 1) for team in (match.home, match.away))
+
+        kept = sorted(matches, key=standing)[:_MOST_LISTED]
+        return cls(sorted(kept, key=lambda match: match.date or date.max), len(matches))
+
+    @property
+    def days(self) -> list[tuple[str, list[Any]]]:
+        by_day = groupby(self.matches, lambda match: match.date)
+        return [(weekday_date(day) if day else "No date set", list(each)) for day, each in by_day]
+
+
+class Fixture(NamedTuple):
+    """A row of ``forecast``."""
+
+    date: date | None
+    home: str
+    away: str
+    p_home: float
+    p_draw: float
+    p_away: float
+
+
+def results_with_forecasts(coverage: ReportScope, wanted: Bools) -> list[PlayedMatch]:
+    """The results among those rows of ``coverage.known``."""
+    known = coverage.known
+    rows = np.flatnonzero(wanted & known.has_result)
+    chances = np.full((len(rows), 3), np.nan)
+    pairings = Pairings.weekly(known, rows)
+    foreseen = (pairings.known >= known.played.day[0]) & (known.status[rows] == Status.PLAYED)
+    if foreseen.any():
+        model = coverage.ranker.model(coverage.as_of)
+        predicted = if_known(lambda: model.predict(Pairings.weekly(known, rows[foreseen])))
+        chances[foreseen] = np.nan if predicted is None else predicted
+    return [
+        PlayedMatch(
+            known.date[row].item(),
+            known.teams[known.home[row]],
+            known.teams[known.away[row]],
+            float(known.home_score[row]),
+            float(known.away_score[row]),
+            float(known.outcome[row]),
+            bool(known.neutral[row]),
+            _REMARKS.get(known.decided_by[row])
+            or ("awarded" if known.status[row] == Status.AWARDED else ""),
+            p_home,
+            p_away,
+        )
+        for row, (p_home, _, p_away) in zip(rows, chances.tolist(), strict=True)
+    ]
+
+
+def week_results(coverage: ReportScope) -> list[PlayedMatch]:
+    """Those of the week that ends on the report's day. On neutral ground the winner is first."""
+    known = coverage.known
+    results = results_with_forecasts(
+        coverage, (known.day > coverage.last_week) & ~np.isnat(known.date)
+    )
+    return [each.winner_first if each.neutral else each for each in results]
+
+
+def upsets(results: Sequence[PlayedMatch], teams: set[str]) -> list[PlayedMatch]:
+    """The least likely wins over one of those teams, each with its winner first."""
+    wins = (each.winner_first for each in results if each.is_upset and each.remark != "retired")
+    notable = [win for win in wins if win.away in teams]
+    return sorted(notable, key=lambda win: win.p_home)[:_MOST_UPSETS]
+
+
+def next_fixtures(coverage: ReportScope) -> list[Fixture]:
+    """Next week's, or after a break the first week's that has any."""
+    known = coverage.known
+    coming = known.day[known.is_fixture & (known.day > coverage.day) & ~np.isnat(known.date)]
+    wait = int(coming[0]) - coverage.day if len(coming) else 1
+    days = WEEK if wait <= WEEK else wait + WEEK - 1
+    table = if_known(
+        lambda: forecast(coverage.ranker, as_of=coverage.as_of, days=days if len(coming) else None)
+    )
+    return [Fixture(*(row[name] for name in Fixture._fields)) for row in table or ()]
+
+
+def is_next_week(coverage: ReportScope, fixtures: Sequence[Fixture]) -> bool:
+    return all(each.date and to_day(each.date) <= coverage.day + WEEK for each in fixtures)

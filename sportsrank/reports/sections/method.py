@@ -1,0 +1,71 @@
+"""The note on method, settings and data that ends each page about a league."""
+
+from sportsrank.ranking.scope.ranked_teams import SMALL_FIELD, sets_min_played
+from sportsrank.reports.output.rendering import Method
+from sportsrank.reports.scope import ReportScope
+from sportsrank.reports.words import capitalised, counted, long_date, plural
+from sportsrank.results.active import appearances
+from sportsrank.results.days import to_date
+
+_MODELS = {
+    "krc": "Kernel Rank Centrality, in which recent matches count most",
+    "krc-paper": "Kernel Rank Centrality as published, which counts only wins and losses",
+    "state-space": "a state-space model, which follows each strength as it drifts",
+    "elo": "Elo ratings, which move after every match",
+}
+_RULES = ("points", "tiebreakers", "format", "zones")
+
+
+def league_method(coverage: ReportScope, **more_details: str) -> Method:
+    noun = coverage.noun
+    summary = {
+        "Method": (
+            f"The power ranking orders {plural(noun)} by strength, allowing for whom they played "
+            f"and where. It comes from {_MODELS.get(coverage.ranker.model_name, 'the model')}. "
+            "Ranks, forecasts and odds all use that one model."
+        ),
+        "Settings": _settings(coverage),
+        "Data": _data(coverage),
+    }
+    details = {
+        "Rating": (
+            f"Log-strength, where 0 is the average ranked {noun}. On neutral ground a gap of 0.4 "
+            "makes the stronger side about a 60–40 favourite, and a gap of 1.1 about 75–25."
+        ),
+        "Likely rank": (
+            f"The middle 95% of a {noun}'s rank when all ratings are redrawn from their errors. "
+            f"It is right about 95% of the time, on average over {plural(noun)}."
+        ),
+        "Band": (
+            f"A 95% confidence set for one {noun}'s rank that holds whatever the true strengths "
+            f"are (DRIS). Claims in the headlines use a wider band that holds for all "
+            f"{plural(noun)} at once."
+        ),
+    }
+    return Method(summary, details | {capitalised(k): text for k, text in more_details.items()})
+
+
+def _settings(coverage: ReportScope) -> str:
+    configuration, model = coverage.known.configuration, coverage.ranker.model_name
+    values = {key: value for key, (value, _) in configuration.values(coverage.season).items()}
+    section = f"{model.replace('-', '_')}."
+    keys = [key for key in values if key in (f"{section}kernel", f"{section}bandwidth")]
+    keys += [
+        each.key for each in configuration.overrides if each.key.startswith((section, "link."))
+    ]
+    keys += ["active_days", "min_played"] if coverage.is_year_round else _RULES
+    if values["min_played"] and not sets_min_played(coverage.known):
+        values["min_played"] = f"{values['min_played']} where over {SMALL_FIELD} are active"
+    listed = (f"{key} {values[key]}" for key in dict.fromkeys(keys) if values[key] != "")
+    return f"Sport {configuration.sport}; model {model}; {'; '.join(listed)}."
+
+
+def _data(coverage: ReportScope) -> str:
+    played = coverage.known.played
+    entrants = counted(int((appearances(played) > 0).sum()), coverage.noun)
+    size = f"{capitalised(counted(len(played), 'match'))} among {entrants}"
+    if coverage.date is None:
+        return f"{size}. They have no dates, so all count alike."
+    first, last = (long_date(to_date(day)) for day in played.day[[0, -1]])
+    period = f"on {first}" if first == last else f"from {first} to {last}"
+    return f"{size}, {period}. No result after {long_date(coverage.date)} is used."

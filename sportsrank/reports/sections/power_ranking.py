@@ -1,0 +1,167 @@
+"""The power ranking as a page shows it: each team's rank, with its move, record and form."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from sportsrank.names import list_names
+from sportsrank.ranking.questions.power_ranking import Ranking
+from sportsrank.reports.scope import ReportScope, if_known
+from sportsrank.results.days import to_date
+from sportsrank.results.history import History
+from sportsrank.results.table import Table
+
+_FORM_MATCHES = 5
+_SHORTEST_SCALE = 40
+_MOST_STRANGERS = 4
+LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
+
+
+class RankingRow(NamedTuple):
+    """One team's row. The fields up to ``tier`` are the columns of ``rank``."""
+
+    rank: int
+    team: str
+    rating: float
+    rating_se: float
+    likely_best: int
+    likely_worst: int
+    band_best: int
+    band_worst: int
+    played: int
+    tier: int
+    move: int | None
+    """Places gained in a week. None for a team that was not ranked then."""
+    rating_change: float | None
+    won: int
+    drawn: int
+    lost: int
+    form: str
+    """The last few results, latest last."""
+
+    @property
+    def move_text(self) -> str:
+        if self.move is None:
+            return "new"
+        return f"{'▲' if self.move > 0 else '▼'}{abs(self.move)}" if self.move else "–"
+
+
+@dataclass(frozen=True, eq=False)
+class PowerRanking:
+    ranking: Ranking
+    everyone: list[RankingRow]
+    lines: list[RankingRow]
+    """Those whom the page shows."""
+
+    @classmethod
+    def of(cls, coverage: ReportScope) -> Self:
+        ranking = coverage.ranker.rank(as_of=coverage.as_of, seed=coverage.seed)
+        before = _last_week(coverage)
+        letters = _result_letters(_counted_results(coverage))
+        everyone = [
+            _line(row, before.get(row["team"]), letters.get(row["team"], ""), coverage)
+            for row in ranking
+        ]
+        return cls(ranking, everyone, everyone[: coverage.shown(len(everyone))])
+
+    @cached_property
+    def by_team(self) -> dict[str, RankingRow]:
+        return {line.team: line for line in self.everyone}
+
+    @cached_property
+    def has_moves(self) -> bool:
+        return any(line.move is not None for line in self.everyone)
+
+    @property
+    def has_form(self) -> bool:
+        return any(line.form for line in self.lines)
+
+    @property
+    def has_tiers(self) -> bool:
+        return self.lines[-1].tier > 1
+
+    @cached_property
+    def last_rank(self) -> int:
+        return self.scale_for(len(self.lines))
+
+    def scale_for(self, rows: int) -> int:
+        """Where the scale of that many rank bars ends. In a large field, bars may run past it."""
+        return min(max(2 * rows, _SHORTEST_SCALE), len(self.everyone))
+
+    @property
+    def caution(self) -> str:
+        """That some of the teams shown have never met, even through others."""
+        shown = {line.team for line in self.lines}
+        groups = ([team for team in each if team in shown] for each in self.ranking.strangers)
+        named = [list_names(group, _MOST_STRANGERS) for group in groups if group]
+        if len(named) < 2:
+            return ""
+        more = "; and others" if len(named) > _MOST_STRANGERS else ""
+        return (
+            "These groups have never met, even through common opponents, so the order between "
+            f"them is a guess: {'; '.join(named[:_MOST_STRANGERS])}{more}."
+        )
+
+    def record(self, line: RankingRow) -> str:
+        counts = (line.won, line.drawn, line.lost) if self.has_draws else (line.won, line.lost)
+        return "–".join(map(str, counts))
+
+    @cached_property
+    def has_draws(self) -> bool:
+        return any(line.drawn for line in self.lines)
+
+    def to_table(self) -> Table:
+        """Every ranked team, shown or not."""
+        return Table(dict(zip(RankingRow._fields, zip(*self.everyone, strict=True), strict=True)))
+
+
+def _line(
+    row: dict[str, Any], before: dict[str, Any] | None, letters: str, coverage: ReportScope
+) -> RankingRow:
+    return RankingRow(
+        **{name: row[name] for name in RankingRow._fields if name in row},
+        move=before["rank"] - row["rank"] if before else None,
+        rating_change=row["rating"] - before["rating"] if before else None,
+        won=letters.count("W"),
+        drawn=letters.count("D"),
+        lost=letters.count("L"),
+        form=letters[-_FORM_MATCHES:] if coverage.date else "",
+    )
+
+
+def _last_week(coverage: ReportScope) -> dict[str, dict[str, Any]]:
+    if coverage.date is None:
+        return {}
+    day = to_date(coverage.last_week)
+    table = if_known(lambda: coverage.ranker.history(at=[day], as_of=day, hindsight=False))
+    if table is None:
+        return {}
+    rows = zip(table["team"], table["rank"], table["rating"], strict=True)
+    return {team: {"rank": rank, "rating": rating} for team, rank, rating in rows}
+
+
+def _counted_results(coverage: ReportScope) -> History:
+    """Those that ``played`` counts: the season's, or a year-round sport's recent ones."""
+    if not coverage.is_year_round:
+        return coverage.season_results
+    results = coverage.results
+    return results.select(results.day > coverage.day - coverage.settings.active_days)
+
+
+def _result_letters(results: History) -> dict[str, str]:
+    """Each team's results in order, such as "WWDL".
+
+    Within a day wins come first, as they must where a whole knockout is filed under one date.
+    """
+    teams = np.concatenate((results.home, results.away))
+    outcomes = np.concatenate((results.outcome, 1 - results.outcome))
+    order = np.lexsort((-outcomes, np.tile(results.day, 2), teams))
+    pairs = zip(teams[order].tolist(), outcomes[order].tolist(), strict=True)
+    return {
+        results.teams[team]: "".join(LETTERS[outcome] for _, outcome in own)
+        for team, own in groupby(pairs, itemgetter(0))
+    }

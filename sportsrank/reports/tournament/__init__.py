@@ -1,0 +1,1 @@
+"""Reports on a live tournament and on simulated ones."""

@@ -1,0 +1,1 @@
+"""Tournaments played against a known truth, to compare policies."""

@@ -1,0 +1,143 @@
+"""The experiments of Kumar, Khyalia, Khandelwal and Taneja (2019), with laps and bayes added.
+
+All use skill instances, δ = 0.1 and, unless it is what varies, ε = 0.1. That report gives no K for
+its first three experiments, so they pick the top fifth.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from sportsrank.arrays import DEFAULT_SEED, Seed
+from sportsrank.results.table import Table
+from sportsrank.tournament.rules import TournamentRules
+from sportsrank.tournament.simulated.instances import generated
+from sportsrank.tournament.simulated.simulation import (
+    DEFAULT_RUNS,
+    Outcomes,
+    TournamentSimulator,
+    mean_interval,
+    rate_interval,
+    table_of,
+)
+
+FIGURES = (
+    "1-scores",
+    "2-matches-by-teams",
+    "3-mistakes-by-matches",
+    "4-lucb-by-epsilon",
+    "5-kl-lucb-by-epsilon",
+    "6-mistakes-by-top",
+)
+_POLICIES = ("lucb", "kl-lucb", "laps", "bayes")
+_TEAMS = (10, 20, 30, 40, 50)
+_CHECKPOINTS = (20, 40, 60, 80, 100, 140, 180, 220, 260, 300, 350, 400)
+_EPSILONS = (0.05, 0.1, 0.2)
+_TOPS = range(1, 18)
+_SCORE_EDGES = np.linspace(0, 1, 41)
+_MATCH_BINS_PER_DECADE = 20
+
+Row = dict[str, Any]
+
+
+def experiments(
+    *, runs: int = DEFAULT_RUNS, seed: Seed = DEFAULT_SEED, cores: int | None = None
+) -> dict[str, Table]:
+    """The data of each of the six figures, by the figure's name."""
+    lab = _Lab(TournamentSimulator(runs, seed, cores))
+    figures = (
+        _scores(runs, np.random.default_rng(seed)),
+        _matches_by_teams(lab),
+        _mistakes_by_matches(lab),
+        _matches_by_epsilon(lab, "lucb"),
+        _matches_by_epsilon(lab, "kl-lucb"),
+        _mistakes_by_top(lab),
+    )
+    return {name: table_of(list(rows)) for name, rows in zip(FIGURES, figures, strict=True)}
+
+
+class _Lab:
+    """Runs each setting once, however many figures show it."""
+
+    _SETTINGS = len(_POLICIES) * (len(_TEAMS) + 1 + len(_EPSILONS) - 1 + len(_TOPS))
+
+    def __init__(self, simulator: TournamentSimulator) -> None:
+        self._simulator = simulator
+        self._done: dict[tuple[int, TournamentRules], Outcomes] = {}
+
+    def run(self, teams: int, rules: TournamentRules, checkpoints: Sequence[int] = ()) -> Outcomes:
+        if (teams, rules) not in self._done:
+            job = ("Running the experiments", len(self._done), self._SETTINGS)
+            make = generated("skill", teams, rules)
+            self._done[teams, rules] = self._simulator.run(rules, make, checkpoints, job)
+        return self._done[teams, rules]
+
+
+def _scores(runs: int, rng: np.random.Generator) -> Iterator[Row]:
+    for kind in ("uniform", "skill"):
+        make = generated(kind, 50, TournamentRules.choose(50, 10))
+        counts = np.sum([np.histogram(make(rng).scores, _SCORE_EDGES)[0] for _ in range(runs)], 0)
+        for low, high, count in zip(_SCORE_EDGES, _SCORE_EDGES[1:], counts, strict=False):
+            yield {"instance": kind, "from": low, "to": high, "share": count / counts.sum()}
+
+
+def _matches_by_teams(lab: _Lab) -> Iterator[Row]:
+    for policy in _POLICIES:
+        for teams in _TEAMS:
+            played = lab.run(teams, TournamentRules.choose(teams, teams // 5, policy))
+            low, high = mean_interval(played.matches[:, -1])
+            yield {
+                "policy": policy,
+                "teams": teams,
+                "mean_matches": played.matches.mean(),
+                "matches_low": low,
+                "matches_high": high,
+                **_mistakes(played, -1),
+            }
+
+
+def _mistakes_by_matches(lab: _Lab) -> Iterator[Row]:
+    for policy in _POLICIES:
+        rules = TournamentRules.choose(20, 4, policy, budget=_CHECKPOINTS[-1])
+        played = lab.run(20, rules, _CHECKPOINTS[:-1])
+        for column, matches in enumerate(_CHECKPOINTS):
+            yield {"policy": policy, "matches": matches, **_mistakes(played, column)}
+
+
+def _matches_by_epsilon(lab: _Lab, published: str) -> Iterator[Row]:
+    for epsilon in _EPSILONS:
+        for policy in (published, "laps", "bayes"):
+            matches = lab.run(20, TournamentRules.choose(20, 4, policy, epsilon=epsilon)).matches[
+                :, -1
+            ]
+            bins = np.floor(np.log10(matches) * _MATCH_BINS_PER_DECADE).astype(int)
+            for step, count in enumerate(np.bincount(bins - bins.min()), bins.min()):
+                low, high = 10 ** (np.array([step, step + 1]) / _MATCH_BINS_PER_DECADE)
+                yield {
+                    "epsilon": epsilon,
+                    "policy": policy,
+                    "from": low,
+                    "to": high,
+                    "share": count / len(matches),
+                    "mean_matches": matches.mean(),
+                }
+
+
+def _mistakes_by_top(lab: _Lab) -> Iterator[Row]:
+    for policy in _POLICIES:
+        for top in _TOPS:
+            played = lab.run(50, TournamentRules.choose(50, top, policy, budget=100))
+            yield {"policy": policy, "top": top, **_mistakes(played, -1)}
+
+
+def _mistakes(played: Outcomes, column: int) -> Row:
+    wrong = played.wrong[:, column]
+    rate = float((wrong > 0).mean())
+    low, high = rate_interval(rate, len(wrong))
+    return {
+        "mistake_rate": rate,
+        "mistake_low": low,
+        "mistake_high": high,
+        "wrong_share": wrong.mean(),
+    }

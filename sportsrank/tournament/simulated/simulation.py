@@ -1,0 +1,255 @@
+"""Plays tournaments whose truth is known, to see what each policy costs and how often it errs."""
+
+import math
+import os
+import threading
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sportsrank import progress
+from sportsrank.arrays import DEFAULT_SEED, Floats, Seed
+from sportsrank.errors import UsageError
+from sportsrank.results.table import Table
+from sportsrank.tournament.policies import engine
+from sportsrank.tournament.policies.base import StartingField
+from sportsrank.tournament.policies.registry import start_policy
+from sportsrank.tournament.rules import POLICY_NAMES, RuleOptions, TournamentRules, check_count
+from sportsrank.tournament.simulated import instances
+from sportsrank.tournament.simulated.instances import Instance, Truth
+
+if TYPE_CHECKING:
+    from sportsrank.ranking.ranker import Ranker
+
+DEFAULT_RUNS = 1000
+_MOST_RUNS = 1_000_000
+_NO_LIMIT = 1 << 62
+# A compiled call cannot be interrupted, so each aims to last about this long.
+_CALL_SECONDS = 0.05
+_Z_95 = 1.959964
+
+
+class Outcomes(NamedTuple):
+    """A row for each run. There is a column for each checkpoint, and a last one for the end."""
+
+    matches: Floats
+    rounds: Floats
+    wrong: Floats
+    """The share of the picks whose score is more than epsilon below the true ``top``-th best."""
+    regret: Floats
+    """The mean score of the true best less that of the picks."""
+
+
+def simulate(
+    *,
+    top: int,
+    policy: str | Iterable[str] | None = None,
+    teams: int | None = None,
+    instance: str | None = None,
+    matrix: ArrayLike | None = None,
+    league: "Ranker | None" = None,
+    draws: float | None = None,
+    runs: int = DEFAULT_RUNS,
+    seed: Seed = DEFAULT_SEED,
+    cores: int | None = None,
+    **options: Unpack[RuleOptions],
+) -> Table:
+    """Compare policies on the same fields: all seven, unless ``policy`` names some.
+
+    The field is ``teams`` generated entrants, a ``matrix`` of the chances that the row beats the
+    column, or the active teams of a ``league``. ``draws`` is the chance of a drawn match.
+    """
+    names = [policy] if isinstance(policy, str) else list(dict.fromkeys(policy or POLICY_NAMES))
+    if (teams is not None) + (matrix is not None) + (league is not None) != 1:
+        raise UsageError("Give the field in one way: as teams, a matrix or a league.")
+    if instance is not None and teams is None:
+        raise UsageError("An instance is generated, so it goes with a number of teams.")
+    if not 0 <= (draws or 0) < 1:
+        raise UsageError(f"The chance of a draw must be at least 0 and below 1, not {draws}.")
+    truth = _given_truth(matrix, league, draws)
+    entrants = len(truth.share) if truth else teams or 0
+    others: RuleOptions = {**options, "min_matches": None} if "bayes" in names else options
+    contest = [
+        TournamentRules.choose(entrants, top, name, **(options if name == "bayes" else others))
+        for name in names
+    ]
+    generate = instances.generated(instance or "skill", entrants, contest[0], draws or 0)
+    simulator = TournamentSimulator(runs, seed, cores)
+    rows = []
+    for done, rules in enumerate(contest):
+        job = ("Simulating", done, len(contest))
+        played = simulator.run(rules, lambda rng: truth or generate(rng), job=job)
+        rows.append(summarise(rules.policy, played))
+    return table_of(
+        rows,
+        title=f"The top {top} of {entrants}",
+        notes=(
+            f"A mistake is a pick whose score is more than {contest[0].epsilon:g} below that of "
+            f"the true number {top}. Regret is the picks' mean shortfall in score.",
+            "Intervals (low, high) are 95%, for the noise of the simulation.",
+        ),
+        formats={
+            name: ",.1f" if "matches" in name or "rounds" in name else ".3f" for name in rows[0]
+        }
+        | {"runs": ",d"},
+    )
+
+
+def table_of(rows: Sequence[Mapping[str, object]], **trimmings: Any) -> Table:
+    return Table({name: [row[name] for row in rows] for name in rows[0]}, **trimmings)
+
+
+def summarise(policy: str, played: Outcomes) -> dict[str, object]:
+    matches, rounds, wrong, regret = (column[:, -1] for column in played)
+    row = {
+        "policy": policy,
+        "runs": len(matches),
+        "mean_matches": matches.mean(),
+        "mean_rounds": rounds.mean(),
+        "mistake_rate": (wrong > 0).mean(),
+        "regret": regret.mean(),
+    }
+    for name, (low, high) in {
+        "matches": mean_interval(matches),
+        "rounds": mean_interval(rounds),
+        "mistake": rate_interval(float((wrong > 0).mean()), len(wrong)),
+        "regret": mean_interval(regret),
+    }.items():
+        row |= {f"{name}_low": low, f"{name}_high": high}
+    return row
+
+
+def mean_interval(values: Floats) -> tuple[float, float]:
+    """95%, for the mean of something that is never negative."""
+    if len(values) < 2:
+        return math.nan, math.nan
+    mean, reach = float(values.mean()), _Z_95 * float(values.std(ddof=1)) / math.sqrt(len(values))
+    return max(mean - reach, 0), mean + reach
+
+
+def rate_interval(rate: float, runs: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which has width even where the rate is 0."""
+    pull = _Z_95**2 / runs
+    reach = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
+    low, high = ((rate + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+    return min(max(low, 0), rate), max(min(high, 1), rate)
+
+
+class TournamentSimulator:
+    """Runs on threads. Each run has its own seed, so the number of threads changes nothing."""
+
+    def __init__(self, runs: int, seed: Seed = DEFAULT_SEED, cores: int | None = None) -> None:
+        check_count("runs", runs, 1, _MOST_RUNS)
+        self._runs = runs
+        self._entropy = int(np.random.default_rng(seed).integers(1 << 63))
+        self._cores = _usable_cores() if cores is None else cores
+        check_count("cores", self._cores, 1, 1024)
+
+    def run(
+        self,
+        rules: TournamentRules,
+        make: Instance,
+        checkpoints: Sequence[int] = (),
+        job: tuple[str, int, int] = ("Simulating", 0, 1),
+    ) -> Outcomes:
+        """Play every run, and also judge its leaders after each checkpoint's number of matches.
+
+        ``job`` is a name for the progress reports, with how many such calls are done and in all.
+        """
+        figures = np.full((self._runs, len(checkpoints) + 1, len(Outcomes._fields)), np.nan)
+        unclaimed, stop = iter(range(self._runs)), threading.Event()
+
+        def work() -> None:
+            pace = _Pace(stop)
+            try:
+                for run in unclaimed:
+                    rng = np.random.default_rng([self._entropy, run])
+                    figures[run] = _play(rules, make(rng).shuffled(rng), checkpoints, rng, pace)
+            except BaseException:
+                stop.set()
+                raise
+
+        name, done, total = job
+        with ThreadPoolExecutor(self._cores) as pool:
+            workers = [pool.submit(work) for _ in range(min(self._cores, self._runs))]
+            try:
+                while wait(workers, timeout=0.1).not_done:
+                    progress.report(name, done + np.isfinite(figures[:, 0, 0]).mean(), total)
+            finally:
+                stop.set()
+        for worker in workers:
+            if not isinstance(worker.exception(), _StoppedError):
+                worker.result()
+        progress.report(name, done + 1, total)
+        return Outcomes(*np.moveaxis(figures, -1, 0))
+
+
+class _StoppedError(Exception):
+    """Another thread failed, or the user interrupted."""
+
+
+@dataclass
+class _Pace:
+    """How many rounds a thread plays in one compiled call."""
+
+    stop: threading.Event
+    rounds: int = 1
+
+    def adjust(self, rounds: int, seconds: float) -> None:
+        """Take note of a call that has just ended."""
+        if self.stop.is_set():
+            raise _StoppedError
+        if rounds:
+            self.rounds = min(int(rounds * _CALL_SECONDS / max(seconds, 1e-6)) + 1, 4 * self.rounds)
+
+
+def _play(
+    rules: TournamentRules,
+    truth: Truth,
+    checkpoints: Sequence[int],
+    rng: np.random.Generator,
+    pace: _Pace,
+) -> Sequence[tuple[float, ...]]:
+    entrants = len(truth.share)
+    policy = start_policy(rules, StartingField.unknown(rng.random(entrants)))
+    queue, so_far = engine.new_queue(entrants), np.zeros(1, engine.PROGRESS)
+    wins, draws = np.ascontiguousarray([truth.share - truth.draws / 2, truth.draws])
+    courts, scores = rules.usable_courts(entrants), truth.scores
+    best = np.sort(scores)[-rules.top :]
+    last_round, figures, done = rules.rounds or _NO_LIMIT, [], False
+    matches = rounds = 0
+    for last_match in (*checkpoints, rules.budget or _NO_LIMIT):
+        while not done and matches < last_match and rounds < last_round:
+            before, start = rounds, time.perf_counter()
+            until = (last_match, min(rounds + pace.rounds, last_round))
+            done = engine.play(policy, wins, draws, queue, so_far, courts, until, rng)
+            matches, rounds, _ = so_far[0].item()
+            pace.adjust(rounds - before, time.perf_counter() - start)
+        picked = np.sort(scores[policy.standing()[: rules.top]])
+        wrong = np.count_nonzero(picked < best[0] - rules.epsilon - 1e-12) / rules.top
+        figures.append((matches, rounds, wrong, (best - picked).sum() / rules.top))
+    return figures
+
+
+def _given_truth(
+    matrix: ArrayLike | None, league: "Ranker | None", draws: float | None
+) -> Truth | None:
+    if matrix is not None:
+        return Truth.of(instances.checked_matrix(matrix), draws or 0)
+    if league is None:
+        return None
+    from sportsrank.tournament.league import league_truth
+
+    truth = league_truth(league)
+    return truth if draws is None else Truth.of(truth.share, draws)
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
