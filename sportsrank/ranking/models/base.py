@@ -14,7 +14,7 @@ from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.history import History
 
-# The link is learned from the latest one to two times this many matches, which bounds its cost.
+# To bound its cost, the link is learned from the latest matches: this many, up to twice as many.
 _LINK_MATCHES = 8_000
 
 
@@ -46,7 +46,10 @@ class Model(ABC):
         """Home strength less away strength, from the results up to each pairing's ``known``."""
 
     def past_gaps(self, past: Pairings, rows: Ints) -> Gaps:
-        """:meth:`gaps` for the weekly forecasts of those played matches, which a filter keeps."""
+        """:meth:`gaps` for the weekly forecasts of those rows of ``matches``.
+
+        A model that has already computed them on its way through the matches overrides this.
+        """
         return self.gaps(past)
 
     @property
@@ -63,7 +66,10 @@ class Model(ABC):
         return replace(self.strengths(days, teams, hindsight=hindsight), scale=float(scale))
 
     def predict(self, pairings: Pairings) -> Floats:
-        """Rows of the chances of a home win, a draw and an away win."""
+        """Rows of the chances of a home win, a draw and an away win.
+
+        Forecasts, backtests, reports and simulated matches all take their chances from here.
+        """
         gaps = self.gaps(pairings)
         return self.links(pairings.known).chances(pairings, gaps)
 

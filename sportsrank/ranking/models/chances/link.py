@@ -9,12 +9,13 @@ from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.models.inputs.running_estimates import fading_cumsum, run_starts
 from sportsrank.settings.link import LinkSettings
 
-# How far the scale (as a ratio), home advantage and rest are expected to be from the preset's.
-_PRIOR_DOUBT = np.array([0.2, 0.15, 0.08])
+# Prior standard deviations about the preset: of the scale (as a ratio), home advantage and rest.
+_PRIOR_DEVIATIONS = np.array([0.2, 0.15, 0.08])
 _LEAST_SCALE = 0.25
 _NEWTON_STEPS = 3
 _THRESHOLD_STEPS = 12
-_MOST_LEVEL = 0.99
+# Keeps the draw threshold finite in a league where every match is drawn.
+_MOST_DRAWN = 0.99
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,12 @@ def fit_links(
     """The link as of each day in ``known``, from the forecasts in ``past`` up to that day.
 
     Every day's fit comes from one running sum. Each match adds a quadratic to it: the match's
-    log-likelihood, expanded about the link of the week before. A few passes settle those.
+    log-likelihood, expanded about the link of the week before. A few Newton steps make those agree.
     """
     prior = np.array([scale, settings.home, settings.rest])
     if not len(past):
         return Links(np.tile(prior, (len(known), 1)), np.full(len(known), settings.draw))
-    precision = np.diag((_PRIOR_DOUBT * [scale, 1, 1]) ** -2)
+    precision = np.diag((_PRIOR_DEVIATIONS * [scale, 1, 1]) ** -2)
     # Matches are summed in runs that end with each week, and with each day asked about.
     starts = np.union1d(run_starts(past.known), np.searchsorted(past.day, known, "right"))
     starts = starts[starts < len(past)]
@@ -91,29 +92,32 @@ def fit_links(
         draw = np.repeat(then.draw, lengths)
         x, edge = _flattened(features, gaps.variance, np.repeat(then.coefficients.T, lengths, 1))
         home, away = logistic(edge - draw), logistic(-edge - draw)
-        pull_up, pull_down = unbeaten * (1 - home), no_win * (1 - away)
+        # The log-likelihood's gradient in the edge is the first of these less the second.
+        upward, downward = unbeaten * (1 - home), no_win * (1 - away)
         information = (1 - home) * (1 - away) * (home + away)
-        weighted, slopes = information * x, (pull_up - pull_down + information * edge) * x
+        weighted, gradients = information * x, (upward - downward + information * edge) * x
         curvature = so_far(*(row * column for row in weighted for column in x)).reshape(-1, 3, 3)
-        slope = so_far(*slopes) + precision @ prior
-        fitted = np.linalg.solve(curvature + precision, slope[..., None])[..., 0]
+        gradient = so_far(*gradients) + precision @ prior
+        fitted = np.linalg.solve(curvature + precision, gradient[..., None])[..., 0]
         fitted[:, 0] = np.maximum(fitted[:, 0], _LEAST_SCALE * scale)
-        growth = pull_up * home + pull_down * away
-        pull, growth = so_far(pull_up + pull_down - growth * draw, growth).T
-        links = Links(fitted, _threshold(draws, pull + settings.draw_matches, growth))
+        # The threshold's likelihood equation is linearised about the threshold of the week before.
+        slope = upward * home + downward * away
+        intercept, slope = so_far(upward + downward - slope * draw, slope).T
+        links = Links(fitted, _threshold(draws, intercept + settings.draw_matches, slope))
 
-    # Home advantage moves faster than the rest, so recent surprises at home adjust it.
-    recent = so_far(slopes[1], *(weighted[1] * x), half_life=settings.home_half_life)
+    # Home advantage moves faster than the other terms, so recent surprises at home adjust it.
+    recent = so_far(gradients[1], *(weighted[1] * x), half_life=settings.home_half_life)
     surprise = recent[:, 0] - np.einsum("df,df->d", recent[:, 1:], links.coefficients)
     links.coefficients[:, 1] += surprise / (recent[:, 2] + settings.home_swing**-2)
     return links.take(np.searchsorted(last_days, known, "right"))
 
 
-def _threshold(draws: Floats, pull: Floats, growth: Floats) -> Floats:
-    """Solve the draw threshold's likelihood equation, (1 - exp(-2d)) (pull + growth d) = draws."""
+def _threshold(draws: Floats, intercept: Floats, slope: Floats) -> Floats:
+    """Solve the threshold's likelihood equation, (1 - exp(-2d)) (intercept + slope d) = draws."""
     threshold = np.zeros_like(draws)
     for _ in range(_THRESHOLD_STEPS):
-        threshold = -np.log1p(-np.minimum(draws / (pull + growth * threshold), _MOST_LEVEL)) / 2
+        share = np.minimum(draws / (intercept + slope * threshold), _MOST_DRAWN)
+        threshold = -np.log1p(-share) / 2
     return threshold
 
 
@@ -122,6 +126,9 @@ def _features(pairings: Pairings, gaps: Gaps) -> Floats:
 
 
 def _flattened(features: Floats, variance: Floats, coefficients: Floats) -> tuple[Floats, Floats]:
-    """The features as doubt about the gap flattens them, and the home side's edge."""
+    """The features, shrunk to allow for the variance of the gap, and the home side's edge.
+
+    The factor is the probit approximation to the mean of a logistic over a normal error.
+    """
     flattened = features / np.sqrt(1 + np.pi / 8 * coefficients[0] ** 2 * variance)
     return flattened, np.einsum("fk,fk->k", flattened, coefficients)

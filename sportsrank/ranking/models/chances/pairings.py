@@ -10,7 +10,7 @@ from sportsrank.results.codes import Status
 from sportsrank.results.days import sunday_before
 from sportsrank.results.history import History
 
-# By how many days ago a side last played.
+# How tired a side is, by how many days ago it last played.
 _TIREDNESS = {1: 1.0, 2: 0.2}
 _TABLE_CELLS = 10_000_000
 

@@ -15,9 +15,9 @@ from sportsrank.settings.link import LinkSettings
 
 # Real margins scatter a little less than Poisson's, so a given edge wins a little more often.
 _SHARPNESS = 1.07
-_SHARPNESS_DOUBT = 0.07
+_SHARPNESS_DEVIATION = 0.07
 _PRIOR_DRAWS = 20
-# Beyond this the margin is as good as normal, and only its mean over its deviation matters.
+# With this many goals the margin is as good as normal, so more would not change the chances.
 _MOST_GOALS = 100.0
 
 
@@ -32,20 +32,22 @@ class GoalChances:
         lead, draw = self._uncorrected(past, answers)
         drawn, chance = outcome == 0.5, logistic(lead)
         lead *= ~drawn
-        pull, information = lead * (outcome - chance), lead**2 * chance * (1 - chance)
-        terms = (drawn, draw, ~drawn, 1 - draw, pull, information)
+        gradient, information = lead * (outcome - chance), lead**2 * chance * (1 - chance)
+        terms = (drawn, draw, ~drawn, 1 - draw, gradient, information)
         totals = running_total(np.column_stack(terms), past.day, link.half_life)
         self._totals = np.concatenate((np.zeros_like(totals[:1]), totals))
 
     def __call__(self, pairings: Pairings, answers: Records) -> Floats:
         """Rows of the chances of a home win, a draw and an away win."""
         totals = self._totals[np.searchsorted(self._day, pairings.known, "right")]
-        drawn, draws_due, won, wins_due, pull, information = totals.T
+        drawn, draws_expected, won, wins_expected, gradient, information = totals.T
         lead, draw = self._uncorrected(pairings, answers)
-        lead *= 1 + pull / (information + _SHARPNESS_DOUBT**-2)
+        lead *= 1 + gradient / (information + _SHARPNESS_DEVIATION**-2)
         # Where level matches go to overtime, there are no draws to expect.
         draw_odds = draw / (1 - draw) * (drawn + _PRIOR_DRAWS * (self._link.draw > 0))
-        draw_odds *= (wins_due + _PRIOR_DRAWS) / ((draws_due + _PRIOR_DRAWS) * (won + _PRIOR_DRAWS))
+        draw_odds *= (wins_expected + _PRIOR_DRAWS) / (
+            (draws_expected + _PRIOR_DRAWS) * (won + _PRIOR_DRAWS)
+        )
         odds = np.column_stack((logistic(lead), draw_odds, logistic(-lead)))
         chances: Floats = odds / odds.sum(axis=1, keepdims=True)
         return chances

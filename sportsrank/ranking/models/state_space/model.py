@@ -72,14 +72,14 @@ class StateSpace(Model):
         return self._goal_chances(pairings, self._answer(self._about(pairings)))
 
     def _strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
-        blend = self._trust.blend(None if hindsight else days)
-        moments, chains = self._timeline(days, known=days), partial(self._chains, blend.stretch)
+        collapsed = self._mixture.blend(None if hindsight else days)
+        moments, chains = self._timeline(days, known=days), partial(self._chains, collapsed.stretch)
         snapshots = Snapshots(days, moments, teams, chains, hindsight=hindsight)
         if hindsight:
-            values = blend.slope * snapshots.smoothed()
+            values = collapsed.slope * snapshots.smoothed()
         else:
             values = self._answer(snapshots.questions)["gap"].copy()
-        errors = StateSpaceErrors(snapshots, blend.slope, self._dispersion(blend))
+        errors = StateSpaceErrors(snapshots, collapsed.slope, self._dispersion(collapsed))
         return Ratings(days, teams, snapshots.by_day(values), errors)
 
     def _about(self, pairings: Pairings) -> Records:
@@ -88,15 +88,15 @@ class StateSpace(Model):
 
     def _answer(self, questions: Records) -> Records:
         answers = [each.answer(questions) for each in self._filters]
-        return self._trust.mix(answers, questions["known"])
+        return self._mixture.mix(answers, questions["known"])
 
     def _dynamics(self, stretch: float) -> Dynamics:
         return Dynamics.of(self.settings.state_space, stretch, static=self.static)
 
-    def _dispersion(self, blend: CollapsedFilter) -> float:
+    def _dispersion(self, collapsed: CollapsedFilter) -> float:
         """How much more the results scatter than the model expects."""
         misfit, expected = (
-            blend.shares @ [each.sites[key].sum() for each in self._filters] + _DISPERSION_PRIOR
+            collapsed.shares @ [each.sites[key].sum() for each in self._filters] + _DISPERSION_PRIOR
             for key in ("misfit", "weight")
         )
         return float(misfit / expected)
@@ -132,7 +132,7 @@ class StateSpace(Model):
         return self._filters[len(self._filters) // 2]
 
     @cached_property
-    def _trust(self) -> MixtureWeights:
+    def _mixture(self) -> MixtureWeights:
         return MixtureWeights(
             [each.forecasts for each in self._filters], self._middle.sites, self._tables[1]
         )
@@ -140,7 +140,7 @@ class StateSpace(Model):
     @cached_property
     def _past(self) -> Records:
         """The answer for every match, from the results before its week."""
-        return self._trust.mix([each.forecasts for each in self._filters], self._weekly.known)
+        return self._mixture.mix([each.forecasts for each in self._filters], self._weekly.known)
 
     @cached_property
     def _goal_chances(self) -> GoalChances:
