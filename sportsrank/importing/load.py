@@ -16,7 +16,7 @@ from sportsrank.importing.changes.notes import change_notes, listing
 from sportsrank.importing.changes.roster import Roster
 from sportsrank.importing.changes.rows import LeagueMatches, day_numbers, file_rows
 from sportsrank.importing.changes.writing import write_changes
-from sportsrank.importing.read_results import read_sources
+from sportsrank.importing.source_reader import read_sources
 from sportsrank.importing.source_results import Reading, SkippedRow
 from sportsrank.importing.tables.sources import Source
 from sportsrank.names import list_names, name_key

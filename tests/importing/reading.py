@@ -7,7 +7,7 @@ import textwrap
 import pytest
 
 from sportsrank import SportsrankError
-from sportsrank.importing.read_results import read_source
+from sportsrank.importing.source_reader import read_source
 from sportsrank.results.codes import DecidedBy, Stage, Status
 from sportsrank.settings.configuration import Configuration
 

@@ -7,7 +7,7 @@ import pytest
 
 from sportsrank import SportsrankError, read_results
 from sportsrank.importing.cells import read_cells
-from sportsrank.importing.read_results import read_sources
+from sportsrank.importing.source_reader import read_sources
 from sportsrank.results.days import to_day
 from tests.importing.reading import lines, matches, read, refusal
 

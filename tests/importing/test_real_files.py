@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from sportsrank import read_results
-from sportsrank.importing.read_results import read_source
+from sportsrank.importing.source_reader import read_source
 from sportsrank.results.calendar import infer_seasons
 from sportsrank.results.codes import DecidedBy, Stage, Status
 from sportsrank.settings.configuration import Configuration
