@@ -15,7 +15,7 @@ from sportsrank.domain.result import Details
 from sportsrank.domain.season import Season
 from sportsrank.domain.setting import Setting
 from sportsrank.domain.snapshot import snapshot
-from sportsrank.domain.team import Alias, Membership, Team
+from sportsrank.domain.team import Alias, GroupMember, Team
 from sportsrank.domain.text import clean_name, storable
 from sportsrank.errors import NotEnoughDataError, SportsrankError, UnknownNameError
 from sportsrank.names import find_name, name_key
@@ -161,7 +161,7 @@ class League(Named, Base):
         """Make these teams the members of a conference or division. With none, it is dissolved."""
         name = clean_name(name, "group")
         members = list(dict.fromkeys(map(self.team, teams)))
-        stored = self.session.scalars(select(Membership).join(Team).filter_by(league_id=self.id))
+        stored = self.session.scalars(select(GroupMember).join(Team).filter_by(league_id=self.id))
         memberships = stored.all()
         if not members:
             find_name(name, sorted({each.group for each in memberships}), "group")
@@ -169,7 +169,7 @@ class League(Named, Base):
             if name_key(membership.group) == name_key(name):
                 self.session.delete(membership)
         self.session.flush()
-        self.session.add_all(Membership(team_id=team.id, group=name) for team in members)
+        self.session.add_all(GroupMember(team_id=team.id, group=name) for team in members)
         self.session.flush()
         return members
 

@@ -7,9 +7,9 @@ from sqlalchemy import CheckConstraint, Index, inspect, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from sportsrank.domain.base import Base, CodeColumn, part_of, to_code
-from sportsrank.domain.result import WITH_RESULT, Details, Outcome, Result, describe
+from sportsrank.domain.result import Details, Outcome, Result, describe
 from sportsrank.errors import SportsrankError, UnknownNameError, UsageError
-from sportsrank.results.codes import DecidedBy, Stage, Status
+from sportsrank.results.codes import WITH_RESULT, DecidedBy, Stage, Status
 from sportsrank.results.days import to_date, to_day
 
 if TYPE_CHECKING:

@@ -6,11 +6,10 @@ from typing import TypedDict
 
 from sportsrank.domain.base import to_code
 from sportsrank.errors import SportsrankError, UsageError
-from sportsrank.results.codes import CUT_SHORT, Code, DecidedBy, Stage, Status
+from sportsrank.results.codes import CUT_SHORT, WITH_RESULT, Code, DecidedBy, Stage, Status
 from sportsrank.results.days import DateLike
 
 _LARGEST_SCORE = 1e6
-WITH_RESULT = (Status.PLAYED, Status.AWARDED)
 
 
 class Outcome(Code):

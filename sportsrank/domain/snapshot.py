@@ -11,7 +11,7 @@ from sportsrank.arrays import Ints
 from sportsrank.domain.columns import read_columns
 from sportsrank.domain.match import Match
 from sportsrank.domain.season import PointsAdjustment, Season
-from sportsrank.domain.team import Membership, Team
+from sportsrank.domain.team import GroupMember, Team
 from sportsrank.results.history import Adjustment, History
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def _renumbered(ids: Ints) -> tuple[list[int], Ints]:
 
 
 def _groups(league: "League", teams: Collection[str]) -> dict[str, tuple[str, ...]]:
-    members = select(Membership.group, Team.name).join(Team).filter_by(league_id=league.id)
+    members = select(GroupMember.group, Team.name).join(Team).filter_by(league_id=league.id)
     groups = defaultdict(list)
     for group, team in sorted(map(tuple, league.session.execute(members))):
         if team in teams:

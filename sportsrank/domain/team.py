@@ -157,11 +157,11 @@ class Team(Named, Base):
 
     def _dissolve_into(self, team: "Team") -> None:
         session = self.session
-        shared = select(Membership.group).filter_by(team_id=team.id)
+        shared = select(GroupMember.group).filter_by(team_id=team.id)
         session.execute(
-            delete(Membership).where(Membership.team_id == self.id, Membership.group.in_(shared))
+            delete(GroupMember).where(GroupMember.team_id == self.id, GroupMember.group.in_(shared))
         )
-        for table in (Alias, Membership, PointsAdjustment):
+        for table in (Alias, GroupMember, PointsAdjustment):
             session.execute(update(table).filter_by(team_id=self.id).values(team_id=team.id))
         session.execute(delete(Team).filter_by(id=self.id))
         session.expire_all()
@@ -203,7 +203,7 @@ class Alias(Named, Base):
         return first <= min(self.until or date.max, other.until or date.max)
 
 
-class Membership(Base):
+class GroupMember(Base):
     """A team's place in a conference, a division or any other group."""
 
     __tablename__ = "memberships"

@@ -8,7 +8,7 @@ class Code(IntEnum):
 
     @property
     def word(self) -> str:
-        return self.name.lower()
+        return self.name.lower().replace("_", "-")
 
 
 class Status(Code):
@@ -18,6 +18,9 @@ class Status(Code):
     """Counts in standings, not in ratings: a walkover or a forfeit."""
     POSTPONED = 3
     CANCELLED = 4
+
+
+WITH_RESULT = (Status.PLAYED, Status.AWARDED)
 
 
 class Stage(Code):
@@ -33,6 +36,10 @@ class DecidedBy(Code):
     RETIREMENT = 3
     WALKOVER = 4
     DISQUALIFICATION = 5
+    DOUBLE_FORFEIT = 6
+    """Both sides lose. The match is awarded, and its outcome is level."""
+    BYE = 7
+    """There is no opponent, so one team stands on both sides."""
 
 
 # The score of such a match is only how far it had got.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,15 +12,30 @@ from numpy.typing import ArrayLike
 from sportsrank.arrays import Bools, Dates, Floats, Ints
 from sportsrank.errors import NotEnoughDataError, SportsrankError
 from sportsrank.names import find_name
-from sportsrank.results.codes import DecidedBy, Stage, Status
+from sportsrank.results.codes import WITH_RESULT, DecidedBy, Stage, Status
 from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.settings.configuration import Configuration
+
+NO_TIME = -1
+LABELS = {
+    "competition": "competitions",
+    "group": "group_labels",
+    "round": "rounds",
+    "ground": "grounds",
+}
+"""The columns that hold positions in a tuple of texts, each with the field that holds the texts."""
 
 # Each column's type, and its value where the source says nothing.
 _COLUMNS: dict[str, tuple[Any, Any]] = {
     "id": (np.int64, 0),
     "date": ("datetime64[D]", "NaT"),
+    "time": (np.int32, NO_TIME),
     "season": (np.int32, 0),
+    "season_named": (np.bool_, True),
+    "competition": (np.int32, 0),
+    "group": (np.int32, 0),
+    "round": (np.int32, 0),
+    "ground": (np.int32, 0),
     "stage": (np.int8, Stage.REGULAR),
     "home": (np.int32, None),
     "away": (np.int32, None),
@@ -43,6 +58,16 @@ class Adjustment:
     points: float
     since: date | None = None
     reason: str = ""
+    competition: str = ""
+
+
+class Membership(NamedTuple):
+    """A team's place in a group. With no season or competition, it holds in any."""
+
+    team: str
+    group: str
+    season: str | None = None
+    competition: str | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +81,11 @@ class History:
     teams: tuple[str, ...]
     seasons: tuple[str, ...]
     """Labels, earliest first."""
+    competitions: tuple[str, ...]
+    """Names in order. The competition that has no name is the empty text."""
+    group_labels: tuple[str, ...]
+    rounds: tuple[str, ...]
+    grounds: tuple[str, ...]
 
     id: Ints
     """The match's id in a database, or its row in a file."""
@@ -64,7 +94,15 @@ class History:
     day: Ints
     """The date as a day number. Without one, a result takes its season's first day and a fixture
     its last, so that results with no dates at all are all simultaneous."""
+    time: Ints
+    """Seconds after midnight, or ``NO_TIME``."""
     season: Ints
+    season_named: Bools
+    """False where the season was guessed from the date."""
+    competition: Ints
+    group: Ints
+    round: Ints
+    ground: Ints
     stage: Ints
     home: Ints
     away: Ints
@@ -82,7 +120,10 @@ class History:
     """The id that the source gave a team, by the team's name."""
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The names of the teams in each conference or division."""
+    memberships: tuple[Membership, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
+    byes: Self | None = None
+    """Rounds that earned a team points with no opponent. They are kept apart from the matches."""
 
     def __post_init__(self) -> None:
         for name in (*_COLUMNS, "day"):
@@ -94,35 +135,39 @@ class History:
         teams: Sequence[str],
         seasons: Sequence[str],
         columns: Mapping[str, ArrayLike],
+        labels: Mapping[str, Sequence[str]] | None = None,
         **context: Any,
     ) -> Self:
         """Sort columns whose ``home``, ``away`` and ``season`` index ``teams`` and ``seasons``.
 
         Only ``home`` and ``away`` are required. The outcome defaults to what the scores say, and
-        the status to played where there is an outcome. ``context`` is ``league`` and the fields
-        after it.
+        the status to played where there is an outcome. ``labels`` has the texts that any of
+        ``competition``, ``group``, ``round`` and ``ground`` index. ``context`` is ``league`` and
+        the fields after it.
         """
         rows = _filled(columns)
         if len(set(teams)) < len(teams):
             raise SportsrankError("Two teams have the same name. Give each its own.")
-        if (rows["home"] == rows["away"]).any():
+        is_bye = rows["decided_by"] == DecidedBy.BYE
+        if (rows["home"] == rows["away"])[~is_bye].any():
             raise SportsrankError("A team cannot play itself.")
         rows["day"] = _days(rows, len(seasons))
 
-        by_name = sorted(range(len(teams)), key=teams.__getitem__)
         first_days, _ = _spans(rows["season"], rows["day"], len(seasons))
         by_start = sorted(range(len(seasons)), key=lambda s: (first_days[s], seasons[s]))
-        for name, order in (("home", by_name), ("away", by_name), ("season", by_start)):
-            rows[name] = np.argsort(order).astype(np.int32)[rows[name]]
+        rows["season"] = np.argsort(by_start).astype(np.int32)[rows["season"]]
+        texts = {"seasons": tuple(seasons[season] for season in by_start)}
+        texts["teams"], (rows["home"], rows["away"]) = _sorted(teams, [rows["home"], rows["away"]])
+        for name, field_name in LABELS.items():
+            texts[field_name], rows[name] = _sorted((labels or {}).get(name, [""]), rows[name])
 
         pairing = (rows["day"] * len(teams) + rows["home"]) * len(teams) + rows["away"]
-        in_order = np.argsort(pairing, kind="stable")
-        return cls(
-            teams=tuple(teams[team] for team in by_name),
-            seasons=tuple(seasons[season] for season in by_start),
-            **{name: column[in_order] for name, column in rows.items()},
-            **context,
-        )
+        in_order = np.lexsort((rows["time"], pairing))
+        fields: dict[str, Any] = {name: column[in_order] for name, column in rows.items()} | texts
+        history, is_bye = cls(**fields, **context), is_bye[in_order]
+        if is_bye.any():
+            return replace(history.select(~is_bye), byes=history.select(is_bye))
+        return history
 
     def __len__(self) -> int:
         return len(self.day)
@@ -147,11 +192,22 @@ class History:
             **hidden,
             configuration=self.configuration.until(to_date(day)),
             adjustments=tuple(known),
+            byes=self.byes and self.byes.select(self.byes.day <= day),
         )
 
     def select(self, rows: Bools | slice) -> Self:
         """Only those matches. Teams and seasons keep their numbers."""
         return replace(self, **{name: getattr(self, name)[rows] for name in (*_COLUMNS, "day")})
+
+    def with_byes(self) -> Self:
+        """With the byes as rows after the matches, to list or store."""
+        if not self.byes:
+            return self
+        both: dict[str, Any] = {
+            name: np.append(getattr(self, name), getattr(self.byes, name))
+            for name in (*_COLUMNS, "day")
+        }
+        return replace(self, **both, byes=None)
 
     def with_sport(self, sport: str) -> Self:
         """The same matches under another sport's preset."""
@@ -172,7 +228,7 @@ class History:
     @property
     def has_result(self) -> Bools:
         """Which matches were played or awarded."""
-        return self._has_status(Status.PLAYED, Status.AWARDED)
+        return self._has_status(*WITH_RESULT)
 
     @property
     def is_fixture(self) -> Bools:
@@ -239,6 +295,12 @@ def _filled(columns: Mapping[str, ArrayLike]) -> dict[str, Any]:
         status = np.where(np.isnan(rows["outcome"]), Status.SCHEDULED, Status.PLAYED)
         rows["status"] = status.astype(np.int8)
     return rows
+
+
+def _sorted(texts: Sequence[str], codes: ArrayLike) -> tuple[tuple[str, ...], Ints]:
+    """The texts in order, and the codes as positions among those."""
+    order = sorted(range(len(texts)), key=texts.__getitem__)
+    return tuple(texts[at] for at in order), np.argsort(order).astype(np.int32)[np.asarray(codes)]
 
 
 def _spans(season: Ints, day: Ints, count: int) -> tuple[Ints, Ints]:
