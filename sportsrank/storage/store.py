@@ -1,14 +1,13 @@
 """Store: one transaction on a database of leagues."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from types import TracebackType
 from typing import Any, Literal, Self, TypeAlias
 
-from sqlalchemy import event, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import event, select
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import ORMExecuteState, Session
 
 from sportsrank.domain.league import League
@@ -18,9 +17,7 @@ from sportsrank.names import find_name, list_names, name_key
 from sportsrank.results.history import History
 from sportsrank.settings.presets import DEFAULT_SPORT
 from sportsrank.storage import schema
-from sportsrank.storage.backend import Backend
-from sportsrank.storage.postgres import Postgres
-from sportsrank.storage.sqlite import SQLite
+from sportsrank.storage.address import backend_for
 
 Database: TypeAlias = str | os.PathLike[str]
 Mode: TypeAlias = Literal["read", "write", "create"]
@@ -39,7 +36,7 @@ class Store:
     def __init__(self, database: Database = "sportsrank.db", mode: Mode = "create") -> None:
         if mode not in ("read", "write", "create"):
             raise UsageError(f"mode cannot be {mode!r}. Choose read, write or create.")
-        self._backend = _backend(os.fspath(database))
+        self._backend = backend_for(os.fspath(database))
         self._mode = mode
         self._writing = False
         self._keep = True
@@ -211,25 +208,3 @@ class Store:
         cause = error.orig if isinstance(error, DBAPIError) else error
         if cause is not None and type(cause).__module__.partition(".")[0] in _DRIVERS:
             raise self._backend.explain(cause) from None
-
-
-def _backend(database: str) -> Backend:
-    if re.search(r"(^|\s)password\s*=", database):
-        raise UsageError("Give the database as a URL, such as postgresql://user@host/name.")
-    if not re.search(r"^[\w+]{2,}:/|://", database):
-        return SQLite(database)
-    try:
-        url = make_url(database)
-    except (ArgumentError, ValueError):
-        url = None
-    # A bare @ in a password makes the rest of it look like the host, which messages show.
-    if url is None or ("@" in f"{url.host}{url.database}" and url.password):
-        raise UsageError(
-            "The database's URL is malformed. Write it like postgresql://user:password@host/name, "
-            "with any @ or / in the password as %40 or %2F."
-        )
-    if url.get_backend_name() == "sqlite":
-        return SQLite(url.database or ":memory:")
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        return Postgres(url)
-    raise UsageError(f"Cannot use a {url.get_backend_name()} database. Use SQLite or PostgreSQL.")
