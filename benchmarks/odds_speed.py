@@ -1,59 +1,42 @@
-"""100,000 runs of half an NBA season, against drawing one uniform number for each match."""
+"""The ``odds`` command against the ``rank`` command in mid-season, and its memory for more runs."""
 
-import sys
-import time
+import tempfile
+from pathlib import Path
 
-import numpy as np
+from benchmarks.common import LEAGUES, league_files, process, show
 
-from benchmarks.common import league, process, show
-from sportsrank import Ranker, odds
-from sportsrank.results.days import to_date
-
-RUNS, MATCHES = 100_000, 615
-MOST_TIMES, MOST_MEGABYTES = 3, 500
+MID_SEASON = {"nba": "2016-01-18", "premier-league": "2024-12-28"}
+MOST_TIMES = 2
+MANY_RUNS = 1_000_000
+REPEATS = 7
 
 
-def halfway():
-    """A ranker, and the day of 2015-16 after which at least half of its games were left."""
-    history = league("nba")
-    days = history.day[history.season == history.find_season("2015-16")]
-    return Ranker(history), to_date(days[-MATCHES] - 1)
+def measure(name, day, folder):
+    def command(*words):
+        return process("-m", "sportsrank", "--db", folder / f"{name}.db", *words)
 
-
-def timed(job):
-    """Seconds on the clock, and on all cores together."""
-    start = np.array([time.perf_counter(), time.process_time()])
-    job()
-    return [time.perf_counter(), time.process_time()] - start
+    command("load", *league_files(name), "--league", name, "--sport", LEAGUES[name][1])
+    # The two take turns, so that a busy spell on the machine slows both.
+    turns = [[command(job, "--as-of", day) for job in ("rank", "odds")] for _ in range(REPEATS)]
+    (rank_seconds, _), (odds_seconds, megabytes) = map(min, zip(*turns, strict=True))
+    many_seconds, many_megabytes = command("odds", "--as-of", day, "--runs", MANY_RUNS)
+    return {
+        "league": name,
+        "rank, s": rank_seconds,
+        "odds, s": odds_seconds,
+        "ratio": odds_seconds / rank_seconds,
+        "target": MOST_TIMES,
+        "odds, MB": round(megabytes),
+        f"{MANY_RUNS:,} runs, s": many_seconds,
+        f"{MANY_RUNS:,} runs, MB": round(many_megabytes),
+    }
 
 
 def main():
-    # First, since a child process starts with this one's peak memory.
-    _, megabytes = process("-m", "benchmarks.odds_speed", "--once")
-    ranker, day = halfway()
-    left = odds(ranker, as_of=day, runs=1).remaining
-    jobs = (
-        lambda: np.random.default_rng().random((RUNS, MATCHES)),
-        lambda: odds(Ranker(ranker.results), as_of=day, runs=RUNS),
-    )
-    uniform, ours = np.min([[timed(job) for job in jobs] for _ in range(7)], axis=0)
-    rows = [
-        (f"random(({RUNS}, {MATCHES})), seconds", uniform[0], None),
-        ("odds, seconds", ours[0], None),
-        ("ratio", ours[0] / uniform[0], MOST_TIMES),
-        ("ratio of CPU time on all cores", ours[1] / uniform[1], None),
-        ("megabytes, whole process", megabytes, MOST_MEGABYTES),
-    ]
-    show(
-        f"{RUNS:,} runs of the {left} games after {day}",
-        [dict(zip(("measure", "measured", "target"), row, strict=True)) for row in rows],
-        {"measured": ".2f"},
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [measure(name, day, Path(folder)) for name, day in MID_SEASON.items()]
+    show("Whole commands in mid-season, with the default runs", rows)
 
 
 if __name__ == "__main__":
-    if "--once" in sys.argv:
-        ranker, day = halfway()
-        odds(ranker, as_of=day, runs=RUNS)
-    else:
-        main()
+    main()

@@ -16,8 +16,6 @@ from sportsrank.settings.rules import Criterion, Points, Tiebreaker
 DECIMALS = 9
 # The criteria that add up opponents' points, and what each weighs them by.
 BY_OPPONENTS: dict[Criterion, Statistic] = {"buchholz": "played", "sonneborn-berger": "share"}
-# Up to this many teams, comparing every pair is faster than sorting each run.
-_FEW_TEAMS = 100
 
 
 def positions(
@@ -31,19 +29,20 @@ def positions(
     Teams that no tie-breaker separates share a position, unless there is a ``lot`` to draw.
     """
     # How many teams are above each. Those with the same number are level.
-    ahead: Ints = np.zeros((len(members), tally.runs), _counter(len(members)))
+    ahead: Ints = np.zeros((len(members), tally.runs), np.intp)
     steps = (Tiebreaker("points"), *tiebreakers)
-    for head_to_head, run in groupby(steps, lambda each: each.head_to_head):
-        criteria = [each.criterion for each in run]
+    for head_to_head, alike in groupby(steps, lambda each: each.head_to_head):
+        criteria = [each.criterion for each in alike]
         if head_to_head:
             _split_head_to_head(ahead, tally, members, criteria)
             continue
         for criterion in criteria:
-            if _level_runs(ahead).any():
-                ahead = _split(ahead, _overall(criterion, tally)[members])
-    if lot is not None and len(runs := np.flatnonzero(_level_runs(ahead))):
-        ahead[:, runs] = _split(ahead.take(runs, 1), lot.random((len(members), len(runs))))
-    return ahead.astype(np.intp) + 1
+            if len(runs := _level_runs(ahead)):
+                key = _overall(criterion, tally)[members]
+                ahead[:, runs] = _split(ahead[:, runs], key[:, runs])
+    if lot is not None and len(runs := _level_runs(ahead)):
+        ahead[:, runs] = _split(ahead[:, runs], lot.random((len(members), len(runs))))
+    return ahead + 1
 
 
 def merit(criterion: Criterion, total: Callable[[Statistic], Floats], points: Points) -> Floats:
@@ -58,32 +57,30 @@ def merit(criterion: Criterion, total: Callable[[Statistic], Floats], points: Po
 
 
 def _share(part: Floats, whole: Floats) -> Floats:
-    """Less a half, which puts a team with no record between those that win and those that lose."""
+    """``part / whole`` less a half, so that a team with no record gets 0, as an even one does."""
     return np.asarray((part - whole / 2) / (whole + (whole == 0)))
 
 
 def _overall(criterion: Criterion, tally: Tally) -> Floats:
     if criterion in BY_OPPONENTS:
         return tally.opponents_points(BY_OPPONENTS[criterion]).round(DECIMALS)
-    points = tally.ledger.points
-    if points.per_match and not np.ptp(tally.total("played")[:, 0]):
-        points = points._replace(per_match=False)  # The same order, without dividing.
-    return merit(criterion, tally.total, points).round(DECIMALS)
+    return merit(criterion, tally.total, tally.meetings.points).round(DECIMALS)
 
 
 def _split_head_to_head(
     ahead: Ints, tally: Tally, members: Ints, criteria: Sequence[Criterion]
 ) -> None:
     """Apply the criteria to the matches among level teams, then afresh to any smaller set left."""
-    ledger = tally.ledger
-    outsiders = -1 - np.arange(len(ledger.adjustments))
+    meetings = tally.meetings
+    # Teams outside this table get negative numbers, so that they are level with nobody.
+    outsiders = -1 - np.arange(len(meetings.adjustments))
     now, sizes, runs = ahead, _set_sizes(ahead), np.arange(tally.runs)
     while len(runs):
-        sets = outsiders.astype(_counter(len(outsiders)))[:, None].repeat(len(runs), axis=1)
+        sets = outsiders[:, None].repeat(len(runs), axis=1)
         sets[members] = now
-        among = partial(_among, tally, sets[ledger.team] == sets[ledger.opponent], runs)
+        among = partial(_among, tally, sets[meetings.team] == sets[meetings.opponent], runs)
         for criterion in criteria:
-            now = _split(now, merit(criterion, among, ledger.points)[members].round(DECIMALS))
+            now = _split(now, merit(criterion, among, meetings.points)[members].round(DECIMALS))
         ahead[:, runs] = now
         before, sizes = sizes, _set_sizes(now)
         again = np.flatnonzero(((sizes > 1) & (sizes < before)).any(axis=0))
@@ -95,20 +92,16 @@ def _among(tally: Tally, level: Bools, runs: Ints, statistic: Statistic) -> Floa
     by_pair = tally.by_pair(statistic)
     if by_pair.shape[1] > len(runs):
         by_pair = by_pair.take(runs, 1)
-    return tally.ledger.by_team(by_pair * level)
+    return tally.meetings.by_team(by_pair * level)
 
 
 def _split(ahead: Ints, key: Floats) -> Ints:
-    """Put each set of level teams in order of ``key``."""
-    key = ahead * (np.ptp(key) + 1.0) - key
-    if len(ahead) <= _FEW_TEAMS:
-        single = key.astype(np.float32)
-        key = single if (single == key).all() else key
-        return _count(key[:, None] < key)
-    order = np.argsort(key, axis=0)
-    key = np.take_along_axis(key, order, 0)
-    place = np.arange(len(ahead))[:, None].repeat(ahead.shape[1], axis=1)
-    place[1:][key[1:] == key[:-1]] = 0
+    """Put each set of level teams in order of ``key``, highest first."""
+    order = np.lexsort((-key, ahead), axis=0)
+    ahead, key = np.take_along_axis(ahead, order, 0), np.take_along_axis(key, order, 0)
+    # In that order, a team that is still level with the one before it takes that one's place.
+    place = np.indices(ahead.shape)[0]
+    place[1:][(ahead[1:] == ahead[:-1]) & (key[1:] == key[:-1])] = 0
     split = np.empty_like(ahead)
     np.put_along_axis(split, order, np.maximum.accumulate(place), 0)
     return split
@@ -116,20 +109,13 @@ def _split(ahead: Ints, key: Floats) -> Ints:
 
 def _set_sizes(ahead: Ints) -> Ints:
     """How many teams each is level with, counting itself."""
-    if len(ahead) <= _FEW_TEAMS:
-        return _count(ahead[:, None] == ahead)
     cells = ahead + len(ahead) * np.arange(ahead.shape[1])
-    return np.bincount(cells.ravel())[np.asarray(cells, np.intp)]
+    return np.asarray(np.bincount(cells.ravel())[cells])
 
 
-def _count(compared: Bools) -> Ints:
-    return np.asarray(compared.view(np.int8).sum(axis=0, dtype=np.int8))
+def _level_runs(ahead: Ints) -> Ints:
+    """The runs in which some teams are level.
 
-
-def _level_runs(ahead: Ints) -> Bools:
-    """With no teams level, the numbers ahead are 0, 1, 2 and so on. A tie lowers their sum."""
-    return np.asarray(ahead.sum(axis=0) < len(ahead) * (len(ahead) - 1) // 2)
-
-
-def _counter(teams: int) -> type[np.signedinteger]:
-    return np.int8 if teams <= _FEW_TEAMS else np.int32
+    With none level, the numbers ahead are 0, 1, 2 and so on. A tie lowers their sum.
+    """
+    return np.flatnonzero(ahead.sum(axis=0) < len(ahead) * (len(ahead) - 1) // 2)

@@ -76,9 +76,9 @@ class SeasonSoFar:
     @cached_property
     def tally(self) -> Tally:
         """Of the results so far."""
-        return self.ledger().tally()
+        return self.meetings().tally()
 
-    def ledger(self, *simulated: MatchSet) -> Meetings:
+    def meetings(self, *simulated: MatchSet) -> Meetings:
         """Of the results so far and some matches to come."""
         real = MatchSet.real(self.results, self.teams)
         return Meetings(self.rules.points, self.adjustments, real, *simulated)

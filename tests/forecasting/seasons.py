@@ -1,9 +1,11 @@
-"""Made-up football seasons."""
+"""Made-up seasons."""
 
 from datetime import date, timedelta
 
 import numpy as np
 
+from sportsrank import Ranker
+from sportsrank.results.codes import Stage
 from tests.leagues import history_of
 
 
@@ -28,6 +30,34 @@ def unplayed(rows):
 
 def football(rows, **settings):
     return history_of(rows, "football").with_settings(settings)
+
+
+def busy_league(sport):
+    """Two seasons, of which the last 12 matches are to come.
+
+    Every third of those is on neutral ground, and one is on the eve of the next round.
+    """
+    rows = round_robin(2020, legs=4, spread=0.7) + round_robin(2021, legs=4, spread=0.7)
+    if sport == "basketball":
+        rows = [(*row[:3], 90 + 8 * row[3], 89 + 8 * row[4]) for row in rows]
+    coming = unplayed(rows[-12:])
+    coming[0] = (str(date.fromisoformat(coming[3][0]) - timedelta(1)), *coming[0][1:])
+    neutral = [at >= len(rows) - 12 and at % 3 == 0 for at in range(len(rows))]
+    history = history_of(rows[:-12] + coming, sport, neutral=neutral)
+    return history.with_settings({"link.rest": 0.5, "link.drift": 0.5})
+
+
+def decider(*, neutral=False, tired=None):
+    """X is to host Y, and the two have done exactly alike.
+
+    The team that is ``tired`` has a match that does not count in the table on the day before.
+    """
+    rows = [("2021-01-04", team, "Z", 2, 1) for team in "XY"]
+    rows += [("2021-01-20", "X", "Y", None, None)]
+    rows += [("2021-01-19", tired, "Z", None, None)] if tired else []
+    stage = [Stage.REGULAR] * 3 + [Stage.PLAYOFF] * bool(tired)
+    history = history_of(rows, "basketball", stage=stage, neutral=neutral)
+    return Ranker(history.with_settings({"format": "listed", "link.rest": 0.4}))
 
 
 def by_team(table, column):

@@ -4,7 +4,7 @@ import pytest
 from sportsrank import Ranker, forecast
 from sportsrank.errors import UnknownNameError, UsageError
 from sportsrank.forecasting.season.luck import luck
-from tests.forecasting.seasons import by_team, football, round_robin, unplayed
+from tests.forecasting.seasons import by_team, decider, football, round_robin, unplayed
 
 ROWS = round_robin(2020, spread=1) + round_robin(2021, spread=1)
 
@@ -19,6 +19,19 @@ def test_home_advantage_goes_on_neutral_ground():
     assert neutral.sum() == pytest.approx(1)
     assert neutral == pytest.approx(chances(forecast(ranker, "F", "A", neutral=True))[0, ::-1])
     assert 0.5 < neutral[0] < chances(forecast(ranker, "A", "F"))[0, 0]
+
+
+@pytest.mark.parametrize("model", ["krc", "elo", "state-space"])
+@pytest.mark.parametrize("sport", ["basketball", "football"])
+def test_a_side_that_played_the_day_before_is_less_likely_to_win(model, sport):
+    def lead(tired):
+        ranker = Ranker(decider(neutral=True, tired=tired).results, sport=sport, model=model)
+        home, _, away = chances(forecast(ranker))[-1]
+        return home - away
+
+    assert lead("X") < -0.05
+    assert lead(None) == pytest.approx(0, abs=1e-3)
+    assert lead("Y") > 0.05
 
 
 def test_later_matches_are_the_coming_fixtures():

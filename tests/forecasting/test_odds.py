@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from sportsrank import Ranker, forecast, odds, standings
 from sportsrank.errors import NotEnoughDataError, SportsrankError, UnknownNameError, UsageError
 from sportsrank.forecasting.presentation import percent
+from sportsrank.ranking.models.registry import MODELS
 from sportsrank.results.codes import DecidedBy, Status
 from sportsrank.results.history import Adjustment
-from tests.forecasting.seasons import by_team, football, round_robin, unplayed
+from tests.forecasting.seasons import busy_league, by_team, decider, football, round_robin, unplayed
 from tests.leagues import history_of
 from tests.results.oracle import NaiveTable
 
@@ -33,19 +34,35 @@ def test_chances_add_up():
     assert found.with_positions()["p_1"] == pytest.approx(found["p_first"])
 
 
-def test_expected_points_agree_with_the_forecasts_of_the_fixtures():
-    ranker = under_way(18, **{"link.drift": 0})
+@pytest.mark.parametrize("model", MODELS)
+def test_expected_points_agree_with_the_forecasts_of_the_fixtures(model):
+    ranker = Ranker(busy_league("football"), model=model)
     found = odds(ranker, runs=40_000)
     expected = by_team(found, "points")
     for match in forecast(ranker):
         expected[match["home"]] += 3 * match["p_home"] + match["p_draw"]
         expected[match["away"]] += 3 * match["p_away"] + match["p_draw"]
-    assert by_team(found, "expected_points") == pytest.approx(expected, abs=0.08)
+    assert by_team(found, "expected_points") == pytest.approx(expected, abs=0.05)
 
 
-def test_odds_agree_with_a_plain_simulation_of_drifting_strengths():
-    drift, runs, rng = 1.5, 40_000, np.random.default_rng(1)
-    ranker = under_way(9, tiebreakers="none", **{"link.drift": drift})
+def chance_of_the_last_match(ranker):
+    """That X wins it, where X and Y have done exactly alike and it decides the table."""
+    return by_team(odds(ranker), "p_first")["X"]
+
+
+def test_nobody_has_home_advantage_in_a_fixture_on_neutral_ground():
+    assert chance_of_the_last_match(decider(neutral=True)) == pytest.approx(0.5, abs=0.02)
+    assert chance_of_the_last_match(decider()) > 0.57
+
+
+def test_a_side_that_played_the_day_before_has_worse_odds():
+    assert chance_of_the_last_match(decider(neutral=True, tired="X")) < 0.47
+    assert chance_of_the_last_match(decider(neutral=True, tired="Y")) > 0.53
+
+
+def test_odds_agree_with_a_plain_simulation_of_strengths_and_logistic_noise():
+    runs, rng = 40_000, np.random.default_rng(1)
+    ranker = under_way(9, tiebreakers="none", **{"link.drift": 0})
     history, model = ranker.results, ranker.model()
     day, teams = history.last_result_day, np.arange(6)
     ratings, link = model.ratings(np.array([day], float), [teams], hindsight=False), model.link(day)
@@ -54,8 +71,6 @@ def test_odds_agree_with_a_plain_simulation_of_drifting_strengths():
     points = np.tile([now[team] for team in history.teams], (runs, 1))
     for row in np.flatnonzero(history.is_fixture):
         home, away = history.home[row], history.away[row]
-        strength += rng.normal(0, drift * np.sqrt((history.day[row] - day) / 100), strength.shape)
-        day = history.day[row]
         performance = strength[:, home] - strength[:, away] + link.home + rng.logistic(size=runs)
         for team, own in ((home, performance), (away, -performance)):
             points[:, team] += np.select([own > link.draw, own > -link.draw], [3, 1])
@@ -188,7 +203,7 @@ def test_a_deduction_counts_from_its_date():
 def test_the_seed_alone_decides_the_answer(monkeypatch):
     ranker = under_way(15)
     first = odds(ranker, runs=70_001, seed=3)
-    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    monkeypatch.setattr("sportsrank.forecasting.season.final_positions.usable_cores", lambda: 1)
     assert list(odds(ranker, runs=70_001, seed=3)) == list(first)
     assert list(odds(ranker, runs=70_001, seed=4)) != list(first)
 
@@ -237,4 +252,4 @@ def test_runs_are_worth_as_much_as_independent_ones():
         [by_team(odds(ranker, runs=runs, seed=s), "p_first")["B"] for s in range(60)]
     )
     binomial = np.sqrt(chances.mean() * (1 - chances.mean()) / runs)
-    assert 0.3 * binomial < chances.std() < 1.25 * binomial
+    assert 0.75 * binomial < chances.std() < 1.25 * binomial

@@ -1,7 +1,4 @@
-from unittest.mock import patch
-
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -27,7 +24,6 @@ def rules_of(points, tiebreakers):
     return Rules(points=points, tiebreakers=",".join(tiebreakers), format="auto", zones="")
 
 
-@pytest.mark.parametrize("few_teams", [100, 0], ids=["comparing", "sorting"])
 @settings(max_examples=150)
 @given(
     points=st.sampled_from(POINTS),
@@ -35,9 +31,7 @@ def rules_of(points, tiebreakers):
     tiebreakers=st.lists(st.sampled_from(TIEBREAKERS), max_size=4),
     seed=st.integers(0, 10_000),
 )
-def test_every_run_agrees_with_a_naive_table(
-    few_teams, points, head_to_head_first, tiebreakers, seed
-):
+def test_every_run_agrees_with_a_naive_table(points, head_to_head_first, tiebreakers, seed):
     rng = np.random.default_rng(seed)
     rules = rules_of(points, ["head-to-head"] * head_to_head_first + tiebreakers)
     size, played, runs = rng.integers(2, 9), rng.integers(0, 10), 6
@@ -49,9 +43,8 @@ def test_every_run_agrees_with_a_naive_table(
     members = np.sort(rng.permutation(size)[: rng.choice([size, size, max(size - 2, 1)])])
 
     real = MatchSet(sides[:, :played], scorelines().take(endings[:played, 0]))
-    ledger = Meetings(rules.points, adjustments, real, MatchSet(sides[:, played:], scorelines()))
-    with patch("sportsrank.results.positions._FEW_TEAMS", few_teams):
-        found = positions(ledger.tally(endings[played:]), rules.tiebreakers, members)
+    meetings = Meetings(rules.points, adjustments, real, MatchSet(sides[:, played:], scorelines()))
+    found = positions(meetings.tally(endings[played:]), rules.tiebreakers, members)
 
     for run in range(runs):
         games = [(*pair, *ENDINGS[e]) for pair, e in zip(sides.T, endings[:, run], strict=True)]
@@ -63,8 +56,8 @@ def test_lots_separate_only_teams_that_are_level_and_favour_none():
     rules = rules_of("3-1-0", ["difference"])
     none = MatchSet(np.zeros((2, 0), int), scorelines().take([]))
     one = MatchSet(np.array([[0], [1]]), scorelines())
-    ledger = Meetings(rules.points, np.array([0.0, 0, 1, 5]), none, one)
-    tally = ledger.tally(np.full((1, 6000), ENDINGS.index((1, 1, False))))
+    meetings = Meetings(rules.points, np.array([0.0, 0, 1, 5]), none, one)
+    tally = meetings.tally(np.full((1, 6000), ENDINGS.index((1, 1, False))))
 
     found = positions(tally, rules.tiebreakers, np.arange(4), np.random.default_rng(0))
 

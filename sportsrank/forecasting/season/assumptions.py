@@ -8,8 +8,8 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import SportsrankError, UsageError
+from sportsrank.forecasting.score_pool import ScorePool
 from sportsrank.forecasting.season.schedule import Remaining
-from sportsrank.forecasting.season.score_pool import ScorePool
 from sportsrank.names import find_name
 from sportsrank.results.scorelines import Scorelines
 from sportsrank.results.season import SeasonSoFar

@@ -25,7 +25,7 @@ def possible_positions(
     The matches between ``sides`` are open, and the rest ``fixed``. A team that is ``done`` has
     every score settled too. Otherwise, teams level on points may end in any order.
     """
-    points, size = fixed.ledger.points, len(members)
+    points, size = fixed.meetings.points, len(members)
     played = fixed.total("played") + np.bincount(sides.ravel(), minlength=len(done))[:, None]
 
     def final(gained: Floats) -> Floats:
@@ -42,7 +42,7 @@ def possible_positions(
     place = positions(fixed, tuple(own), members)
     above |= (np.outer(done[members], done[members]) & (place < place.T))[..., None]
 
-    best, worst = above.sum(axis=0, dtype=np.int16), size - 1 - above.sum(axis=1, dtype=np.int16)
+    best, worst = above.sum(axis=0), size - 1 - above.sum(axis=1)
     return np.transpose([((best <= at) & (at <= worst)).any(axis=1) for at in range(size)])
 
 

@@ -1,34 +1,31 @@
 """How a season finishes: over many runs, or for certain once it is over."""
 
-import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from sportsrank import progress
 from sportsrank.arrays import Floats, Ints
 from sportsrank.forecasting.presentation import thin_evidence
-from sportsrank.forecasting.season import noise
+from sportsrank.forecasting.score_pool import ScorePool
 from sportsrank.forecasting.season.assumptions import Assumed, Assumption
 from sportsrank.forecasting.season.certainty import position_chances, possible_positions
 from sportsrank.forecasting.season.schedule import Remaining
-from sportsrank.forecasting.season.score_pool import ScorePool
-from sportsrank.forecasting.season.simulation import SeasonSimulator
+from sportsrank.forecasting.simulator import MatchSimulator
+from sportsrank.parallel import parallel_map, usable_cores
 from sportsrank.ranking.models.base import Model
 from sportsrank.results.positions import positions
 from sportsrank.results.season import SeasonSoFar
+from sportsrank.results.tally import MatchSet
 
 # A batch holds about this many numbers, so memory does not grow with the runs.
-_BATCH_CELLS = 2_000_000
-_SMALLEST_BATCH = 128
+_BATCH_CELLS = 200_000
+_SMALLEST_BATCH = 32
 _MOST_THREADS = 4
 _RUNS_FOR_INTERVALS = 20_000
 _TAIL = 0.1
 
 Members: TypeAlias = tuple[int, ...]
-_Batch: TypeAlias = tuple[list[Ints], Floats]
 
 
 class FinalPositions(NamedTuple):
@@ -62,30 +59,39 @@ def play_out(
     runs: int,
     rng: np.random.Generator,
 ) -> FinalPositions:
+    """Play the remaining matches ``runs`` times, and count the positions in each of ``tables``."""
     pool = ScorePool(state.history, rng)
     assumed = Assumed(assumptions, state, remaining, pool)
     still_open = remaining.select(np.setdiff1d(np.arange(len(remaining)), assumed.rows))
-    simulator = SeasonSimulator(model, state, still_open, pool)
-    ledger = state.ledger(simulator.matches, assumed.matches)
+    simulator = MatchSimulator(model, state.teams, remaining.known, pool)
+    matchups = simulator.matchups(
+        still_open.sides, still_open.day, neutral=still_open.neutral, rest=still_open.rest
+    )
+    meetings = state.meetings(MatchSet(still_open.sides, simulator.scorelines), assumed.matches)
     tiebreakers, size = state.rules.tiebreakers, len(state.teams)
+    batch = max(_BATCH_CELLS // (len(meetings.team) + len(remaining)), _SMALLEST_BATCH)
+    seed = int(rng.integers(2**63))
 
-    def play(count: int, rng: np.random.Generator) -> _Batch:
-        tally = ledger.tally(simulator.play(count, rng), assumed.play(count, rng))
+    def play(first_run: int) -> tuple[list[Ints], Floats]:
+        # Each batch has its own generator, so the number of cores never changes the answer.
+        count, rng = min(batch, runs - first_run), np.random.default_rng([seed, first_run])
+        tally = meetings.tally(simulator.start(count, rng).play(matchups), assumed.play(count, rng))
         found = (positions(tally, tiebreakers, np.array(members), lot=rng) for members in tables)
         return list(map(_count, found)), tally.total("points")
 
     counts = [np.zeros((len(members),) * 2, np.int64) for members in tables]
     total = np.zeros(size)
     kept: list[Floats] = []
-    cells = len(ledger.team) + len(remaining)
-    batch = min(max(_BATCH_CELLS // cells, _SMALLEST_BATCH), noise.LONGEST_ROW)
-    for found, points in _in_batches(play, runs, batch, rng):
+    threads = min(usable_cores(), _MOST_THREADS)
+    for found, points in parallel_map(
+        play, range(0, runs, batch), "Playing out the season", threads
+    ):
         counts = [so_far + more for so_far, more in zip(counts, found, strict=True)]
         total += points.sum(axis=1)
         if len(kept) * batch < _RUNS_FOR_INTERVALS:
             kept.append(points)
 
-    fixed = state.ledger(assumed.matches).tally(assumed.any_ending)
+    fixed = state.meetings(assumed.matches).tally(assumed.any_ending)
     done = np.bincount(remaining.sides.ravel(), minlength=size) == 0
     chances = {}
     for members, count in zip(tables, counts, strict=True):
@@ -95,29 +101,6 @@ def play_out(
     interval = np.array([_low_end(ordered), -_low_end(-ordered[:, ::-1])])
     notes = (*assumed.notes, *thin_evidence(state.history, state.teams))
     return FinalPositions(chances, total / runs, interval, notes)
-
-
-def _in_batches(
-    play: Callable[[int, np.random.Generator], _Batch],
-    runs: int,
-    batch: int,
-    rng: np.random.Generator,
-) -> Iterator[_Batch]:
-    """Each batch has its own generator, so the number of cores never changes the answer."""
-    starts = range(0, runs, batch)
-    seed = rng.integers(2**63)
-    # Once glibc has freed a large block, it keeps a batch's memory for the next batch, rather than
-    # handing it back to the system and faulting it in again.
-    np.empty(4 * _BATCH_CELLS, np.uint8)
-    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-    try:
-        played = threads.map(
-            lambda done: play(min(batch, runs - done), np.random.default_rng([seed, done])), starts
-        )
-        for _ in progress.track(starts, "Playing out the season"):
-            yield next(played)
-    finally:
-        threads.shutdown(cancel_futures=True)
 
 
 def _low_end(ordered: Floats) -> Floats:

@@ -10,6 +10,7 @@ from sportsrank.arrays import Bools, Dates, Floats, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.forecasting.season.formats import Plan, meetings, plan_of
 from sportsrank.ranking.models.chances.pairings import Pairings
+from sportsrank.results.codes import Stage
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.settings.rules import Format
 
@@ -50,25 +51,27 @@ def remaining_matches(
     Where the format leaves opponents open, the ``expected`` pairs are among them.
     """
     plan = plan_of(state, day, has_fixtures)
-    matches = state.matches
-    rows = np.flatnonzero(matches.is_fixture)
-    listed = np.searchsorted(state.teams, [matches.home[rows], matches.away[rows]])
+    history = state.history
+    in_table = (history.season == state.index) & (history.stage == Stage.REGULAR)
+    rows = np.flatnonzero(in_table & history.is_fixture)
+    fixtures = Pairings.of(history, rows, day)
+    listed = np.searchsorted(state.teams, [fixtures.home, fixtures.away])
     unlisted = [pair for pair in expected if not np.isin(listed, pair).all(axis=0).any()]
     supplied = _supplied(state, plan.format, unlisted)
     count = supplied.shape[1]
     if len(rows) + count > MOST_MATCHES:
         raise _too_many(len(rows) + count)
 
-    date = np.append(matches.date[rows], np.full(count, "NaT", matches.date.dtype))
-    days = np.append(matches.day[rows], np.full(count, day))
+    date = np.append(history.date[rows], np.full(count, "NaT", history.date.dtype))
+    days = np.append(fixtures.day, np.full(count, day))
     undecided = np.flatnonzero(np.isnat(date) | (days <= day))
     days[undecided] = _spread(state, day, len(undecided), len(days))
     remaining = Remaining(
         np.hstack((listed, supplied)),
         days,
         date,
-        np.append(matches.neutral[rows], np.full(count, matches.neutral.all())),
-        np.append(Pairings.of(matches, rows, day).rest, np.zeros(count)),
+        np.append(fixtures.neutral, np.full(count, state.matches.neutral.all())),
+        np.append(fixtures.rest, np.zeros(count)),
         day,
         plan.whole,
         _notes(plan, count),

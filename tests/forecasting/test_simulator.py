@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from sportsrank import Ranker, forecast
+from sportsrank.forecasting.score_pool import ScorePool
+from sportsrank.forecasting.simulator import MatchSimulator
+from sportsrank.ranking.models.chances.pairings import Pairings
+from sportsrank.ranking.models.registry import MODELS
+from tests.forecasting.seasons import busy_league
+from tests.leagues import simulated_history
+
+RUNS = 100_000
+# Four standard errors of a share of the runs.
+ERROR = 2 / np.sqrt(RUNS)
+
+
+def started(ranker, teams=None):
+    """A simulator, some runs of it, and the day of the last result."""
+    history, rng = ranker.results, np.random.default_rng(0)
+    teams = np.arange(len(history.teams)) if teams is None else teams
+    day = history.last_result_day
+    simulator = MatchSimulator(ranker.model(), teams, day, ScorePool(history, rng))
+    return simulator, simulator.start(RUNS, rng), day
+
+
+def shares(outcomes):
+    return (outcomes[..., None] == [1, 0.5, 0]).mean(axis=-2)
+
+
+def chances(table):
+    return np.column_stack([table["p_home"], table["p_draw"], table["p_away"]])
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("sport", ["football", "basketball"])
+def test_each_result_comes_as_often_as_the_forecast_says(model, sport):
+    ranker = Ranker(busy_league(sport), model=model)
+    simulator, runs, day = started(ranker)
+    coming = Pairings.of(ranker.results, np.flatnonzero(ranker.results.is_fixture), day)
+    assert coming.rest.any()
+    assert coming.neutral.any()
+
+    sides = np.array([coming.home, coming.away])
+    matchups = simulator.matchups(sides, coming.day, neutral=coming.neutral, rest=coming.rest)
+    outcomes = simulator.scorelines.outcome[runs.play(matchups)]
+
+    np.testing.assert_allclose(shares(outcomes), chances(forecast(ranker)), atol=ERROR)
+
+
+@pytest.mark.parametrize("model", ["krc", "state-space"])
+def test_each_run_can_have_its_own_pairing_and_ground(model):
+    ranker = Ranker(busy_league("football"), model=model)
+    simulator, runs, day = started(ranker, teams=np.array([0, 2, 5]))
+    cases = [("A", "F", False), ("F", "A", False), ("C", "A", True), ("A", "F", True)]
+    case = np.arange(RUNS)[None] % len(cases)
+    sides = np.array([["ACF".index(name) for name in each[:2]] for each in cases]).T[:, case]
+    neutral = np.array([each[2] for each in cases])[case]
+
+    endings = runs.play(simulator.matchups(sides, day + 1, neutral=neutral))
+
+    for at, (home, away, on_neutral_ground) in enumerate(cases):
+        expected = chances(forecast(ranker, home, away, neutral=on_neutral_ground))[0]
+        found = shares(simulator.scorelines.outcome[endings[case == at]])
+        np.testing.assert_allclose(found, expected, atol=2 * ERROR)
+
+
+@pytest.mark.parametrize("drift", [0, 1.5])
+@pytest.mark.parametrize("own_pairings", [False, True])
+def test_a_run_keeps_its_strengths_and_their_drift_from_stage_to_stage(drift, own_pairings):
+    history = simulated_history(teams=4, rounds=3).with_settings({"link.drift": drift})
+    ranker = Ranker(history)
+    simulator, runs, day = started(ranker)
+    sides = np.array([[0], [1]])
+    sides = sides[..., None].repeat(RUNS, axis=2) if own_pairings else sides
+    waits = np.array([32, 102])
+
+    first, second = (
+        simulator.scorelines.outcome[runs.play(simulator.matchups(sides, day + wait))][0]
+        for wait in waits
+    )
+
+    ratings = ranker.model().ratings(np.array([day], float), [np.arange(2)], hindsight=False)
+    variances = [1, -1] @ ratings.covariance(0, lag=True) @ [1, -1] + 2 * drift**2 * waits / 100
+    correlation = variances[0] / np.sqrt(np.prod(variances + 8 / np.pi))
+    cut = stats.norm.ppf(forecast(ranker, "T00", "T01")["p_home"][0])
+    both = stats.multivariate_normal(cov=[[1, correlation], [correlation, 1]]).cdf([cut, cut])
+    assert both > stats.norm.cdf(cut) ** 2 + 2 * ERROR
+    assert np.mean(first * second) == pytest.approx(both, abs=ERROR)
+
+
+def test_the_winners_of_one_round_can_meet_in_the_next():
+    ranker = Ranker(simulated_history(teams=4, rounds=600, spread=3))
+    simulator, runs, day = started(ranker)
+    teams, semi_finals = ranker.results.teams, np.array([[0, 1], [3, 2]])
+
+    endings = runs.play(simulator.matchups(semi_finals, day + 1, neutral=True))
+    finalists = np.where(simulator.scorelines.outcome[endings] == 1, *semi_finals[..., None])
+    endings = runs.play(simulator.matchups(finalists[:, None], day + 2, neutral=True))
+    champion = np.where(simulator.scorelines.outcome[endings] == 1, *finalists)
+
+    def beats(one, other):
+        return forecast(ranker, teams[one], teams[other], neutral=True)["p_home"][0]
+
+    # With so many matches behind them the ratings are nearly exact, so results are independent.
+    expected = beats(0, 3) * (beats(1, 2) * beats(0, 1) + beats(2, 1) * beats(0, 2))
+    assert np.mean(champion == 0) == pytest.approx(expected, abs=0.01)
+
+
+def test_margins_are_like_the_leagues_own_and_favourites_win_by_more():
+    history = simulated_history(rounds=300)
+    simulator, runs, day = started(Ranker(history))
+    sides = np.array(np.nonzero(~np.eye(8, dtype=bool)))
+
+    lines = simulator.scorelines.take(runs.play(simulator.matchups(sides, day + 1))[:, :5000])
+
+    margins, real = lines.home_score - lines.away_score, history.home_score - history.away_score
+    levels = [0.25, 0.5, 0.75, 0.95]
+    assert np.quantile(abs(margins), levels) == pytest.approx(np.quantile(abs(real), levels), abs=1)
+    assert (np.sign(margins) == 2 * lines.outcome - 1).all()
+    best_at_home, worst_at_home = margins[6], margins[49]
+    assert best_at_home[best_at_home > 0].mean() > 1.5 * worst_at_home[worst_at_home > 0].mean()
