@@ -14,7 +14,8 @@ from benchmarks.accuracy_peers import PEERS
 from benchmarks.common import OUT, league, show
 from sportsrank import Ranker
 from sportsrank.forecasting.evaluation import scoring
-from sportsrank.forecasting.evaluation.backtest import backtest, forecastable_rows, walk_forward
+from sportsrank.forecasting.evaluation.backtest import backtest
+from sportsrank.forecasting.evaluation.walk_forward import forecastable_rows, walk_forward
 from sportsrank.results.days import sunday_before
 
 # The first day of each test period, and the targets for krc and for the best model.
@@ -69,7 +70,7 @@ def compare(name, *, fresh):
     show(f"{name} from {start}: {len(rows):,} matches", table, formats)
 
 
-def race():
+def compare_speed():
     name = "premier-league"
     _, peer_seconds = peer_forecasts("Dixon-Coles", name, fresh=False)
     table = []
@@ -90,7 +91,7 @@ def main():
     for name in options.league or PERIODS:
         compare(name, fresh=options.fresh)
         if name == "premier-league":
-            race()
+            compare_speed()
 
 
 if __name__ == "__main__":

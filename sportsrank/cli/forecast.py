@@ -160,8 +160,6 @@ def tune(league: str | None, as_of: date | None, model: str | None, dry_run: boo
     found = tune(ranker, as_of=as_of)
     if found.changes and not dry_run:
         with open_store("write") as store:
-            stored = store.league(ranker.results.league)
-            for key, value in found.changes.items():
-                stored.configure(key, value, since=found.since)
+            found.apply_to(store.league(ranker.results.league))
         note(f"Stored. The new settings apply from {found.since}.")
     return found

@@ -33,7 +33,7 @@ def forecast(
     """Forecast a match between two teams, or else the coming fixtures, from results to ``as_of``.
 
     Those are the fixtures of the next ``days`` days, or else of the rest of the season. The chances
-    allow for doubt about the ratings.
+    allow for the errors of the ratings.
     """
     if (home is None) != (away is None):
         raise UsageError("Name both the home and the away team, or neither for the fixtures.")

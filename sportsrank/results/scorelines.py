@@ -52,7 +52,7 @@ class Scorelines(NamedTuple):
         return type(self)._make(column[rows] for column in self)
 
     def swapped(self, where: Bools | bool) -> Self:
-        """With the sides' fortunes exchanged in those rows."""
+        """With the home and away sides' results and scores exchanged in those rows."""
         return self._replace(
             outcome=np.where(where, 1 - self.outcome, self.outcome),
             home_score=np.where(where, self.away_score, self.home_score),

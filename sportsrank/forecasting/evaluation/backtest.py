@@ -8,21 +8,18 @@ import numpy as np
 
 from sportsrank import progress
 from sportsrank.arrays import Floats, Ints
-from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.forecasting.evaluation import scoring
+from sportsrank.forecasting.evaluation.walk_forward import forecastable_rows, walk_forward
 from sportsrank.forecasting.presentation import OUTCOMES, match_columns, percent
-from sportsrank.ranking.models.chances.pairings import Pairings
-from sportsrank.ranking.questions.without_hindsight import tuning_days
 from sportsrank.ranking.ranker import Ranker
-from sportsrank.results.codes import Status
-from sportsrank.results.days import DateLike, sunday_before, to_date, to_day
+from sportsrank.results.days import DateLike, sunday_before, to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table, whole_where_possible
 
 BASE_RATE = "base-rate"
 _MEASURES = {"log_loss": scoring.log_loss, "rps": scoring.rps, "accuracy": scoring.accuracy}
 # The base rate starts from this many home wins, draws and away wins.
-_IMAGINED_RESULTS = np.array([1.0, 0.5, 1.0])
+_PRIOR_RESULTS = np.array([1.0, 0.5, 1.0])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,16 +51,17 @@ def backtest(
     rows = forecastable_rows(history, start, end, season)
     named = [models] if isinstance(models, str) else models
     rankers = [Ranker(history, model=name) for name in named] if named else [ranker]
-    usual, chances, notes = _base_rate(history, rows), {}, []
+    base_rate, chances, notes = _base_rate(history, rows), {}, []
     for each in progress.track(rankers, "Backtesting"):
-        chances[each.model_name], unanswered = _or_else(each, rows, usual)
-        if unanswered:
+        found = walk_forward(each, rows)
+        chances[each.model_name] = np.where(np.isnan(found), base_rate, found)
+        if unanswered := np.isnan(found[:, 0]).sum():
             notes.append(
                 f"{each.model_name} has no answer in the weeks of {unanswered:,} of the "
                 f"{len(rows):,} matches, and is given the base rate for those."
             )
     predictions = _predictions(history, rows, chances)
-    chances[BASE_RATE] = usual
+    chances[BASE_RATE] = base_rate
 
     actual, week = scoring.happened(history.outcome[rows]), sunday_before(history.day[rows])
     scores = {
@@ -73,18 +71,18 @@ def backtest(
     losses = scores["log_loss"]
     best = min(losses, key=lambda name: losses[name].mean())
     behind = {name: scoring.mean_difference(losses[name] - losses[best], week) for name in losses}
-    # Draws that never happen would only flatter the calibration.
+    # Where no match is drawn, the chances of a draw are left out, as they would flatter the model.
     used = [0, 1, 2] if actual[:, 1].any() else [0, 2]
     bins = {name: scoring.reliability(p[:, used], actual[:, used]) for name, p in chances.items()}
-    gaps = ("difference", "difference_low", "difference_high")
+    compared = ("difference", "difference_low", "difference_high")
     first, last = map(to_date, history.day[rows[[0, -1]]])
     return Backtest(
         {
             "model": list(chances),
             "matches": [len(rows)] * len(chances),
-            **{key: [each.mean() for each in found.values()] for key, found in scores.items()},
+            **{key: [each.mean() for each in scores[key].values()] for key in scores},
             "calibration_error": [each.error for each in bins.values()],
-            **dict(zip(gaps, zip(*behind.values(), strict=True), strict=True)),
+            **dict(zip(compared, zip(*behind.values(), strict=True), strict=True)),
         },
         predictions,
         _calibration(bins),
@@ -94,68 +92,8 @@ def backtest(
         notes=tuple(notes),
         formats=dict.fromkeys(("log_loss", "rps"), ".4f")
         | dict.fromkeys(("accuracy", "calibration_error"), ".1%")
-        | dict.fromkeys(gaps, "+.4f"),
+        | dict.fromkeys(compared, "+.4f"),
     )
-
-
-def forecastable_rows(
-    history: History,
-    start: DateLike | None = None,
-    end: DateLike | None = None,
-    season: str | None = None,
-) -> Ints:
-    """The played matches of a period that have a date, and an earlier week to learn from."""
-    if start is not None and end is not None and to_day(start) > to_day(end):
-        raise UsageError(f"The period ends on {end}, before it starts on {start}. Swap the two.")
-    if not len(history.played):
-        raise NotEnoughDataError("No match has been played yet, so there is nothing to test.")
-    if not history.is_dated:
-        raise NotEnoughDataError("These results have no dates, so none can be forecast in turn.")
-    wanted = (history.status == Status.PLAYED) & ~np.isnat(history.date)
-    wanted &= sunday_before(history.day) >= history.played.day[0]
-    if not wanted.any():
-        raise NotEnoughDataError(
-            "There are too few matches: each is forecast from earlier weeks, and all are in one."
-        )
-    first, last = map(to_date, history.day[wanted][[0, -1]])
-    if start is not None:
-        wanted &= history.day >= to_day(start)
-    if end is not None:
-        wanted &= history.day <= to_day(end)
-    if season is not None:
-        wanted &= history.season == history.find_season(season)
-    if not wanted.any():
-        raise NotEnoughDataError(
-            f"That period has no match to test. Choose one between {first} and {last}."
-        )
-    return np.flatnonzero(wanted)
-
-
-def walk_forward(ranker: Ranker, rows: Ints) -> Floats:
-    """The chances of those rows, each from the results and settings of the Sunday before."""
-    history = ranker.results
-    known = sunday_before(history.day[rows])
-    eras = np.split(rows, np.searchsorted(known, tuning_days(history)))
-    pairings = (Pairings.weekly(history, era) for era in eras if len(era))
-    return np.concatenate([ranker.model(to_date(era.known[-1])).predict(era) for era in pairings])
-
-
-def _or_else(ranker: Ranker, rows: Ints, usual: Floats) -> tuple[Floats, int]:
-    """The forecasts, with ``usual`` ones in weeks that the model cannot rate, and how many."""
-    try:
-        return walk_forward(ranker, rows), 0
-    except NotEnoughDataError:
-        chances, unanswered = usual.copy(), 0
-        weeks = sunday_before(ranker.results.day[rows])
-        for week in progress.track(np.unique(weeks).tolist(), "Backtesting"):
-            within = weeks == week
-            try:
-                chances[within] = walk_forward(ranker, rows[within])
-            except NotEnoughDataError:
-                unanswered += int(within.sum())
-        if unanswered == len(rows):
-            raise
-        return chances, unanswered
 
 
 def _base_rate(history: History, rows: Ints) -> Floats:
@@ -165,7 +103,7 @@ def _base_rate(history: History, rows: Ints) -> Floats:
     results = scoring.happened(played.outcome)
     at_home = np.cumsum(results * ~played.neutral[:, None], axis=0)[earlier]
     anywhere = np.cumsum(results + results[:, ::-1], axis=0)[earlier] / 2
-    counts = np.where(history.neutral[rows, None], anywhere, at_home) + _IMAGINED_RESULTS
+    counts = np.where(history.neutral[rows, None], anywhere, at_home) + _PRIOR_RESULTS
     rates: Floats = counts / counts.sum(axis=1, keepdims=True)
     return rates
 

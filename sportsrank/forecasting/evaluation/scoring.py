@@ -6,8 +6,8 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 
-# A result that was called impossible costs this much, not infinity.
-LEAST_CHANCE = 1e-6
+# A result that was called impossible is scored as if it had this chance, so its loss is finite.
+_LEAST_CHANCE = 1e-6
 _LEVEL = 0.95
 
 
@@ -36,8 +36,8 @@ def happened(outcome: Floats) -> Floats:
 
 
 def log_loss(chances: Floats, actual: Floats) -> Floats:
-    """Of each match, in natural logarithms."""
-    loss: Floats = -np.log(np.maximum((chances * actual).sum(axis=1), LEAST_CHANCE))
+    """The log loss of each match, in natural logarithms."""
+    loss: Floats = -np.log(np.maximum((chances * actual).sum(axis=1), _LEAST_CHANCE))
     return loss
 
 
@@ -64,7 +64,7 @@ def reliability(chances: Floats, actual: Floats) -> Reliability:
 
 
 def mean_difference(differences: Floats, week: Ints) -> Difference:
-    """With a 95% interval in which weeks are the units, since one fit forecasts a whole week."""
+    """The mean and its 95% interval, clustered by week, since one fit forecasts a whole week."""
     from scipy.special import stdtrit
 
     mean = float(differences.mean())
@@ -73,5 +73,5 @@ def mean_difference(differences: Floats, week: Ints) -> Difference:
     if weeks < 2:
         return Difference(mean, np.nan, np.nan)
     error = np.sqrt(sums @ sums * weeks / (weeks - 1)) / len(differences)
-    reach = float(stdtrit(weeks - 1, (1 + _LEVEL) / 2) * error)
-    return Difference(mean, mean - reach, mean + reach)
+    half_width = float(stdtrit(weeks - 1, (1 + _LEVEL) / 2) * error)
+    return Difference(mean, mean - half_width, mean + half_width)

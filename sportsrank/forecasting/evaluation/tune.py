@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from itertools import product
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from sportsrank import progress
 from sportsrank.arrays import Floats
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.forecasting.evaluation import scoring
-from sportsrank.forecasting.evaluation.backtest import forecastable_rows
+from sportsrank.forecasting.evaluation.walk_forward import forecastable_rows
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.ranking.models.registry import model_class
 from sportsrank.ranking.ranker import Ranker
@@ -24,17 +24,25 @@ from sportsrank.settings.presets import preset
 
 FEWEST_MATCHES = 50
 _MOST_MATCHES = 12_000
-# Before any match is seen, the logarithm of a setting is within about this much of the preset's.
-_PRIOR_SPREAD = 0.7
+# The prior's standard deviation of the logarithm of a setting, about the preset's.
+_PRIOR_DEVIATION = 0.7
 # Settings change only if that makes the results at least e² times as likely, prior included.
 _LEAST_GAIN = 2.0
+# The search multiplies or divides a setting by each of these in turn.
 _FACTORS = (2.0, 1.4, 1.15)
+# How many numbers are tried, to find the one that is most like a word such as "auto".
 _GUESSES = 12
 
 Value: TypeAlias = float | str
 """A number, or a word such as ``auto``."""
 Values: TypeAlias = tuple[Value, ...]
 Span: TypeAlias = tuple[float, float]
+
+
+class Configurable(Protocol):
+    """A stored league, which this package cannot import."""
+
+    def configure(self, key: str, value: object, *, since: date) -> object: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +56,11 @@ class Tuning(Table):
     results: History
     """The ranker's results with the changes in force from that day, for a new Ranker."""
 
+    def apply_to(self, league: Configurable) -> None:
+        """Store the changes in a league, dated so that earlier answers never use them."""
+        for key, value in self.changes.items():
+            league.configure(key, value, since=self.since)
+
 
 def tune(ranker: Ranker, *, as_of: DateLike | None = None) -> Tuning:
     """Find the model's settings with the lowest walk-forward log loss up to ``as_of``.
@@ -56,8 +69,8 @@ def tune(ranker: Ranker, *, as_of: DateLike | None = None) -> Tuning:
     """
     since = to_date(ranker.results.as_of_day(as_of))
     history = ranker.results.until(since)
-    name, kind = ranker.model_name, model_class(ranker.model_name)
-    ranges = kind.tunable
+    name, model_type = ranker.model_name, model_class(ranker.model_name)
+    ranges = model_type.tunable
     if not ranges:
         raise NotEnoughDataError(f"{name} has no settings to tune. Choose another model.")
     rows = forecastable_rows(history)[-_MOST_MATCHES:]
@@ -73,7 +86,7 @@ def tune(ranker: Ranker, *, as_of: DateLike | None = None) -> Tuning:
 
     @cache
     def losses(values: Values) -> Floats:
-        model = kind(history.with_settings(dict(zip(ranges, values, strict=True))))
+        model = model_type(history.with_settings(dict(zip(ranges, values, strict=True))))
         return scoring.log_loss(model.predict(pairings), actual)
 
     after = _best(losses, before, usual, list(ranges.values()))
@@ -121,7 +134,7 @@ def _best(
         return [c if isinstance(v, str) else v for v, c in zip(values, centre, strict=True)]
 
     def cost(values: Values) -> float:
-        distance = np.log(np.maximum(numbers(values), np.min(spans, 1)) / centre) / _PRIOR_SPREAD
+        distance = np.log(np.maximum(numbers(values), np.min(spans, 1)) / centre) / _PRIOR_DEVIATION
         return float(losses(values).sum() + distance @ distance / 2)
 
     # Move one setting at a time for as long as that helps, in ever smaller steps.

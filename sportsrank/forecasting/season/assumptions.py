@@ -9,7 +9,7 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.forecasting.score_pool import ScorePool
-from sportsrank.forecasting.season.schedule import Remaining
+from sportsrank.forecasting.season.schedule import RemainingMatches
 from sportsrank.names import find_name
 from sportsrank.results.scorelines import Scorelines
 from sportsrank.results.season import SeasonSoFar
@@ -29,7 +29,7 @@ class Assumption(NamedTuple):
     text: str
     teams: tuple[int, int]
     outcome: float
-    """For the team named first."""
+    """1 if the team named first wins, 1/2 for a draw, and 0 if it loses."""
     score: tuple[float, float] | None
     overtime: bool
 
@@ -54,14 +54,14 @@ def parse_assumption(typed: str, names: Sequence[str]) -> Assumption:
     return Assumption(text, (first, second), outcome, score, bool(overtime))
 
 
-class Assumed:
+class AssumedMatches:
     """The matches that some assumptions fix. Where no score is given, each run draws one."""
 
     def __init__(
         self,
         assumptions: Sequence[Assumption],
-        state: SeasonSoFar,
-        remaining: Remaining,
+        season: SeasonSoFar,
+        remaining: RemainingMatches,
         pool: ScorePool,
     ) -> None:
         self.rows = np.zeros(0, np.intp)
@@ -73,10 +73,13 @@ class Assumed:
             home, away = remaining.sides[:, row]
             choices.append(_endings(each, pool).swapped(home != each.teams[0]))
             when = "" if np.isnat(remaining.date[row]) else f", {remaining.date[row]}"
-            notes.append(f"Assumed: {each.text} ({state.names[home]} v {state.names[away]}{when}).")
+            notes.append(
+                f"Assumed: {each.text} ({season.names[home]} v {season.names[away]}{when})."
+            )
         self.notes = tuple(notes)
         sides = remaining.sides[:, self.rows]
         self.matches = MatchSet(sides, Scorelines.joined(choices))
+        # Match k chooses among the scorelines from bound k up to bound k + 1.
         self._bounds = np.cumsum([len(each.outcome) for each in choices])[:, None]
 
     def play(self, runs: int, rng: np.random.Generator) -> Ints:
@@ -88,7 +91,7 @@ class Assumed:
         """One way for them to end. Every way gives the same points."""
         return self._bounds[:-1]
 
-    def _next_meeting(self, assumption: Assumption, remaining: Remaining) -> int:
+    def _next_meeting(self, assumption: Assumption, remaining: RemainingMatches) -> int:
         between = np.flatnonzero(np.isin(remaining.sides, assumption.teams).all(axis=0))
         free: Ints = np.setdiff1d(between, self.rows)
         if not len(free):
@@ -96,13 +99,13 @@ class Assumed:
                 f"Cannot assume {assumption.text!r}: those teams have no "
                 f"{'other ' if len(between) else ''}match left against each other this season."
             )
-        # A score is written home side first.
+        # A score is written home side first, so it picks a match that the first team hosts.
         hosted = free[remaining.sides[0, free] == assumption.teams[0]]
         return int(hosted[0] if assumption.score and len(hosted) else free[0])
 
 
 def _endings(assumption: Assumption, pool: ScorePool) -> Scorelines:
-    """As if the team named first were at home."""
+    """The scorelines that fit an assumption, with the team that it names first at home."""
     if assumption.score:
         line: Floats = np.array([assumption.outcome, *assumption.score])[:, None]
         return Scorelines(line[0], line[1], line[2], np.array([assumption.overtime]))

@@ -11,7 +11,7 @@ from sportsrank.results.tally import Tally
 from sportsrank.settings.rules import Points, Tiebreaker
 
 # How many runs' worth of chance is spread over everything that is possible.
-_IMAGINED_RUNS = 0.5
+_PRIOR_RUNS = 0.5
 _BALANCING_ROUNDS = 1000
 # Enough for every combination of results in the last round of a league of twenty.
 _MOST_COMPARISONS = 25_000_000
@@ -77,13 +77,13 @@ def position_chances(counts: Ints, possible: Bools) -> Floats:
         spread /= totals
         if np.abs(totals - 1).max() < 1e-9:
             break
-    chances: Floats = counts + _IMAGINED_RUNS * spread
+    chances: Floats = counts + _PRIOR_RUNS * spread
     chances /= chances.sum(axis=1, keepdims=True)
     return chances
 
 
 def chance_between(chances: Floats, best: int, worst: int) -> Floats:
-    """Of finishing from ``best`` to ``worst``: exactly 1 if no other position has any chance."""
+    """The chance of ending from ``best`` to ``worst``. It is exactly 1 if no other is possible."""
     inside = chances[:, best - 1 : worst].sum(axis=1)
     outside = chances[:, : best - 1].sum(axis=1) + chances[:, worst:].sum(axis=1)
     share: Floats = inside / (inside + outside)

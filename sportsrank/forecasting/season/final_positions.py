@@ -8,9 +8,9 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.forecasting.presentation import thin_evidence
 from sportsrank.forecasting.score_pool import ScorePool
-from sportsrank.forecasting.season.assumptions import Assumed, Assumption
+from sportsrank.forecasting.season.assumptions import AssumedMatches, Assumption
 from sportsrank.forecasting.season.certainty import position_chances, possible_positions
-from sportsrank.forecasting.season.schedule import Remaining
+from sportsrank.forecasting.season.schedule import RemainingMatches
 from sportsrank.forecasting.simulator import MatchSimulator
 from sportsrank.parallel import parallel_map, usable_cores
 from sportsrank.ranking.models.base import Model
@@ -22,6 +22,7 @@ from sportsrank.results.tally import MatchSet
 _BATCH_CELLS = 200_000
 _SMALLEST_BATCH = 32
 _MOST_THREADS = 4
+# The range of points comes from the first so many runs, and leaves this share out at each end.
 _RUNS_FOR_INTERVALS = 20_000
 _TAIL = 0.1
 
@@ -30,45 +31,45 @@ Members: TypeAlias = tuple[int, ...]
 
 class FinalPositions(NamedTuple):
     chances: Mapping[Members, Floats]
-    """For each table, its members by positions."""
+    """For each table, the chance that each member (a row) ends in each position (a column)."""
     expected_points: Floats
     interval: Floats
     """A row of each team's low points, and one of its high."""
     notes: tuple[str, ...]
 
 
-def final_table(state: SeasonSoFar, tables: Sequence[Members]) -> FinalPositions:
-    """Nothing is left to chance but the lots between teams that are level."""
-    tally = state.tally
+def final_table(season: SeasonSoFar, tables: Sequence[Members]) -> FinalPositions:
+    """The positions in a finished season. Teams that are level share their places equally."""
+    tally = season.tally
     chances = {}
     for members in tables:
-        best = positions(tally, state.rules.tiebreakers, np.array(members))
+        best = positions(tally, season.rules.tiebreakers, np.array(members))
         level, place = np.bincount(best[:, 0])[best], np.arange(len(members)) + 1
         chances[members] = ((best <= place) & (place < best + level)) / level
     points = tally.total("points")[:, 0]
-    note = f"Season {state.label} has no fixtures left, so this is its final table."
+    note = f"Season {season.label} has no fixtures left, so this is its final table."
     return FinalPositions(chances, points, np.array([points, points]), (note,))
 
 
 def play_out(
     model: Model,
-    state: SeasonSoFar,
-    remaining: Remaining,
+    season: SeasonSoFar,
+    remaining: RemainingMatches,
     assumptions: Sequence[Assumption],
     tables: Sequence[Members],
     runs: int,
     rng: np.random.Generator,
 ) -> FinalPositions:
     """Play the remaining matches ``runs`` times, and count the positions in each of ``tables``."""
-    pool = ScorePool(state.history, rng)
-    assumed = Assumed(assumptions, state, remaining, pool)
+    pool = ScorePool(season.history, rng)
+    assumed = AssumedMatches(assumptions, season, remaining, pool)
     still_open = remaining.select(np.setdiff1d(np.arange(len(remaining)), assumed.rows))
-    simulator = MatchSimulator(model, state.teams, remaining.known, pool)
+    simulator = MatchSimulator(model, season.teams, remaining.known, pool)
     matchups = simulator.matchups(
         still_open.sides, still_open.day, neutral=still_open.neutral, rest=still_open.rest
     )
-    meetings = state.meetings(MatchSet(still_open.sides, simulator.scorelines), assumed.matches)
-    tiebreakers, size = state.rules.tiebreakers, len(state.teams)
+    meetings = season.meetings(MatchSet(still_open.sides, simulator.scorelines), assumed.matches)
+    tiebreakers, size = season.rules.tiebreakers, len(season.teams)
     batch = max(_BATCH_CELLS // (len(meetings.team) + len(remaining)), _SMALLEST_BATCH)
     seed = int(rng.integers(2**63))
 
@@ -86,12 +87,12 @@ def play_out(
     for found, points in parallel_map(
         play, range(0, runs, batch), "Playing out the season", threads
     ):
-        counts = [so_far + more for so_far, more in zip(counts, found, strict=True)]
+        counts = [earlier + more for earlier, more in zip(counts, found, strict=True)]
         total += points.sum(axis=1)
         if len(kept) * batch < _RUNS_FOR_INTERVALS:
             kept.append(points)
 
-    fixed = state.meetings(assumed.matches).tally(assumed.any_ending)
+    fixed = season.meetings(assumed.matches).tally(assumed.any_ending)
     done = np.bincount(remaining.sides.ravel(), minlength=size) == 0
     chances = {}
     for members, count in zip(tables, counts, strict=True):
@@ -99,14 +100,15 @@ def play_out(
         chances[members] = position_chances(count, possible | (not remaining.whole))
     ordered = np.sort(np.hstack(kept))
     interval = np.array([_low_end(ordered), -_low_end(-ordered[:, ::-1])])
-    notes = (*assumed.notes, *thin_evidence(state.history, state.teams))
+    notes = (*assumed.notes, *thin_evidence(season.history, season.teams))
     return FinalPositions(chances, total / runs, interval, notes)
 
 
 def _low_end(ordered: Floats) -> Floats:
     """For each ascending row, the value with nearest to a tenth of the row below it.
 
-    Points are whole, so the plain quantile always leaves less than a tenth, and too wide a range.
+    Points are whole numbers, so the plain quantile has less than a tenth below it, and would make
+    the range too wide.
     """
     cut = _TAIL * ordered.shape[1]
     quantile = ordered[:, int(cut), None]

@@ -16,7 +16,7 @@ MOST_TEAMS = 1000
 _LISTED = Format("listed")
 
 
-class Plan(NamedTuple):
+class SeasonPlan(NamedTuple):
     format: Format
     """Never ``auto``."""
     inferred: bool = False
@@ -25,7 +25,7 @@ class Plan(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def meetings(matches: History, teams: Ints) -> Ints:
+def times_hosted(matches: History, teams: Ints) -> Ints:
     """How often each of ``teams`` is listed as the host of each other."""
     among = np.isin(matches.home, teams) & np.isin(matches.away, teams)
     home, away = np.searchsorted(teams, [matches.home[among], matches.away[among]])
@@ -33,69 +33,72 @@ def meetings(matches: History, teams: Ints) -> Ints:
     return np.bincount(home * size + away, minlength=size * size).reshape(size, size)
 
 
-def plan_of(state: SeasonSoFar, day: int, has_fixtures: bool) -> Plan:
-    """Settle the format, or say what to load or set."""
-    if len(state.teams) > MOST_TEAMS:
+def season_plan(season: SeasonSoFar, day: int, has_fixtures: bool) -> SeasonPlan:
+    """Decide the season's format, or raise an error that says what to load or set."""
+    if len(season.teams) > MOST_TEAMS:
         raise NotEnoughDataError(
-            f"Season {state.label} has {len(state.teams):,} teams, "
+            f"Season {season.label} has {len(season.teams):,} teams, "
             f"and odds take at most {MOST_TEAMS:,}."
         )
-    history, format = state.history, state.rules.format
-    if format == _LISTED or (history.season[history.has_result] > state.index).any():
-        return Plan(_LISTED)
-    plan = Plan(format) if format.kind != "auto" else _inferred(state, has_fixtures)
+    history, format = season.history, season.rules.format
+    if format == _LISTED or (history.season[history.has_result] > season.index).any():
+        return SeasonPlan(_LISTED)
+    plan = SeasonPlan(format) if format.kind != "auto" else _inferred(season, has_fixtures)
     if plan.format != _LISTED:
-        _check_line_up(state, day)
+        _check_line_up(season, day)
     return plan
 
 
-def _inferred(state: SeasonSoFar, has_fixtures: bool) -> Plan:
-    previous = table_matches(state.history, state.index - 1)
-    on = state.matches.select(state.matches.status != Status.CANCELLED)
-    times = _round_robins(previous)
-    if times and _pair_counts(on).max() <= times:
-        return Plan(Format("round-robin", times), inferred=True)
-    if _something_follows(state):
-        return Plan(_LISTED)
+def _inferred(season: SeasonSoFar, has_fixtures: bool) -> SeasonPlan:
+    """The format of a league that has none set, from last season and from the stored matches."""
+    previous = table_matches(season.history, season.index - 1)
+    uncancelled = season.matches.select(season.matches.status != Status.CANCELLED)
+    times = _round_robin_count(previous)
+    if times and _pair_counts(uncancelled).max() <= times:
+        return SeasonPlan(Format("round-robin", times), inferred=True)
+    if _something_follows(season):
+        return SeasonPlan(_LISTED)
 
-    listed = appearances(state.matches)[state.teams]
+    listed = appearances(season.matches)[season.teams]
     counts = appearances(previous)
     usual = int(np.median(counts[counts > 0])) if len(previous) else 0
-    in_seasons = state.history.configuration.settings().calendar == "seasons"
+    in_seasons = season.history.configuration.settings().calendar == "seasons"
     if in_seasons and (listed == usual).all():
-        return Plan(_LISTED)
+        return SeasonPlan(_LISTED)
     # One round robin of results could be the first half of two, and any series between two teams
     # looks like a round robin.
-    times = _round_robins(state.matches)
-    looks_over = times % 2 == 0 and listed[0] >= usual and len(state.teams) > 2
+    times = _round_robin_count(season.matches)
+    looks_over = times % 2 == 0 and listed[0] >= usual and len(season.teams) > 2
     if times and (has_fixtures or looks_over):
         guess = (
-            f"Season {state.label} is taken to be the {Format('round-robin', times)} that is "
+            f"Season {season.label} is taken to be the {Format('round-robin', times)} that is "
             "stored. If it is longer, load its fixtures or use `config set format`."
         )
-        return Plan(_LISTED, notes=(guess,) if times % 2 or not has_fixtures else ())
+        return SeasonPlan(_LISTED, notes=(guess,) if times % 2 or not has_fixtures else ())
 
     short = in_seasons and np.median(listed) <= usual and listed.min() < usual
     even = listed.min() == listed.max()
-    mend = _mend(state, usual if short else 0)
-    if not on.is_fixture.any() or (short and not (has_fixtures and even)):
+    advice = _advice(season, usual if short else 0)
+    any_to_come = uncancelled.is_fixture.any()
+    if not any_to_come or (short and not (has_fixtures and even)):
         stored = f"{listed[0]}" if even else f"{listed.min()} to {listed.max()}"
         raise NotEnoughDataError(
-            f"Cannot tell which matches season {state.label} has left: "
-            f"{'too few' if on.is_fixture.any() else 'no'} fixtures are stored, and teams have "
-            f"{stored} matches{f' where last season they had {usual}' if short else ''}. {mend}"
+            f"Cannot tell which matches season {season.label} has left: "
+            f"{'too few' if any_to_come else 'no'} fixtures are stored, and teams have "
+            f"{stored} matches{f' where last season they had {usual}' if short else ''}. {advice}"
         )
     note = (
         "These odds are for the table after the last stored match. The season may be longer, so "
-        f"nothing is called certain. {mend}"
+        f"nothing is called certain. {advice}"
     )
-    return Plan(_LISTED, whole=False, notes=(note,))
+    return SeasonPlan(_LISTED, whole=False, notes=(note,))
 
 
-def _mend(state: SeasonSoFar, usual: int) -> str:
-    size = len(state.teams)
+def _advice(season: SeasonSoFar, usual: int) -> str:
+    """What to load or set. ``usual`` is last season's matches for each team, or 0 if unknown."""
+    size = len(season.teams)
     examples = [f"{usual}-matches` (for each team)" if usual else "N-matches` (N for each team)"]
-    if _pair_counts(state.matches).max() <= 2 and usual in (0, 2 * size - 2):
+    if _pair_counts(season.matches).max() <= 2 and usual in (0, 2 * size - 2):
         examples.insert(0, "double-round-robin`")
     return (
         "Load the remaining fixtures, or set the format, as in `config set format "
@@ -103,12 +106,12 @@ def _mend(state: SeasonSoFar, usual: int) -> str:
     )
 
 
-def _something_follows(state: SeasonSoFar) -> bool:
+def _something_follows(season: SeasonSoFar) -> bool:
     """Whether playoffs or another season are listed after the last of the season's matches."""
-    history = state.history
-    playoff = (history.season == state.index) & (history.stage == Stage.PLAYOFF)
-    after = history.day > state.matches.day[-1]
-    return bool((after & (playoff | (history.season > state.index))).any())
+    history = season.history
+    playoff = (history.season == season.index) & (history.stage == Stage.PLAYOFF)
+    after = history.day > season.matches.day[-1]
+    return bool((after & (playoff | (history.season > season.index))).any())
 
 
 def _pair_counts(matches: History) -> Ints:
@@ -117,7 +120,7 @@ def _pair_counts(matches: History) -> Ints:
     return np.unique(first * len(matches.teams) + second, return_counts=True)[1]
 
 
-def _round_robins(matches: History) -> int:
+def _round_robin_count(matches: History) -> int:
     """How many times everyone meets everyone else, or 0 if that is not what these matches are."""
     # A cancelled match may stand for its pairing, or may have been replayed.
     for each in (matches, matches.select(matches.status != Status.CANCELLED)):
@@ -127,15 +130,17 @@ def _round_robins(matches: History) -> int:
     return 0
 
 
-def _check_line_up(state: SeasonSoFar, day: int) -> None:
-    history = state.history
+def _check_line_up(season: SeasonSoFar, day: int) -> None:
+    """Refuse to supply matches while some of the season's teams may not have appeared yet."""
+    history = season.history
     if history.configuration.settings().calendar != "seasons":
         return
-    first, last = (days[state.index] for days in history.season_spans)
-    regular = history.select((history.stage == Stage.REGULAR) & (history.season <= state.index))
+    first, last = (days[season.index] for days in history.season_spans)
+    regular = history.select((history.stage == Stage.REGULAR) & (history.season <= season.index))
     active = next(active_teams(regular, [np.clip(day, first, last)]))
-    if len(active.teams) > len(state.teams):
+    if len(active.teams) > len(season.teams):
         raise NotEnoughDataError(
-            f"The line-up of season {state.label} is not known yet: only {len(state.teams)} teams "
-            "have a match, fewer than last season. Load its fixtures, or wait for more results."
+            f"The line-up of season {season.label} is not known yet: only {len(season.teams)} "
+            "teams have a match, fewer than last season. "
+            "Load its fixtures, or wait for more results."
         )

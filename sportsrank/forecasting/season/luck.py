@@ -24,19 +24,21 @@ def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = 
     ``schedule`` is the mean rating of the opponents faced. The luckiest team comes first.
     """
     day = ranker.results.as_of_day(as_of)
-    state = SeasonSoFar.of(ranker.results, season, as_of)
-    played = state.matches.played
+    so_far = SeasonSoFar.of(ranker.results, season, as_of)
+    played = so_far.matches.played
     if not len(played):
-        raise NotEnoughDataError(f"No match of season {state.label} has been played yet.")
-    real = MatchSet.real(played, state.teams)
-    sides, size = real.sides, len(state.teams)
+        raise NotEnoughDataError(f"No match of season {so_far.label} has been played yet.")
+    real = MatchSet.real(played, so_far.teams)
+    sides, size = real.sides, len(so_far.teams)
 
     model = ranker.model(to_date(day))
     thursdays, week = np.unique(np.minimum(sunday_before(played.day) + 4, day), return_inverse=True)
-    ratings = model.ratings(thursdays.astype(float), [state.teams] * len(thursdays), hindsight=True)
+    ratings = model.ratings(
+        thursdays.astype(float), [so_far.teams] * len(thursdays), hindsight=True
+    )
     rating = np.array([ratings.centred(time) for time in range(len(thursdays))])[week, sides]
     pairings = Pairings.of(
-        state.matches, np.flatnonzero(state.matches.status == Status.PLAYED), day
+        so_far.matches, np.flatnonzero(so_far.matches.status == Status.PLAYED), day
     )
     gap = (rating[0] - rating[1]) / ratings.scale
     chances = _fitted_chances(model.links(pairings.known), pairings, gap, played.outcome)
@@ -44,14 +46,14 @@ def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = 
     def by_team(values: Floats) -> Floats:
         return np.bincount(sides.ravel(), values.ravel(), size).astype(float)
 
-    points = by_team(real.scorelines.worth("points", state.rules.points))
-    expected = by_team(_usual_worth(state, real.scorelines) @ chances.T)
+    points = by_team(real.scorelines.worth("points", so_far.rules.points))
+    expected = by_team(_usual_worth(so_far, real.scorelines) @ chances.T)
     matches = by_team(np.ones(sides.shape))
     schedule = by_team(rating[::-1]) / np.where(matches, matches, np.nan)
     order = np.argsort(expected - points, kind="stable")
     return Table(
         {
-            "team": [state.names[team] for team in order],
+            "team": [so_far.names[team] for team in order],
             "points": whole_where_possible(points[order]),
             "expected_points": expected[order],
             "luck": (points - expected)[order],
@@ -62,22 +64,22 @@ def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = 
 
 
 def _fitted_chances(links: Links, pairings: Pairings, gap: Floats, outcome: Floats) -> Floats:
-    """With the gaps stretched until favourites win as often as they really did.
+    """The chances, with the gaps stretched until favourites win as often as they really did.
 
-    Ratings are shrunk in order to forecast, and as they stand would call every good team lucky.
+    Ratings are shrunk towards the mean, so without this every good team would look lucky.
     """
     low, high = _STRETCH
     for _ in range(_BISECTIONS):
         stretch = (low + high) / 2
         chances = links.chances(pairings, Gaps(stretch * gap, np.zeros(len(gap))))
-        too_timid = gap @ (outcome - chances @ [1, 0.5, 0]) > 0
-        low, high = (stretch, high) if too_timid else (low, stretch)
+        too_small = gap @ (outcome - chances @ [1, 0.5, 0]) > 0
+        low, high = (stretch, high) if too_small else (low, stretch)
     return chances
 
 
-def _usual_worth(state: SeasonSoFar, results: Scorelines) -> Floats:
+def _usual_worth(so_far: SeasonSoFar, results: Scorelines) -> Floats:
     """Points for each side from a home win, a draw and an away win, with overtime's share."""
-    points, decided = state.rules.points, results.outcome != 0.5
+    points, decided = so_far.rules.points, results.outcome != 0.5
     late = results.overtime[decided].mean() if decided.any() else 0.0
     win = points.win + late * (points.overtime_win - points.win)
     loss = points.loss + late * (points.overtime_loss - points.loss)

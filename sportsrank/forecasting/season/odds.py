@@ -1,4 +1,4 @@
-"""Season odds: where each team may finish."""
+"""Season odds: where each team may final."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -58,50 +58,53 @@ def odds(
     if not 1 <= runs <= MOST_RUNS:
         raise UsageError(f"Runs must be from 1 to {MOST_RUNS:,}, not {runs:,}.")
     day = ranker.results.as_of_day(as_of)
-    state = SeasonSoFar.of(ranker.results, season, as_of)
+    so_far = SeasonSoFar.of(ranker.results, season, as_of)
     typed = [assume] if isinstance(assume, str) else assume
-    assumptions = [parse_assumption(text, state.names) for text in typed]
-    has_fixtures = bool(table_matches(ranker.results, state.index).is_fixture.any())
-    remaining = remaining_matches(state, day, has_fixtures, [each.teams for each in assumptions])
+    assumptions = [parse_assumption(text, so_far.names) for text in typed]
+    has_fixtures = bool(table_matches(ranker.results, so_far.index).is_fixture.any())
+    remaining = remaining_matches(so_far, day, has_fixtures, [each.teams for each in assumptions])
 
-    shown = tuple(state.members(group).tolist())
-    zones, problems = state.zones()
-    tables = {shown: None} | {each.members: None for places in zones.values() for each in places}
+    shown = tuple(so_far.members(group).tolist())
+    zones, problems = so_far.zones()
+    tables = list(dict.fromkeys([shown, *(each.members for at in zones.values() for each in at)]))
     if len(remaining):
         model, rng = ranker.model(to_date(day)), np.random.default_rng(seed)
-        finish = play_out(model, state, remaining, assumptions, list(tables), runs, rng)
+        final = play_out(model, so_far, remaining, assumptions, tables, runs, rng)
     elif assumptions:
-        raise SportsrankError(f"Season {state.label} has no fixtures left, so none can be assumed.")
+        raise SportsrankError(
+            f"Season {so_far.label} has no fixtures left, so none can be assumed."
+        )
     else:
-        finish = final_table(state, list(tables))
+        final = final_table(so_far, tables)
 
-    chances = finish.chances[shown]
-    expected = finish.expected_points[list(shown)] * (not state.rules.points.per_match)
+    chances = final.chances[shown]
+    # Rows go by expected points, or under win percentage by expected position alone.
+    expected = final.expected_points[list(shown)] * (not so_far.rules.points.per_match)
     order = np.lexsort((chances @ np.arange(len(shown)), -expected.round(6)))
     rows = np.array(shown)[order]
     shares = {"p_first": chance_between(chances, 1, 1)[order]}
     for name, places in zones.items():
-        share = np.zeros(len(state.teams))
+        share = np.zeros(len(so_far.teams))
         for members, best, worst in places:
-            share[list(members)] = chance_between(finish.chances[members], best, worst)
+            share[list(members)] = chance_between(final.chances[members], best, worst)
         shares[f"p_{name}"] = share[rows]
-    points = state.tally.total("points")[:, 0]
+    points = so_far.tally.total("points")[:, 0]
     columns: dict[str, Column] = {
-        "team": [state.names[team] for team in rows],
+        "team": [so_far.names[team] for team in rows],
         "points": whole_where_possible(points[rows].round(6)),
-        "expected_points": finish.expected_points[rows],
+        "expected_points": final.expected_points[rows],
         **shares,
-        "points_low": whole_where_possible(finish.interval[0, rows].round(6)),
-        "points_high": whole_where_possible(finish.interval[1, rows].round(6)),
+        "points_low": whole_where_possible(final.interval[0, rows].round(6)),
+        "points_high": whole_where_possible(final.interval[1, rows].round(6)),
     }
-    when = f" as of {to_date(day)}" if state.history.is_dated and len(remaining) else ""
+    when = f" as of {to_date(day)}" if so_far.history.is_dated and len(remaining) else ""
     return Odds(
         columns,
         chances[order],
         tuple(zones),
         len(remaining),
-        title=f"Odds for {state.title(group)}{when}, matches left: {len(remaining):,}",
-        notes=(*remaining.notes, *finish.notes, *problems),
+        title=f"Odds for {so_far.title(group)}{when}, matches left: {len(remaining):,}",
+        notes=(*remaining.notes, *final.notes, *problems),
         formats={
             **dict.fromkeys(("points", "points_low", "points_high"), ".10g"),
             "expected_points": ".1f",

@@ -8,7 +8,7 @@ import numpy as np
 
 from sportsrank.arrays import Bools, Dates, Floats, Ints
 from sportsrank.errors import NotEnoughDataError
-from sportsrank.forecasting.season.formats import Plan, meetings, plan_of
+from sportsrank.forecasting.season.formats import SeasonPlan, season_plan, times_hosted
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.results.codes import Stage
 from sportsrank.results.season import SeasonSoFar
@@ -19,7 +19,7 @@ _LONGEST_SEASON = 365
 
 
 @dataclass(frozen=True, eq=False)
-class Remaining:
+class RemainingMatches:
     """One row for each match still to be played, in order of day."""
 
     sides: Ints
@@ -44,33 +44,33 @@ class Remaining:
 
 
 def remaining_matches(
-    state: SeasonSoFar, day: int, has_fixtures: bool, expected: Sequence[tuple[int, int]] = ()
-) -> Remaining:
+    season: SeasonSoFar, day: int, has_fixtures: bool, expected: Sequence[tuple[int, int]] = ()
+) -> RemainingMatches:
     """What is left after ``day``. ``has_fixtures`` says whether any match is really unplayed.
 
     Where the format leaves opponents open, the ``expected`` pairs are among them.
     """
-    plan = plan_of(state, day, has_fixtures)
-    history = state.history
-    in_table = (history.season == state.index) & (history.stage == Stage.REGULAR)
+    plan = season_plan(season, day, has_fixtures)
+    history = season.history
+    in_table = (history.season == season.index) & (history.stage == Stage.REGULAR)
     rows = np.flatnonzero(in_table & history.is_fixture)
     fixtures = Pairings.of(history, rows, day)
-    listed = np.searchsorted(state.teams, [fixtures.home, fixtures.away])
+    listed = np.searchsorted(season.teams, [fixtures.home, fixtures.away])
     unlisted = [pair for pair in expected if not np.isin(listed, pair).all(axis=0).any()]
-    supplied = _supplied(state, plan.format, unlisted)
+    supplied = _from_format(season, plan.format, unlisted)
     count = supplied.shape[1]
     if len(rows) + count > MOST_MATCHES:
         raise _too_many(len(rows) + count)
 
     date = np.append(history.date[rows], np.full(count, "NaT", history.date.dtype))
     days = np.append(fixtures.day, np.full(count, day))
-    undecided = np.flatnonzero(np.isnat(date) | (days <= day))
-    days[undecided] = _spread(state, day, len(undecided), len(days))
-    remaining = Remaining(
+    unscheduled = np.flatnonzero(np.isnat(date) | (days <= day))
+    days[unscheduled] = _estimated_days(season, day, len(unscheduled), len(days))
+    remaining = RemainingMatches(
         np.hstack((listed, supplied)),
         days,
         date,
-        np.append(fixtures.neutral, np.full(count, state.matches.neutral.all())),
+        np.append(fixtures.neutral, np.full(count, season.matches.neutral.all())),
         np.append(fixtures.rest, np.zeros(count)),
         day,
         plan.whole,
@@ -79,8 +79,8 @@ def remaining_matches(
     return remaining.select(np.argsort(days, kind="stable"))
 
 
-def _supplied(state: SeasonSoFar, format: Format, expected: Sequence[tuple[int, int]]) -> Ints:
-    hosted = meetings(state.matches, state.teams)
+def _from_format(season: SeasonSoFar, format: Format, expected: Sequence[tuple[int, int]]) -> Ints:
+    hosted = times_hosted(season.matches, season.teams)
     if format.kind == "round-robin":
         return _missing_pairings(hosted, format.number)
     if format.kind == "matches":
@@ -102,7 +102,7 @@ def _missing_pairings(hosted: Ints, times: int) -> Ints:
             np.repeat([second, first], missing - at_first, axis=1),
         ]
     )
-    # Days are handed out in this order, and no team should have all its matches first.
+    # Days are assigned in this order, which spreads each team's matches over the season.
     return sides[:, np.argsort(sides.sum(axis=0) % len(hosted), kind="stable")]
 
 
@@ -128,23 +128,23 @@ def _likely_pairings(hosted: Ints, each: int, expected: Sequence[tuple[int, int]
     while np.count_nonzero(owed) > 1:
         team = int(owed.argmax())
         others = np.flatnonzero((owed > 0) & (np.arange(len(owed)) != team))
-        # Leaving out the next neediest must not leave it with nobody to play.
+        # A team that is owed half of the matches left must play now, or it runs out of opponents.
         urgent = 2 * owed[others] > owed.sum() - 2
         add(team, others[np.lexsort((-owed[others], met[team, others], ~urgent))[0]])
     return np.array(pairs, np.intp).reshape(-1, 2).T
 
 
-def _spread(state: SeasonSoFar, day: int, count: int, left: int) -> Ints:
+def _estimated_days(season: SeasonSoFar, day: int, count: int, left: int) -> Ints:
     """Evenly spaced days up to when the season should end, at the pace that it has kept."""
-    if not state.history.is_dated:
+    if not season.history.is_dated:
         return np.full(count, day)
-    first, last = (int(days[state.index]) for days in state.history.season_spans)
-    pace = (day + 7 - first) / max(len(state.results), 1)
+    first, last = (int(days[season.index]) for days in season.history.season_spans)
+    pace = (day + 7 - first) / max(len(season.results), 1)
     end = max(last, min(day + pace * left, first + _LONGEST_SEASON), day + 1)
     return np.linspace(max(day + 1, first), end, count).astype(np.int64)
 
 
-def _notes(plan: Plan, supplied: int) -> tuple[str, ...]:
+def _notes(plan: SeasonPlan, supplied: int) -> tuple[str, ...]:
     if not supplied:
         return plan.notes
     guessed = ", against likely opponents" if plan.format.kind == "matches" else ""

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sportsrank.arrays import Bools
+from sportsrank.forecasting.evaluation.walk_forward import is_forecastable, walk_forward
 from sportsrank.forecasting.forecast import forecast
-from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.reports.scope import WEEK, ReportScope, if_known
 from sportsrank.reports.words import plain, weekday_date
 from sportsrank.results.codes import DecidedBy, Status
@@ -38,7 +38,7 @@ class PlayedMatch(NamedTuple):
     neutral: bool
     remark: str
     p_home: float
-    """From the results before the Monday of its week, as in a backtest. NaN if there were none."""
+    """The chance that a backtest gives, or NaN where the model has none."""
     p_away: float
 
     def reversed(self) -> "PlayedMatch":
@@ -79,7 +79,7 @@ class PlayedMatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Listing:
-    """Matches by day, the biggest first. Where there are too many, those of the leading teams."""
+    """Matches by day, with those between the best-ranked teams first and kept if not all fit."""
 
     matches: Sequence[Any]
     total: int
@@ -109,17 +109,14 @@ class Fixture(NamedTuple):
     p_away: float
 
 
-def results_with_forecasts(coverage: ReportScope, wanted: Bools) -> list[PlayedMatch]:
-    """The results among those rows of ``coverage.known``."""
-    known = coverage.known
+def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatch]:
+    """The results among those rows of ``scope.known``."""
+    known = scope.known
     rows = np.flatnonzero(wanted & known.has_result)
     chances = np.full((len(rows), 3), np.nan)
-    pairings = Pairings.weekly(known, rows)
-    foreseen = (pairings.known >= known.played.day[0]) & (known.status[rows] == Status.PLAYED)
-    if foreseen.any():
-        model = coverage.ranker.model(coverage.as_of)
-        predicted = if_known(lambda: model.predict(Pairings.weekly(known, rows[foreseen])))
-        chances[foreseen] = np.nan if predicted is None else predicted
+    if (forecastable := is_forecastable(known)[rows]).any():
+        found = if_known(lambda: walk_forward(scope.ranker, rows[forecastable]))
+        chances[forecastable] = np.nan if found is None else found
     return [
         PlayedMatch(
             known.date[row].item(),
@@ -138,12 +135,10 @@ def results_with_forecasts(coverage: ReportScope, wanted: Bools) -> list[PlayedM
     ]
 
 
-def week_results(coverage: ReportScope) -> list[PlayedMatch]:
-    """Those of the week that ends on the report's day. On neutral ground the winner is first."""
-    known = coverage.known
-    results = results_with_forecasts(
-        coverage, (known.day > coverage.last_week) & ~np.isnat(known.date)
-    )
+def week_results(scope: ReportScope) -> list[PlayedMatch]:
+    """The results of the report's week. On neutral ground the winner is written first."""
+    known = scope.known
+    results = results_with_forecasts(scope, (known.day > scope.last_week) & ~np.isnat(known.date))
     return [each.winner_first if each.neutral else each for each in results]
 
 
@@ -154,17 +149,17 @@ def upsets(results: Sequence[PlayedMatch], teams: set[str]) -> list[PlayedMatch]
     return sorted(notable, key=lambda win: win.p_home)[:_MOST_UPSETS]
 
 
-def next_fixtures(coverage: ReportScope) -> list[Fixture]:
-    """Next week's, or after a break the first week's that has any."""
-    known = coverage.known
-    coming = known.day[known.is_fixture & (known.day > coverage.day) & ~np.isnat(known.date)]
-    wait = int(coming[0]) - coverage.day if len(coming) else 1
+def next_fixtures(scope: ReportScope) -> list[Fixture]:
+    """The next seven days' fixtures or, if there are none, those of the week after the break."""
+    known = scope.known
+    coming = known.day[known.is_fixture & (known.day > scope.day) & ~np.isnat(known.date)]
+    wait = int(coming[0]) - scope.day if len(coming) else 1
     days = WEEK if wait <= WEEK else wait + WEEK - 1
     table = if_known(
-        lambda: forecast(coverage.ranker, as_of=coverage.as_of, days=days if len(coming) else None)
+        lambda: forecast(scope.ranker, as_of=scope.as_of, days=days if len(coming) else None)
     )
     return [Fixture(*(row[name] for name in Fixture._fields)) for row in table or ()]
 
 
-def is_next_week(coverage: ReportScope, fixtures: Sequence[Fixture]) -> bool:
-    return all(each.date and to_day(each.date) <= coverage.day + WEEK for each in fixtures)
+def is_next_week(scope: ReportScope, fixtures: Sequence[Fixture]) -> bool:
+    return all(each.date and to_day(each.date) <= scope.day + WEEK for each in fixtures)
