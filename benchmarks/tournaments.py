@@ -141,7 +141,7 @@ def speed(runs):
                 "times": plain / ours,
             }
         )
-    show("CPU time for a match, on one core. Target: 50 times", rows, FORMATS)
+    show("CPU time for a match, on one core. Target: 20 times", rows, FORMATS)
 
     rows = []
     for policy, limit in (("bayes", {"budget": 3000}), ("laps", {"epsilon": 0.1})):

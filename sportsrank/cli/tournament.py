@@ -9,7 +9,7 @@ import click
 from sportsrank.cli import options
 from sportsrank.cli.database import open_store
 from sportsrank.cli.output import confirm, note, prints_table, say
-from sportsrank.cli.tournament_simulation import POLICY_NAMES, experiments, rule_options, simulate
+from sportsrank.cli.tournament_simulation import POLICY_CHOICE, experiments, rule_options, simulate
 
 if TYPE_CHECKING:
     from sportsrank.results.table import Table
@@ -41,7 +41,7 @@ def tournament() -> None:
 @click.argument("entrants", metavar="ENTRANT...", nargs=-1, required=True)
 @rule_options
 @click.option(
-    "--policy", type=POLICY_NAMES, help="Default: bayes for a budget, and laps for a guarantee."
+    "--policy", type=POLICY_CHOICE, help="Default: bayes for a budget, and laps for a guarantee."
 )
 @click.option("--league", metavar="NAME", help="Start from its ratings, and store results in it.")
 @options.seed
@@ -56,18 +56,16 @@ def new(name: str, entrants: tuple[str, ...], league: str | None, **rules: Any) 
       sportsrank tournament new Cup Ann Bob Cy Di Ed Flo --top 2 --courts 2 --rounds 8
     """
     from sportsrank.tournament import live
-    from sportsrank.tournament.event import words
+    from sportsrank.tournament.event import messages
     from sportsrank.tournament.scheduler import TournamentScheduler
 
     scheduler = TournamentScheduler(_names(entrants), **rules)
-    chosen = any(rules[key] is not None for key in ("budget", "rounds", "epsilon", "delta"))
-    if not chosen and scheduler.rules.stops_when_sure:
-        raise click.UsageError(words.choice(scheduler.ledger))
+    scheduler.rules.check_length_was_chosen(len(scheduler.entrants), rules)
     with open_store("write" if league else "create") as store:
         live.save_tournament(store, name, scheduler, league)
-    say(f"Started {name}. {words.outlook(scheduler.ledger)}")
+    say(f"Started {name}. {messages.outlook(scheduler.ledger)}")
     if league:
-        note(words.seeding(scheduler.ledger, league))
+        note(messages.seeding(scheduler.ledger, league))
 
 
 @tournament.command("next")
@@ -110,11 +108,11 @@ def record(name: str, day: date | None, **result: Any) -> None:
       sportsrank tournament record Cup 1 --winner Ann
       sportsrank tournament record Cup --between Cy,Di --draw
     """
-    from sportsrank.tournament.event import words
+    from sportsrank.tournament.event import messages
 
     def take(scheduler: "TournamentScheduler", _: bool) -> str:
         scheduler.record(**result)
-        return words.last_result(scheduler.ledger)
+        return messages.last_result(scheduler.ledger)
 
     say(_change(name, take, day=day))
 
@@ -130,7 +128,7 @@ def status(name: str, seed: int) -> "Table":
     Example:
       sportsrank tournament status Cup
     """
-    return _look(name).status(seed)
+    return _load(name).status(seed)
 
 
 @tournament.command()
@@ -143,7 +141,7 @@ def results(name: str) -> "Table":
     Example:
       sportsrank tournament results Cup
     """
-    return _look(name).results()
+    return _load(name).results()
 
 
 @tournament.command()
@@ -174,7 +172,7 @@ def add(name: str, entrants: tuple[str, ...], yes: bool) -> None:
     """
     from sportsrank.tournament.scheduler import TournamentScheduler
 
-    _change_field(name, entrants, TournamentScheduler.add, "Added", yes)
+    _change_entrants(name, entrants, TournamentScheduler.add, "Added", yes)
 
 
 @tournament.command()
@@ -190,7 +188,7 @@ def withdraw(name: str, entrants: tuple[str, ...], yes: bool) -> None:
     """
     from sportsrank.tournament.scheduler import TournamentScheduler
 
-    _change_field(name, entrants, TournamentScheduler.withdraw, "Withdrew", yes)
+    _change_entrants(name, entrants, TournamentScheduler.withdraw, "Withdrew", yes)
 
 
 @tournament.command()
@@ -206,11 +204,11 @@ def extend(name: str, budget: int | None, rounds: int | None) -> None:
     Example:
       sportsrank tournament extend Cup --rounds 2
     """
-    from sportsrank.tournament.event import words
+    from sportsrank.tournament.event import messages
 
     def lengthen(scheduler: "TournamentScheduler", _: bool) -> str:
         scheduler.extend(budget=budget, rounds=rounds)
-        return f"Extended {name}. {words.progress(scheduler.ledger)}."
+        return f"Extended {name}. {messages.progress(scheduler.ledger)}."
 
     say(_change(name, lengthen))
 
@@ -261,7 +259,7 @@ def remove(name: str, yes: bool) -> None:
     """
     from sportsrank.tournament.live import remove_tournament
 
-    if not yes and (played := len(_look(name).results())):
+    if not yes and (played := len(_load(name).results())):
         confirm(f"Remove {name}, with its {played:,} results?")
     with open_store("write") as store:
         remove_tournament(store, name)
@@ -279,7 +277,7 @@ def _names(entrants: tuple[str, ...]) -> list[str]:
     return [entrant.removesuffix(",") for entrant in entrants]
 
 
-def _look(name: str) -> "TournamentScheduler":
+def _load(name: str) -> "TournamentScheduler":
     from sportsrank.tournament.live import load_tournament
 
     with open_store() as store:
@@ -309,17 +307,18 @@ def _change(
     return attempt(True)
 
 
-def _change_field(
+def _change_entrants(
     name: str, entrants: tuple[str, ...], method: Callable[..., None], done: str, yes: bool
 ) -> None:
     from sportsrank.names import list_names
+    from sportsrank.tournament.event import messages
 
     def each(scheduler: "TournamentScheduler", force: bool) -> str:
-        before = set(scheduler.pairings()["match"])
+        before = scheduler.ledger.open_numbers
         for entrant in entrants:
             method(scheduler, entrant, force=force)
-        off = [str(match) for match in sorted(before - set(scheduler.pairings()["match"]))]
-        return f" Called off: match {list_names(off)}. `next` shows what is open." if off else ""
+        called_off = messages.called_off(scheduler.ledger, before)
+        return called_off and f" {called_off} `next` shows what is open."
 
     called_off = _change(name, each, yes)
     say(f"{done} {list_names(entrants)}.{called_off}")

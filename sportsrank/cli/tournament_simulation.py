@@ -9,13 +9,12 @@ import click
 from sportsrank.cli import options
 from sportsrank.cli.database import read_history
 from sportsrank.cli.output import prints_table, say
+from sportsrank.tournament.rules import POLICY_NAMES
 
 if TYPE_CHECKING:
     from sportsrank.results.table import Table
 
-POLICY_NAMES = click.Choice(
-    ["lucb", "kl-lucb", "laps", "bayes", "round-robin", "swiss", "knockout"], case_sensitive=False
-)
+POLICY_CHOICE = click.Choice(POLICY_NAMES, case_sensitive=False)
 
 _runs = click.option("--runs", type=int, default=1000, show_default=True, metavar="N")
 _cores = click.option(
@@ -71,7 +70,7 @@ class _Simulate(click.Command):
 
 @click.command(cls=_Simulate)
 @rule_options
-@click.option("--policy", type=POLICY_NAMES, multiple=True, help="One or more. Default: all.")
+@click.option("--policy", type=POLICY_CHOICE, multiple=True, help="One or more. Default: all.")
 @click.option("--teams", type=int, metavar="N", help="Generate this many entrants for each run.")
 @click.option(
     "--instance",

@@ -11,24 +11,24 @@ class GuaranteeAtStakeError(SportsrankError):
 
 
 def undo(ledger: Ledger, number: int | None, force: bool) -> LedgerMatch:
-    line = next((m for m in reversed(ledger.results) if number in (None, m.number)), None)
-    if line is None:
+    match = next((m for m in reversed(ledger.results) if number in (None, m.number)), None)
+    if match is None:
         missing = "There is no result" if number is None else f"Match {number} has no result"
         raise SportsrankError(f"{missing} to undo.")
-    if ledger.rules.policy == "knockout" and line.step:
-        _call_off_sequels(ledger, line)
-    later = sum(other.basis > line.basis for other in ledger.results) if line.step else 0
+    if ledger.rules.policy == "knockout" and match.step:
+        _call_off_later_matches(ledger, match)
+    later = sum(other.basis > match.basis for other in ledger.results) if match.step else 0
     if later and ledger.rules.gives_guarantee and not force:
         raise GuaranteeAtStakeError(
             f"{later:,} later results were drawn in the light of this one. If it changes, the "
             "guarantee still holds, but they no longer count towards it."
         )
-    ledger.reopen(line)
-    return line
+    ledger.reopen(match)
+    return match
 
 
-def prepare_for_new_field(ledger: Ledger, change: str, force: bool) -> None:
-    """A guarantee starts afresh if nothing has been played, and otherwise gives way to bayes."""
+def prepare_for_new_entrants(ledger: Ledger, change: str, force: bool) -> None:
+    """Restart a guarantee if nothing has been played, and otherwise switch to bayes."""
     if not ledger.rules.gives_guarantee:
         return
     if not ledger.results:
@@ -45,7 +45,7 @@ def prepare_for_new_field(ledger: Ledger, change: str, force: bool) -> None:
 
 
 def extend(ledger: Ledger, more: int, in_rounds: bool, finished: bool) -> None:
-    """Raise the limits: from where play stopped if it has, and else from where it would."""
+    """Raise the limits by ``more``, counting from what was played if it is finished."""
     rules = ledger.rules
     if not rules.is_limited and not finished:
         raise SportsrankError("It has no limit to raise, and is not finished. Play on.")
@@ -72,10 +72,12 @@ def finish(ledger: Ledger, force: bool) -> None:
     ledger.ended = True
 
 
-def _call_off_sequels(ledger: Ledger, line: LedgerMatch) -> None:
+def _call_off_later_matches(ledger: Ledger, match: LedgerMatch) -> None:
+    """Call off the knockout matches that followed from this result, unless any was played."""
+
     def follows(other: LedgerMatch) -> bool:
-        sides = {line.home, line.away}
-        return other.step > 0 and other.serial > line.serial and other.involves(sides)
+        sides = {match.home, match.away}
+        return other.step > 0 and other.serial > match.serial and other.involves(sides)
 
     if played := [other for other in ledger.results if follows(other)]:
         raise SportsrankError(

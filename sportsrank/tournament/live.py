@@ -22,9 +22,9 @@ from sportsrank.tournament.event.ledger import Entry, Ledger, LedgerMatch
 from sportsrank.tournament.rules import TournamentRules
 from sportsrank.tournament.scheduler import TournamentScheduler
 
-_LINE = tuple(each.name for each in fields(LedgerMatch))
+_MATCH_FIELDS = tuple(each.name for each in fields(LedgerMatch))
 _COUNTERS = ("seed", "last_serial", "last_number", "last_round", "ended", "lapse")
-_as_row = attrgetter(*_LINE)
+_as_row = attrgetter(*_MATCH_FIELDS)
 
 
 def save_tournament(
@@ -42,7 +42,7 @@ def save_tournament(
 
 def load_tournament(store: Store, name: str) -> TournamentScheduler:
     """A stored tournament to look at. Changes to it are not kept."""
-    return TournamentScheduler.resume(_ledger(find_tournament(store, name)))
+    return TournamentScheduler.resume(_read_ledger(find_tournament(store, name)))
 
 
 @contextmanager
@@ -55,8 +55,8 @@ def open_tournament(
     """
     store.lock()
     tournament = find_tournament(store, name)
-    ledger = _ledger(tournament)
-    stored, names = {line.serial: _as_row(line) for line in _lines(ledger)}, ledger.names
+    ledger = _read_ledger(tournament)
+    stored, names = {match.serial: _as_row(match) for match in _all_matches(ledger)}, ledger.names
     scheduler = TournamentScheduler.resume(ledger)
     yield scheduler
     if ledger.names != names:
@@ -97,25 +97,25 @@ def find_tournament(store: Store, name: str) -> Tournament:
     return tournaments[find_name(name, [each.name for each in tournaments], "tournament")]
 
 
-def _lines(ledger: Ledger) -> list[LedgerMatch]:
+def _all_matches(ledger: Ledger) -> list[LedgerMatch]:
     return ledger.results + ledger.open + ledger.queue
 
 
-def _ledger(tournament: Tournament) -> Ledger:
+def _read_ledger(tournament: Tournament) -> Ledger:
     ledger = Ledger(
         TournamentRules(**_values(tournament, TournamentRules)),
         [Entry(**_values(entrant, Entry)) for entrant in tournament.entrants],
         **{name: getattr(tournament, name) for name in _COUNTERS},
     )
     # Rows rather than objects: a guarantee can take tens of thousands of matches.
-    columns = select(*(getattr(TournamentMatch, name) for name in _LINE))
+    columns = select(*(getattr(TournamentMatch, name) for name in _MATCH_FIELDS))
     rows = columns.filter_by(tournament_id=tournament.id).order_by(TournamentMatch.serial)
     for row in tournament.session.execute(rows):
-        line = LedgerMatch(*row)
-        if line.outcome is not None:
-            ledger.results.append(line)
+        match = LedgerMatch(*row)
+        if match.outcome is not None:
+            ledger.results.append(match)
         else:
-            (ledger.open if line.number else ledger.queue).append(line)
+            (ledger.open if match.number else ledger.queue).append(match)
     ledger.results.sort(key=attrgetter("recorded"))
     ledger.open.sort(key=attrgetter("number"))
     return ledger
@@ -132,21 +132,21 @@ def _save(
     stored: dict[int, tuple[Any, ...]],
     date: DateLike | None,
 ) -> None:
-    """Write what differs from the ``stored`` lines."""
+    """Write what has changed. ``stored`` has each match's row as it was read, by its serial."""
     session = store.session
-    _copy_header(ledger, tournament)
+    _copy_all_but_matches(ledger, tournament)
     session.add(tournament)
     session.flush()
     ours = TournamentMatch.tournament_id == tournament.id
-    lines = {line.serial: line for line in _lines(ledger)}
-    changed = [line for serial, line in lines.items() if stored.get(serial) != _as_row(line)]
-    gone = stored.keys() - lines.keys()
+    matches = {match.serial: match for match in _all_matches(ledger)}
+    changed = [match for serial, match in matches.items() if stored.get(serial) != _as_row(match)]
+    gone = stored.keys() - matches.keys()
 
     def outcome_was(serial: int) -> float | None:
         return LedgerMatch(*stored[serial]).outcome if serial in stored else None
 
-    rescored = [line for line in changed if line.outcome != outcome_was(line.serial)]
-    for serial in [*gone, *(line.serial for line in rescored)]:
+    rescored = [match for match in changed if match.outcome != outcome_was(match.serial)]
+    for serial in [*gone, *(match.serial for match in rescored)]:
         if outcome_was(serial) is not None:
             link = select(TournamentMatch.match_id).where(ours).filter_by(serial=serial)
             if match_id := session.scalar(link):
@@ -155,17 +155,17 @@ def _save(
         session.execute(delete(TournamentMatch).where(ours).filter_by(serial=serial))
 
     rows = {
-        line: {"tournament_id": tournament.id, **_values(line, LedgerMatch)} for line in changed
+        match: {"tournament_id": tournament.id, **_values(match, LedgerMatch)} for match in changed
     }
-    for line in rescored:
-        if tournament.league and line.outcome is not None:
-            rows[line]["match_id"] = _add_to_league(tournament.league, ledger, line, date).id
+    for match in rescored:
+        if tournament.league and match.outcome is not None:
+            rows[match]["match_id"] = _add_to_league(tournament.league, ledger, match, date).id
     for write, is_stored in ((update, True), (insert, False)):
-        if batch := [row for line, row in rows.items() if (line.serial in stored) == is_stored]:
+        if batch := [row for match, row in rows.items() if (match.serial in stored) == is_stored]:
             session.execute(write(TournamentMatch), batch)
 
 
-def _copy_header(ledger: Ledger, tournament: Tournament) -> None:
+def _copy_all_but_matches(ledger: Ledger, tournament: Tournament) -> None:
     for name, value in asdict(ledger.rules).items():
         setattr(tournament, name, value.item() if isinstance(value, np.generic) else value)
     for name in _COUNTERS:
@@ -179,16 +179,17 @@ def _copy_header(ledger: Ledger, tournament: Tournament) -> None:
 
 
 def _add_to_league(
-    league: League, ledger: Ledger, line: LedgerMatch, date: DateLike | None
+    league: League, ledger: Ledger, match: LedgerMatch, date: DateLike | None
 ) -> Match:
-    home, away = (ledger.entries[side].name for side in (line.home, line.away))
+    pairing, winner = ledger.pairing(match), ledger.winner(match)
     return league.add_match(
-        home,
-        away,
+        pairing.home,
+        pairing.away,
         new_teams=True,
         date=date or datetime.date.today(),
         neutral=True,
-        **({"draw": True} if line.outcome == 0.5 else {"winner": home if line.outcome else away}),
+        winner=winner,
+        draw=winner is None,
     )
 
 
@@ -196,7 +197,7 @@ def _seed_from_league(tournament: Tournament, scheduler: TournamentScheduler) ->
     league = tournament.league
     if league is None:
         return
-    from sportsrank.tournament.league import past_ratings
+    from sportsrank.tournament.league_ratings import past_ratings
 
     teams: dict[str, str] = {}
     for entrant in scheduler.entrants:

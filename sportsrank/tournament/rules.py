@@ -1,6 +1,7 @@
-"""TournamentRules: what a tournament is to find, by which policy, and when it must stop."""
+"""What a tournament is to find, by which policy, and when it must stop."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Self, TypedDict, Unpack
@@ -9,8 +10,7 @@ from sportsrank.errors import UsageError
 from sportsrank.names import list_names
 
 GUARANTEEING = ("lucb", "kl-lucb", "laps")
-BASELINES = ("round-robin", "swiss", "knockout")
-POLICY_NAMES = (*GUARANTEEING, "bayes", *BASELINES)
+POLICY_NAMES = (*GUARANTEEING, "bayes", "round-robin", "swiss", "knockout")
 
 DEFAULT_EPSILON = DEFAULT_DELTA = 0.1
 MOST_ENTRANTS = 500
@@ -103,6 +103,22 @@ class TournamentRules:
         if self.min_matches and self.policy != "bayes":
             raise UsageError(f"A minimum of matches is for bayes. {self.policy} has its own rule.")
 
+    def check_length_was_chosen(self, entrants: int, options: Mapping[str, object]) -> None:
+        """Refuse to play until sure by default, since that can take thousands of matches."""
+        asked = options.get("epsilon") is not None or options.get("delta") is not None
+        if asked or self.is_limited or not self.stops_when_sure:
+            return
+        example, (least, _) = "such as --epsilon 0.1 --delta 0.1", self.likely_cost(entrants)
+        otherwise = (
+            f"a guarantee, {example}, which takes about {least:,} or more"
+            if self.gives_guarantee
+            else f"say how sure bayes must be, {example}"
+        )
+        raise UsageError(
+            f"Choose a budget, with --budget MATCHES or --rounds N (a round robin would take "
+            f"{entrants * (entrants - 1) // 2:,} matches), or {otherwise}."
+        )
+
     @property
     def gives_guarantee(self) -> bool:
         """Whether the chance of a mistake is at most delta, if the policy is left to finish."""
@@ -124,7 +140,9 @@ class TournamentRules:
         return min(filter(None, (self.budget, in_rounds)), default=None)
 
     def minimum(self, entrants: int) -> int:
-        """The matches that everyone is owed: by default five, or half of an even share if less."""
+        """The matches that bayes owes everyone: by default five, or half an even share if less."""
+        if self.policy != "bayes":
+            return 0
         if self.min_matches is not None:
             return self.min_matches
         most = self.most_matches(entrants)
@@ -151,4 +169,5 @@ def check_count(name: str, count: object, least: int, most: int = _LARGEST_COUNT
 
 
 def _rounded(matches: float) -> int:
+    """To two significant figures."""
     return max(int(float(f"{matches:.2g}")), 1)

@@ -12,7 +12,7 @@ from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.names import name_key
 from sportsrank.results.table import Table
 from sportsrank.tournament import amendments
-from sportsrank.tournament.event import match_lookup, status, words
+from sportsrank.tournament.event import match_lookup, messages, status
 from sportsrank.tournament.event.ledger import Entry, Ledger, LedgerMatch, Pairing
 from sportsrank.tournament.event.planner import Planner
 from sportsrank.tournament.policies.base import Policy
@@ -50,9 +50,9 @@ class TournamentScheduler:
         return scheduler
 
     def __repr__(self) -> str:
-        return f"<TournamentScheduler: {words.progress(self.ledger)}>"
+        return f"<TournamentScheduler: {messages.progress(self.ledger)}>"
 
-    # What there is to know
+    # Its state
 
     @property
     def rules(self) -> TournamentRules:
@@ -81,17 +81,17 @@ class TournamentScheduler:
     @property
     def selected(self) -> list[str]:
         """The picks, best first. Until it is finished, they are only the present leaders."""
-        order = status.standing(self.ledger, self._judged())
+        order = status.standing(self.ledger, self._settled_policy())
         return [self.ledger.entries[entrant].name for entrant in order[: self.rules.top]]
 
     def status(self, seed: Seed = DEFAULT_SEED) -> Table:
         """Everyone's standing, and who is in, out and in doubt."""
         finished, guaranteed = self.finished, self.guaranteed
-        return status.table(self.ledger, self._judged(), finished, guaranteed, seed)
+        return status.table(self.ledger, self._settled_policy(), finished, guaranteed, seed)
 
     def doubt(self, points: int = 60, seed: Seed = DEFAULT_SEED) -> Table:
         """The expected number of wrong picks as the results came in, at up to that many points."""
-        return status.doubt(self.ledger, points, seed)
+        return status.expected_wrong_picks(self.ledger, points, seed)
 
     def pairings(self) -> Table:
         """The open matches. Unlike :meth:`next_round`, it issues none."""
@@ -99,12 +99,8 @@ class TournamentScheduler:
 
     def results(self) -> Table:
         """In the order recorded. ``winner`` is None for a draw."""
-        lines, names = self.ledger.results, self.ledger.names
-        winners = [
-            None if line.outcome == 0.5 else names[line.home if line.outcome else line.away]
-            for line in lines
-        ]
-        return Table(self._columns(lines) | {"winner": winners})
+        results = self.ledger.results
+        return Table(self._columns(results) | {"winner": list(map(self.ledger.winner, results))})
 
     # Playing
 
@@ -120,15 +116,14 @@ class TournamentScheduler:
         self._replace_matches_of(away)
         if not ledger.open and not self.finished:
             self._fill(ledger.last_round + 1, away, [])
-        return [self.ledger.pairing(line) for line in ledger.open]
+        return [self.ledger.pairing(match) for match in ledger.open]
 
     def next(self, absent: Iterable[str] = ()) -> Table:
         """:meth:`next_round` as a table, with notes on what it did."""
-        before = [line.number or 0 for line in self.ledger.open]
-        now = [pairing.match for pairing in self.next_round(absent)]
-        called_off = [match for match in before if match not in now]
-        notes = words.about_round(self.ledger, self.finished, before == now, called_off)
-        return replace(self.pairings(), title=words.progress(self.ledger), notes=tuple(notes))
+        before = self.ledger.open_numbers
+        self.next_round(absent)
+        notes = messages.about_round(self.ledger, self.finished, before)
+        return replace(self.pairings(), title=messages.progress(self.ledger), notes=notes)
 
     def record(
         self,
@@ -149,25 +144,25 @@ class TournamentScheduler:
             raise UsageError("Give a match or the two who played, not both.")
         won = None if winner is None else self.ledger.find(winner)
         if between is None:
-            line = match_lookup.open_match(self.ledger, _number(match), won)
+            played = match_lookup.open_match(self.ledger, _number(match), won)
         else:
-            line = match_lookup.between(self.ledger, between)
-        if won not in (None, line.home, line.away):
-            home, away = (self.entrants[side] for side in (line.home, line.away))
+            played = match_lookup.between(self.ledger, between)
+        if won not in (None, played.home, played.away):
+            home, away = (self.entrants[side] for side in (played.home, played.away))
             raise SportsrankError(f"The winner must be {home} or {away}, not {winner}.")
-        if line.number is None:
-            line = self.ledger.new_line(line.home, line.away)
-            self.ledger.issue(line, None)
-        self.ledger.close(line, 0.5 if draw else float(won == line.home))
-        return self.ledger.pairing(line)
+        if played.number is None:
+            played = self.ledger.new_match(played.home, played.away)
+            self.ledger.issue(played, None)
+        self.ledger.close(played, 0.5 if draw else float(won == played.home))
+        return self.ledger.pairing(played)
 
     # Changing course
 
     def undo(self, match: Pairing | int | None = None, *, force: bool = False) -> Pairing:
         """Take back a result, by default the last one recorded. Its match is open again."""
-        line = amendments.undo(self.ledger, _number(match), force)
+        undone = amendments.undo(self.ledger, _number(match), force)
         self._planner.forget()
-        return self.ledger.pairing(line)
+        return self.ledger.pairing(undone)
 
     def add(self, entrant: str, *, force: bool = False) -> None:
         """Enter a latecomer, or someone who had withdrawn."""
@@ -176,7 +171,7 @@ class TournamentScheduler:
         if entry and not entry.withdrawn:
             raise SportsrankError(f"{entry.name} is already entered.")
         self.rules.check(len(ledger.entries) + (entry is None))
-        amendments.prepare_for_new_field(ledger, f"{name} joined", force)
+        amendments.prepare_for_new_entrants(ledger, f"{name} joined", force)
         self._planner.forget()
         if entry:
             entry.withdrawn = False
@@ -194,7 +189,7 @@ class TournamentScheduler:
                 f"Without {entry.name}, everyone left has one of the {self.rules.top} places, so "
                 "there is nothing to play for. Add an entrant first, or remove the tournament."
             )
-        amendments.prepare_for_new_field(ledger, f"{entry.name} withdrew", force)
+        amendments.prepare_for_new_entrants(ledger, f"{entry.name} withdrew", force)
         self._planner.forget()
         if self.rules.gives_guarantee:
             del ledger.entries[position]
@@ -233,8 +228,8 @@ class TournamentScheduler:
         self.ledger = ledger
         self._planner = Planner(ledger)
 
-    def _judged(self) -> Policy:
-        """The policy, once it has weighed the last results."""
+    def _settled_policy(self) -> Policy:
+        """The policy after a planning step, which is when laps settles its last lap."""
         if self.rules.gives_guarantee:
             self._planner.is_done()
         return self._planner.policy()
@@ -258,15 +253,16 @@ class TournamentScheduler:
             self._fill(round_, away, [m for m in ledger.results if m.round == round_])
 
     def _fill(self, round_: int, away: set[int], played: list[LedgerMatch]) -> None:
+        """Issue matches for the free courts of a round, which already has those ``played``."""
         ledger = self.ledger
-        taken, free = ledger.open + played, ledger.field().entered
-        free[[*away, *(side for line in taken for side in (line.home, line.away))]] = False
+        taken, free = ledger.open + played, ledger.starting_field().entered
+        free[[*away, *(side for match in taken for side in (match.home, match.away))]] = False
         if courts := self._courts_left(round_, len(taken)):
-            for line in self._planner.choose(free, courts):
-                ledger.issue(line, round_)
+            for match in self._planner.choose(free, courts):
+                ledger.issue(match, round_)
 
-    def _columns(self, lines: list[LedgerMatch]) -> dict[str, list[object]]:
-        pairings = [self.ledger.pairing(line) for line in lines]
+    def _columns(self, matches: list[LedgerMatch]) -> dict[str, list[object]]:
+        pairings = [self.ledger.pairing(match) for match in matches]
         return {name: [getattr(p, name) for p in pairings] for name in Pairing.__annotations__}
 
 

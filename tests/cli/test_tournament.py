@@ -4,8 +4,6 @@ import csv
 
 import pytest
 
-from sportsrank.cli.tournament_simulation import POLICY_NAMES
-from sportsrank.tournament import rules
 from sportsrank.tournament.simulated import experiments
 
 PLAYERS = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo Lee"]
@@ -22,10 +20,6 @@ def play_round(cli, *options):
         winner = min(pairing["home"], pairing["away"])
         cli("tournament", "record", "Cup", pairing["match"], "--winner", winner)
     return pairings
-
-
-def test_the_help_offers_every_policy():
-    assert tuple(POLICY_NAMES.choices) == rules.POLICY_NAMES
 
 
 def test_new_makes_the_organiser_choose_and_names_the_cost(cli, run):

@@ -15,8 +15,8 @@ def names(count):
 def winner(pairing, gap=0.5):
     """Always the same for one match, so that two ways of running an event can be compared."""
     home, away = int(pairing.home[1:]), int(pairing.away[1:])
-    luck = np.random.default_rng([pairing.match, home, away]).logistic()
-    return pairing.home if luck < gap * (away - home) else pairing.away
+    noise = np.random.default_rng([pairing.match, home, away]).logistic()
+    return pairing.home if noise < gap * (away - home) else pairing.away
 
 
 def play(scheduler, rounds=10**6, absent=(), gap=0.5):
@@ -33,7 +33,8 @@ def simulate_once(rules, truth, rng, matches=10**9):
     """The policy after one simulated run, and the number of matches."""
     count = len(truth.share)
     policy = start_policy(rules, StartingField.unknown(np.linspace(0, 1, count)))
-    so_far, queue = np.zeros(1, engine.PROGRESS), engine.new_queue(count)
+    so_far, queue = np.zeros(1, engine.COUNTERS), engine.new_queue(count)
     wins = truth.share - truth.draws / 2
-    engine.play(policy, wins, truth.draws, queue, so_far, rules.courts, (matches, 10**9), rng)
+    loops = engine.loops(type(policy))
+    loops.play(policy, wins, truth.draws, queue, so_far, rules.courts, (matches, 10**9), rng)
     return policy, int(so_far["matches"][0])

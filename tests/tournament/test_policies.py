@@ -1,7 +1,7 @@
 """Each policy against something independent: a plain loop, exact expectations, or known truth."""
 
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 from sportsrank import TournamentScheduler, simulate
 from sportsrank.tournament.policies import engine
 from sportsrank.tournament.policies.base import MATCH, StartingField
-from sportsrank.tournament.policies.posterior import Posterior
+from sportsrank.tournament.policies.posterior import Posterior, add_results, fit
 from sportsrank.tournament.rules import TournamentRules
 from sportsrank.tournament.simulated.instances import Truth, generated
 from tests.tournament.events import names, play, simulate_once
@@ -54,6 +54,7 @@ def test_a_lap_multiplies_each_wealth_by_at_most_what_the_proof_allows(kind, mat
     rules = TournamentRules.choose(count, 2, "laps")
     truth = generated(kind, count, rules, draws=0.2)(rng)
     laps, _ = simulate_once(rules, truth, rng, matches + 1)
+    loops = engine.loops(type(laps))
 
     def growth(*match):
         copy = laps._replace(
@@ -62,9 +63,9 @@ def test_a_lap_multiplies_each_wealth_by_at_most_what_the_proof_allows(kind, mat
         basis, _, checksum = copy.lap[0].item()
         copy.pairs["growth"], copy.lap["step"] = 1, basis + 1
         if match:
-            lines = [(*match[:2], basis + 1, basis, checksum, match[2])]
-            engine.replay(copy, np.array(lines, MATCH))
-        engine.plan(copy, engine.new_queue(count), 0, np.ones(count, bool), 1, rng)
+            matches = [(*match[:2], basis + 1, basis, checksum, match[2])]
+            loops.replay(copy, np.array(matches, MATCH))
+        loops.plan(copy, engine.new_queue(count), 0, np.ones(count, bool), 1, rng)
         return np.exp(copy.pairs["log_wealth"] - laps.pairs["log_wealth"])
 
     expected = empty = growth()
@@ -104,6 +105,15 @@ def test_a_guarantee_goes_by_score_and_not_by_who_beats_whom(policy):
     assert figures["regret"] == 0
 
 
+def test_laps_works_out_the_chances_that_stored_tournaments_were_drawn_with():
+    """A stored match whose checksum no longer agrees stops counting towards the guarantee."""
+    scheduler = TournamentScheduler(names(18), 3, policy="laps", courts=4)
+    play(scheduler, rounds=40)
+    checksums = {match.basis: match.checksum for match in scheduler.ledger.results}
+    stored = {0: 249.87534643987792, 1: 255.29287142627928, 6: 239.3397313826791}
+    assert {basis: checksums[basis] for basis in stored} == pytest.approx(stored, rel=1e-11)
+
+
 def test_laps_needs_far_fewer_matches_than_kl_lucb():
     slow, quick = simulate(top=2, teams=10, policy=["kl-lucb", "laps"], runs=100)["mean_matches"]
     assert slow / quick > 7
@@ -125,12 +135,10 @@ def test_the_posterior_covers_the_true_scores(kind):
         matches["home"], matches["away"] = pairs.T
         matches["outcome"] = rng.random(len(pairs)) < truth.share[*pairs.T]
         posterior = Posterior.start(StartingField.unknown(rng.random(10)))
-        engine.replay(posterior, matches)
-        engine.fit(posterior)
-        assert posterior.score.mean() == pytest.approx(0.5)
-        errors += list(
-            (posterior.score - truth.scores) / np.diag(posterior.score_covariance) ** 0.5
-        )
+        add_results(posterior, matches)
+        scores = fit(posterior)
+        assert scores.mean.mean() == pytest.approx(0.5)
+        errors += list((scores.mean - truth.scores) / np.diag(scores.covariance) ** 0.5)
     assert 0.85 < np.mean(np.abs(errors) < 1.645) < 0.96
 
 
@@ -145,6 +153,30 @@ def test_a_round_robin_has_everyone_meet_equally_often(count, courts, cycles):
     assert list(met.values()) == [cycles] * pairs
     assert len(rounds) <= cycles * pairs / courts + 1
     assert scheduler.status()["won"] == sorted(scheduler.status()["won"], reverse=True)
+
+
+@pytest.mark.parametrize("policy", ["round-robin", "swiss"])
+def test_ties_are_broken_by_head_to_head_or_by_buchholz(policy):
+    ties_broken = 0
+    for seed in range(10):
+        scheduler = TournamentScheduler(names(8), 2, policy=policy, courts=4, seed=seed)
+        play(scheduler, gap=0.1)
+        points, beaten, opponents = Counter(), defaultdict(list), defaultdict(list)
+        for result in scheduler.results():
+            won, lost = sorted((result["home"], result["away"]), key=result["winner"].__ne__)
+            points[won] += 1
+            beaten[won].append(lost)
+            opponents[won].append(lost)
+            opponents[lost].append(won)
+        keys = [
+            (points[name], sum(points[other] for other in opponents[name]))
+            if policy == "swiss"
+            else (points[name], sum(points[other] == points[name] for other in beaten[name]))
+            for name in scheduler.status()["entrant"]
+        ]
+        assert keys == sorted(keys, reverse=True)
+        ties_broken += len(set(keys)) - len({key[0] for key in keys})
+    assert ties_broken >= 5
 
 
 def test_swiss_pairs_like_with_like_and_avoids_rematches():

@@ -3,14 +3,17 @@
 import os
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
 from sportsrank import Ranker, SportsrankError, progress, simulate
-from sportsrank.tournament.league import league_truth
+from sportsrank.parallel import raise_if_stopped
+from sportsrank.tournament.league_ratings import league_truth
 from sportsrank.tournament.rules import TournamentRules
+from sportsrank.tournament.simulated import simulation
 from sportsrank.tournament.simulated.instances import generated, matrix_from_cells
 from sportsrank.tournament.simulated.simulation import rate_interval
 from tests.leagues import simulated_history
@@ -114,10 +117,18 @@ def test_bad_options_are_refused(options, cause):
         simulate(top=1, **options)
 
 
-def test_an_endless_run_reports_progress_and_can_be_interrupted():
+def test_an_endless_run_reports_progress_and_can_be_interrupted(monkeypatch):
+    playing = threading.Event()
+
+    def note_and_check():
+        raise_if_stopped()
+        playing.set()
+
     def interrupt(*_):
+        assert playing.wait(60)
         raise KeyboardInterrupt
 
+    monkeypatch.setattr(simulation, "raise_if_stopped", note_and_check)
     with progress.watching(interrupt), pytest.raises(KeyboardInterrupt):
         simulate(top=1, matrix=np.full((3, 3), 0.5), policy="lucb", epsilon=1e-6)
 
@@ -125,9 +136,10 @@ def test_an_endless_run_reports_progress_and_can_be_interrupted():
 def test_a_policy_is_compiled_alone_and_once(tmp_path):
     script = """
 from sportsrank import TournamentScheduler
-from sportsrank.tournament.policies import engine
+from sportsrank.tournament.policies import classic_formats, engine, posterior
 TournamentScheduler("A B C".split(), 1, policy="round-robin").next_round()
-print(len(engine.plan.stats.cache_misses), len(engine.plan.stats.cache_hits), engine.fit.signatures)
+stats = engine.loops(classic_formats.RoundRobin).plan.stats
+print(len(stats.cache_misses), len(stats.cache_hits), posterior.fit.signatures)
 """
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     runs = [subprocess.check_output([sys.executable, "-c", script], env=env) for _ in range(2)]

@@ -1,6 +1,5 @@
-"""Ledger: all that is kept of a live tournament. Everything else is computed from it."""
+"""All that is stored of a live tournament. Everything else is computed from it."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -41,6 +40,7 @@ class LedgerMatch:
     home: int
     away: int
     step: int = 0
+    """This and the next two are the policy's own notes. See ``policies.base.MATCH``."""
     basis: int = 0
     checksum: float = 0.0
     number: int | None = None
@@ -81,14 +81,24 @@ class Ledger:
         """How many are still entered."""
         return sum(not entry.withdrawn for entry in self.entries)
 
+    @property
+    def open_numbers(self) -> list[int]:
+        return [match.number or 0 for match in self.open]
+
     def find(self, entrant: str) -> int:
         return find_name(str(entrant), self.names, "entrant")
 
-    def pairing(self, line: LedgerMatch) -> Pairing:
-        home, away = self.entries[line.home].name, self.entries[line.away].name
-        return Pairing(line.number or 0, line.round, home, away)
+    def pairing(self, match: LedgerMatch) -> Pairing:
+        home, away = self.entries[match.home].name, self.entries[match.away].name
+        return Pairing(match.number or 0, match.round, home, away)
 
-    def field(self) -> StartingField:
+    def winner(self, match: LedgerMatch) -> str | None:
+        """The winner of a match that has a result, or None for a draw."""
+        if match.outcome == 0.5:
+            return None
+        return self.entries[match.home if match.outcome else match.away].name
+
+    def starting_field(self) -> StartingField:
         return StartingField(
             np.array([not entry.withdrawn for entry in self.entries]),
             np.array([entry.rating for entry in self.entries], float),
@@ -96,56 +106,45 @@ class Ledger:
             np.random.default_rng([self.seed, 0]).random(len(self.entries)),
         )
 
-    def new_line(
+    def new_match(
         self, home: int, away: int, step: int = 0, basis: int = 0, checksum: float = 0.0
     ) -> LedgerMatch:
         self.last_serial += 1
         return LedgerMatch(self.last_serial, home, away, step, basis, checksum)
 
-    def issue(self, line: LedgerMatch, round_: int | None) -> None:
+    def issue(self, match: LedgerMatch, round_: int | None) -> None:
         self.last_number += 1
         self.last_round = round_ or self.last_round
-        line.number, line.round = self.last_number, round_
-        self.open.append(line)
+        match.number, match.round = self.last_number, round_
+        self.open.append(match)
 
-    def close(self, line: LedgerMatch, outcome: float) -> None:
-        self.open.remove(line)
-        line.outcome = outcome
-        line.recorded = (self.results[-1].recorded or 0) + 1 if self.results else 1
-        self.results.append(line)
+    def close(self, match: LedgerMatch, outcome: float) -> None:
+        self.open.remove(match)
+        match.outcome = outcome
+        match.recorded = (self.results[-1].recorded or 0) + 1 if self.results else 1
+        self.results.append(match)
 
-    def reopen(self, line: LedgerMatch) -> None:
-        """Take a result away. A match that nobody scheduled goes with it."""
-        self.results.remove(line)
-        line.outcome = line.recorded = None
-        if line.round is not None:
-            self.open = sorted([*self.open, line], key=lambda each: each.number or 0)
+    def reopen(self, match: LedgerMatch) -> None:
+        """Take a result away. If nobody scheduled the match, it is removed too."""
+        self.results.remove(match)
+        match.outcome = match.recorded = None
+        if match.round is not None:
+            self.open = sorted([*self.open, match], key=lambda each: each.number or 0)
 
-    def take_back(self, lines: Sequence[LedgerMatch]) -> None:
+    def take_back(self, matches: Sequence[LedgerMatch]) -> None:
         """Call off open matches. Their numbers are never used again."""
-        if not lines:
+        if not matches:
             return
-        self.open = [line for line in self.open if line not in lines]
-        self.last_round = max((line.round or 0 for line in self.open + self.results), default=0)
+        self.open = [match for match in self.open if match not in matches]
+        self.last_round = max((match.round or 0 for match in self.open + self.results), default=0)
         if self.rules.gives_guarantee:
-            for line in lines:
-                line.number = line.round = None
-            self.queue = sorted([*self.queue, *lines], key=lambda line: line.serial)
+            for match in matches:
+                match.number = match.round = None
+            self.queue = sorted([*self.queue, *matches], key=lambda match: match.serial)
 
 
-def as_records(lines: Sequence[LedgerMatch]) -> Records:
-    """As compiled code reads them."""
+def as_records(matches: Sequence[LedgerMatch]) -> Records:
+    """The matches as compiled code reads them. NumPy turns a missing outcome into NaN."""
     return np.array(
-        [
-            (
-                m.home,
-                m.away,
-                m.step,
-                m.basis,
-                m.checksum,
-                math.nan if m.outcome is None else m.outcome,
-            )
-            for m in lines
-        ],
-        MATCH,
+        [(m.home, m.away, m.step, m.basis, m.checksum, m.outcome) for m in matches], MATCH
     )

@@ -6,13 +6,12 @@ from numpy.typing import NDArray
 from sportsrank.arrays import Bools, Floats, Ints, Seed
 from sportsrank.ranking.ratings import draw_normal
 from sportsrank.results.table import Table
-from sportsrank.tournament.event import words
+from sportsrank.tournament.event import messages
 from sportsrank.tournament.event.ledger import Ledger, as_records
-from sportsrank.tournament.policies import engine
 from sportsrank.tournament.policies.base import Policy
-from sportsrank.tournament.policies.formats import Knockout
+from sportsrank.tournament.policies.classic_formats import Knockout
 from sportsrank.tournament.policies.laps import Laps
-from sportsrank.tournament.policies.posterior import Posterior
+from sportsrank.tournament.policies.posterior import BordaScores, Posterior, add_results, fit
 from sportsrank.tournament.rules import check_count
 
 _DRAWS = 4000
@@ -20,13 +19,13 @@ _Z_90 = 1.644854
 _SURE = 0.9
 
 
-def standing(ledger: Ledger, policy: Policy, posterior: Posterior | None = None) -> Ints:
+def standing(ledger: Ledger, policy: Policy, scores: BordaScores | None = None) -> Ints:
     """Those who are still entered, from best to worst."""
-    field = ledger.field()
+    field = ledger.starting_field()
     order: Ints
     if isinstance(policy, Laps):
         # Its own order dates from the last full lap, and ignores unscheduled matches.
-        score = (posterior or _fitted(ledger)).score.round(9)
+        score = (scores or _scores(ledger)).mean.round(9)
         order = np.lexsort((field.lot, -score, -policy.entrants["through"]))
     else:
         order = policy.standing()
@@ -34,84 +33,82 @@ def standing(ledger: Ledger, policy: Policy, posterior: Posterior | None = None)
 
 
 def table(ledger: Ledger, policy: Policy, finished: bool, guaranteed: bool, seed: Seed) -> Table:
-    rules, posterior = ledger.rules, _fitted(ledger)
-    order = standing(ledger, policy, posterior)
-    rows = np.concatenate((order, np.flatnonzero(~posterior.entered)))
-    p_top = _chances_of_top(posterior, rules.top, np.random.default_rng(seed), _DRAWS)
+    rules, scores, entered = ledger.rules, _scores(ledger), ledger.starting_field().entered
+    order = standing(ledger, policy, scores)
+    rows = np.concatenate((order, np.flatnonzero(~entered)))
+    p_top = _chances_of_top(scores, entered, rules.top, seed, _DRAWS)
     selected = np.isin(np.arange(len(rows)), order[: rules.top])
     verdicts = _verdicts(policy, p_top, selected, guaranteed, finished)
-    verdicts[~posterior.entered] = "withdrawn"
-    reach = _Z_90 * np.sqrt(np.maximum(np.diag(posterior.score_covariance), 0))
-    played, won, drawn = _tally(ledger)
+    verdicts[~entered] = "withdrawn"
+    margin = _Z_90 * np.sqrt(np.maximum(np.diag(scores.covariance), 0))
+    played, won, drawn = _records(ledger)
 
     def if_entered(figures: Floats) -> Floats:
-        return np.where(posterior.entered[rows], figures[rows].clip(0, 1), np.nan)
+        return np.where(entered[rows], figures[rows].clip(0, 1), np.nan)
 
     names = np.array(ledger.names, object)
     groups = {verdict: list(names[order][verdicts[order] == verdict]) for verdict in set(verdicts)}
+    picks = {names[entrant]: played[entrant] for entrant in order[: rules.top]}
+    conclusion = [
+        *messages.picks(list(picks), groups, finished, bool(ledger.results)),
+        *(messages.untested(ledger, picks) if finished else ()),
+        messages.assurance(ledger, finished, guaranteed),
+    ]
     return Table(
         {
             "rank": [*range(1, len(order) + 1), *[None] * (len(rows) - len(order))],
             "entrant": names[rows],
             "played": played[rows],
             "won": won[rows],
-            "score": if_entered(posterior.score),
-            "low": if_entered(posterior.score - reach),
-            "high": if_entered(posterior.score + reach),
+            "score": if_entered(scores.mean),
+            "low": if_entered(scores.mean - margin),
+            "high": if_entered(scores.mean + margin),
             "p_top": if_entered(p_top),
             "selected": selected[rows],
             "drawn": drawn[rows],
             "verdict": verdicts[rows],
         },
-        title=f"{words.progress(ledger)}{'; finished' * finished}",
-        conclusion="\n".join(
-            [
-                *words.picks(
-                    list(names[order[: rules.top]]), groups, finished, bool(ledger.results)
-                ),
-                *words.untested(
-                    ledger, {names[i]: played[i] for i in order[: rules.top] if finished}
-                ),
-                words.assurance(ledger, finished, guaranteed),
-            ]
-        ),
-        notes=words.notes(rules),
+        title=f"{messages.progress(ledger)}{'; finished' * finished}",
+        conclusion="\n".join(conclusion),
+        notes=messages.column_notes(rules),
         formats=dict.fromkeys(("score", "low", "high", "p_top"), ".2f"),
     )
 
 
-def doubt(ledger: Ledger, points: int, seed: Seed) -> Table:
+def expected_wrong_picks(ledger: Ledger, points: int, seed: Seed) -> Table:
+    """How many of the leaders were expected not to be among the best, as the results came in."""
     check_count("points", points, 2)
-    posterior, results = Posterior.start(ledger.field()), as_records(ledger.results)
-    counts = np.unique(np.linspace(0, len(results), min(points, len(results) + 1)).round()).astype(
-        int
-    )
-    entropy, top, doubts = np.random.default_rng(seed).integers(1 << 62), ledger.rules.top, []
+    posterior, results = Posterior.start(ledger.starting_field()), as_records(ledger.results)
+    steps = np.linspace(0, len(results), min(points, len(results) + 1))
+    counts = np.unique(steps.round().astype(int))
+    # Every point uses the same draws, so that the curve moves only with the results.
+    shared_seed = int(np.random.default_rng(seed).integers(1 << 62))
+    top, wrong = ledger.rules.top, []
     for batch in np.split(results, counts)[:-1]:
-        engine.replay(posterior, batch)
-        engine.fit(posterior)
-        # The same draws each time, so that the curve moves only with the results.
-        p_top = _chances_of_top(posterior, top, np.random.default_rng(entropy), _DRAWS // 4)
-        doubts.append(max(top - np.sort(p_top)[-top:].sum(), 0))
-    return Table({"matches": counts, "doubt": doubts})
+        add_results(posterior, batch)
+        p_top = _chances_of_top(fit(posterior), posterior.entered, top, shared_seed, _DRAWS // 4)
+        wrong.append(max(top - np.sort(p_top)[-top:].sum(), 0))
+    return Table({"matches": counts, "doubt": wrong})
 
 
-def _fitted(ledger: Ledger) -> Posterior:
-    posterior = Posterior.start(ledger.field())
-    engine.replay(posterior, as_records(ledger.results))
-    engine.fit(posterior)
-    return posterior
+def _scores(ledger: Ledger) -> BordaScores:
+    posterior = Posterior.start(ledger.starting_field())
+    add_results(posterior, as_records(ledger.results))
+    return fit(posterior)
 
 
-def _chances_of_top(posterior: Posterior, top: int, rng: np.random.Generator, draws: int) -> Floats:
-    entered = np.flatnonzero(posterior.entered)
-    errors = draw_normal(posterior.score_covariance[np.ix_(entered, entered)], rng, draws // 2)
-    scores = posterior.score[entered] + np.concatenate((errors, -errors))
-    best = entered[np.argpartition(-scores, top - 1, axis=1)[:, :top]]
-    return np.bincount(best.ravel(), minlength=len(posterior.entered)) / draws
+def _chances_of_top(
+    scores: BordaScores, entered: Bools, top: int, seed: Seed, draws: int
+) -> Floats:
+    rows = np.flatnonzero(entered)
+    covariance = scores.covariance[np.ix_(rows, rows)]
+    errors = draw_normal(covariance, np.random.default_rng(seed), draws // 2)
+    drawn = scores.mean[rows] + np.concatenate((errors, -errors))
+    best = rows[np.argpartition(-drawn, top - 1, axis=1)[:, :top]]
+    return np.bincount(best.ravel(), minlength=len(entered)) / draws
 
 
-def _tally(ledger: Ledger) -> tuple[Ints, Ints, Ints]:
+def _records(ledger: Ledger) -> tuple[Ints, Ints, Ints]:
     """Everyone's matches, wins and draws."""
     results = as_records(ledger.results)
     sides = np.concatenate((results["home"], results["away"]))

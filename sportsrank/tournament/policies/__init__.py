@@ -1,1 +1,1 @@
-"""The ways of choosing who plays next. `base` says what they share."""
+"""The policies, which choose who plays next. ``base`` defines what they have in common."""

@@ -1,19 +1,15 @@
-"""What every policy is: a tuple of arrays, with methods that compiled loops can call."""
+"""What the policies have in common: their interface, and the queue of matches that they fill."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import FunctionType
 from typing import Any, Protocol, Self, TypeAlias, TypeVar
 
-import numba
 import numpy as np
-from numba.extending import overload_method, register_jitable
+from numba.extending import register_jitable
 
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.tournament.rules import TournamentRules
 
-Class = TypeVar("Class", bound=type)
 Function = TypeVar("Function", bound=Callable[..., Any])
 Records: TypeAlias = Any
 """A structured array, or one of its rows. Compiled code reads the fields as attributes."""
@@ -22,22 +18,18 @@ MATCH = np.dtype(
     [
         ("home", np.int32),
         ("away", np.int32),
-        # The policy's count of the times that it had drawn matches. 0: it did not ask for this one.
+        # The policy's step in which the match was drawn, from 1. It is 0 if nobody scheduled it.
         ("step", np.int64),
         # For laps: how many steps' results shaped the draw, and a checksum of the chances used.
         ("basis", np.int64),
         ("checksum", np.float64),
-        # The home side's share: 1, 1/2 or 0.
+        # The home side's share: 1, 1/2 or 0, and NaN until it is played.
         ("outcome", np.float64),
     ],
     align=True,
 )
 DONE = -1
 """What :meth:`Policy.plan` returns once it needs no more matches."""
-# Counting references would take longer than a whole step of LUCB. Without it, compiled steps
-# cannot make arrays, so a policy brings its own scratch space.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
-_offered: set[str] = set()
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,19 +58,23 @@ class StartingField:
 
 
 class Policy(Protocol):
-    """Its state follows from the matches that it has observed, and from nothing else."""
+    """A NamedTuple of numbers and arrays, whose state follows from the matches that it observes.
+
+    ``observe`` and ``plan`` are marked ``@inner``, and run only through ``engine.loops``. Compiled
+    code cannot call a tuple's methods, so their helpers are plain functions.
+    """
 
     @classmethod
     def start(cls, rules: TournamentRules, field: StartingField) -> Self:
-        """Before any match."""
+        """The policy before any match."""
 
     def observe(self, match: Records) -> None:
-        """Take a result. Compiled."""
+        """Take a result."""
 
     def plan(
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
-        """Add any matches wanted to the ``size`` that still have no result. Compiled.
+        """Add any matches wanted to the ``size`` that still have no result.
 
         Returns the new size, or ``DONE``. Only the ``free`` can play now, on ``courts`` courts.
         A match that cannot be played yet stays in the queue.
@@ -88,31 +84,9 @@ class Policy(Protocol):
         """The entrants from best to worst."""
 
 
-def with_compiled_methods(cls: Class) -> Class:
-    """Let compiled code call the methods of a NamedTuple.
-
-    The call is resolved by the tuple's type. So one loop serves every policy, is compiled only
-    for those in use, and is cached on disk, which it would not be if it were passed a function.
-    """
-    for name, member in vars(cls).items():
-        is_own = isinstance(member, FunctionType) and member.__module__ == cls.__module__
-        if is_own and name not in _offered:
-            _offered.add(name)
-            _offer_method(name, member)
-    return cls
-
-
-def _offer_method(name: str, example: FunctionType) -> None:
-    @functools.wraps(example)
-    def find(self: Any, *_: Any) -> Callable[..., Any] | None:
-        return getattr(self.instance_class, name, None)
-
-    overload_method(numba.types.BaseNamedTuple, name, jit_options=_OPTIONS)(find)
-
-
 def inner(function: Function) -> Function:
     """Compile a function as part of the loops that call it."""
-    register_jitable(**_OPTIONS)(function)
+    register_jitable(error_model="numpy", forceinline=True)(function)
     return function
 
 
@@ -120,7 +94,8 @@ def inner(function: Function) -> Function:
 def enqueue(queue: Records, size: int, home: int, away: int, step: int) -> int:
     """Add a match, and return the new size."""
     match = queue[size]
-    match.home, match.away, match.step, match.basis, match.checksum = home, away, step, 0, 0.0
+    match.home, match.away, match.step = home, away, step
+    match.basis, match.checksum, match.outcome = 0, 0.0, np.nan
     return size + 1
 
 
@@ -142,21 +117,3 @@ def count_playable(queue: Records, size: int, free: Bools, enough: int) -> int:
         size -= 1
         count += free[queue[size].home] and free[queue[size].away]
     return count
-
-
-@inner
-def copy_into(target: Bools, source: Bools) -> Bools:
-    for index in range(len(source)):
-        target[index] = source[index]
-    return target
-
-
-@inner
-def sort_by(keys: Floats, order: Ints) -> None:
-    """Put ``order`` in ascending order of key. It is quick where little has changed."""
-    for end in range(1, len(order)):
-        moving, place = order[end], end
-        while place > 0 and keys[order[place - 1]] > keys[moving]:
-            order[place] = order[place - 1]
-            place -= 1
-        order[place] = moving

@@ -1,4 +1,4 @@
-"""bayes: play the matches that most reduce the doubt about who makes the cut. No guarantee."""
+"""bayes: play the matches that tell most about who makes the cut. It gives no guarantee."""
 
 import math
 from typing import NamedTuple, Self
@@ -6,30 +6,26 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.tournament.policies import engine
 from sportsrank.tournament.policies.base import (
     DONE,
     Records,
     StartingField,
-    copy_into,
     enqueue_either_way,
     inner,
-    sort_by,
-    with_compiled_methods,
 )
-from sportsrank.tournament.policies.posterior import Posterior
+from sportsrank.tournament.policies.posterior import BordaScores, Posterior, add_result, fit
 from sportsrank.tournament.rules import TournamentRules
 
 # Everyone's minimum is due by this share of the budget, which leaves room for absences.
 _MINIMUM_DUE = 0.8
 # After their first match, a pair may meet this many times as often as the average pair does.
 _REMATCH_ALLOWANCE = 3
-_SURE_DRAWS = (1000, 20_000)
-# How sharply the attention paid to an entrant falls with its distance from the cut.
+# The fewest and the most draws from the posterior that decide whether to stop.
+_STOPPING_DRAWS = (1000, 20_000)
+# How sharply an entrant's weight falls with its distance from the cut.
 _FOCUS = 1.3
 
 
-@with_compiled_methods
 class Bayes(NamedTuple):
     top: int
     epsilon: float
@@ -41,19 +37,15 @@ class Bayes(NamedTuple):
     played: Floats
     last_opponent: Ints
     lot: Floats
-    order: Ints
     gains: Floats
     """Below the diagonal, how much each match would tell."""
     noise: Floats
     """Fixed standard normal draws, so that whether to stop depends on the results alone."""
-    waiting: Bools
-    scratch: Floats
-    """A square, and two rows more."""
 
     @classmethod
     def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         budget = rules.most_matches(field.count) or 0
-        draws = 0 if budget else int(np.clip(50 / rules.delta, *_SURE_DRAWS))
+        draws = 0 if budget else int(np.clip(50 / rules.delta, *_STOPPING_DRAWS))
         return cls(
             rules.top,
             rules.epsilon,
@@ -64,45 +56,38 @@ class Bayes(NamedTuple):
             np.zeros(len(field)),
             np.full(len(field), -1),
             field.lot,
-            np.argsort(field.lot),
             np.zeros((len(field), len(field))),
             np.random.default_rng(0).standard_normal((draws, len(field))),
-            np.zeros(len(field), np.bool_),
-            np.zeros((len(field) + 2, len(field))),
         )
 
+    @inner
     def observe(self, match: Records) -> None:
-        self.posterior.observe(match)
+        add_result(self.posterior, match)
         self.last_opponent[match.home], self.last_opponent[match.away] = match.away, match.home
         for side in (match.home, match.away):
             self.played[side] += 1
-            # Until the next fit, turn to those who have not just played.
+            # Until the next fit, prefer those who have not just played.
             for other in range(len(self.played)):
                 self.gains[max(side, other), min(side, other)] /= 2
 
+    @inner
     def plan(
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
-        count, posterior = len(self.played), self.posterior
+        count, posterior, matches = len(self.played), self.posterior, self.played.sum() / 2
+        share_due = min((matches + 1) / (_MINIMUM_DUE * self.budget), 1.0)
+        owed = np.maximum(math.ceil(self.minimum * share_due) - self.played, 0) * posterior.entered
         # In a large field, a few more results change too little to be worth a new fit.
-        if posterior.learned[0].unfitted * 20 >= count:
-            posterior.fit()
-        is_fresh = posterior.learned[0].unfitted == 0
-        if is_fresh:
-            self.weigh_matches()
-        matches, owed, anyone_owed = 0.0, self.scratch[count + 1], False
-        for entrant in range(count):
-            matches += self.played[entrant] / 2
-        share = min((matches + 1) / (_MINIMUM_DUE * self.budget), 1.0)
-        for entrant in range(count):
-            owed[entrant] = max(math.ceil(self.minimum * share) - self.played[entrant], 0.0)
-            anyone_owed |= owed[entrant] > 0 and posterior.entered[entrant]
-        if self.budget == 0 and size == 0 and is_fresh and not anyone_owed and self.is_sure():
-            return DONE
+        if not 0 < 20 * posterior.learned[0].unfitted < count:
+            scores = fit(posterior)
+            order = np.argsort(-scores.mean, kind="mergesort")
+            _set_gains(self, scores, order)
+            if self.budget == 0 and size == 0 and not owed.any() and _is_sure(self, scores, order):
+                return DONE
 
         pairs = posterior.opponents * (posterior.opponents + 1) / 2
         rematches = max(int(_REMATCH_ALLOWANCE * (self.budget or max(matches, pairs)) / pairs), 1)
-        gains, waiting = self.gains, copy_into(self.waiting, free)
+        waiting = free.copy()
         for _ in range(courts):
             best, one, other = (False, -1.0, 0.0), 0, 0
             for a in range(count):
@@ -110,8 +95,8 @@ class Bayes(NamedTuple):
                     if waiting[b]:
                         again = self.last_opponent[a] == b or self.last_opponent[b] == a
                         allowed = posterior.pairs[a, b].met <= rematches and not again
-                        allowed |= share == 1 and owed[a] > 0 and owed[b] > 0
-                        merit = (allowed, owed[a] + owed[b], gains[a, b])
+                        allowed |= share_due == 1 and owed[a] > 0 and owed[b] > 0
+                        merit = (allowed, owed[a] + owed[b], self.gains[a, b])
                         if merit > best:
                             best, one, other = merit, a, b
             if one != other:
@@ -120,78 +105,47 @@ class Bayes(NamedTuple):
         return size
 
     def standing(self) -> Ints:
-        engine.fit(self.posterior)
-        return np.lexsort((self.lot, -self.posterior.score.round(9)))
-
-    def weigh_matches(self) -> None:
-        """How far each match would cut the scores' variances, weighted near the cut."""
-        posterior, count = self.posterior, len(self.played)
-        score, by_rating = (posterior.score, posterior.score_by_rating)
-        weight, overlap = self.scratch[count], self.scratch[:count]
-        for k in range(count):
-            weight[k] = -score[k]
-            for b in range(count):
-                overlap[k, b] = 0.0
-        sort_by(weight, self.order)
-        last_in, first_out = self.order[self.top - 1], self.order[self.top]
-        cut = (score[last_in] + score[first_out]) / 2
-        for k in range(count):
-            weight[k] = 0.0
-            if posterior.entered[k]:
-                variance = posterior.score_covariance[k, k]
-                closeness = math.exp(-_FOCUS * (score[k] - cut) ** 2 / variance / 2) + 1e-9
-                weight[k] = closeness / math.sqrt(variance)
-                for a in range(count):
-                    scaled = weight[k] * by_rating[k, a]
-                    for b in range(a + 1):
-                        overlap[a, b] += scaled * by_rating[k, b]
-
-        for a in range(count):
-            for b in range(a):
-                pair = posterior.pairs[a, b]
-                # A result moves every score through the ratings, and two through the pair's term.
-                own = pair.own_variance / posterior.opponents
-                moves_a = pair.slope * (by_rating[a, a] - by_rating[a, b])
-                moves_b = pair.slope * (by_rating[b, b] - by_rating[b, a])
-                gain = pair.slope**2 * (overlap[a, a] + overlap[b, b] - 2 * overlap[a, b])
-                gain += own * (weight[a] * (2 * moves_a + own) + weight[b] * (2 * moves_b + own))
-                gain /= pair.chance * (1 - pair.chance)
-                self.gains[a, b] = gain * (1 + 1e-6 * (self.lot[a] + self.lot[b]))
-
-    def is_sure(self) -> bool:
-        """Whether the leaders include a mistake in at most δ of the posterior's draws."""
-        count, draws = len(self.played), len(self.noise)
-        root, drawn, mistakes = self.scratch[:count], self.scratch[count], 0
-        _cholesky(self.posterior.score_covariance, root)
-        for draw in range(draws):
-            for a in range(count):
-                drawn[a] = self.posterior.score[a]
-            for b in range(count):
-                noise = self.noise[draw, b]
-                for a in range(count):
-                    drawn[a] += root[b, a] * noise
-            worst, better = np.inf, 0
-            for place in range(self.top):
-                worst = min(worst, drawn[self.order[place]])
-            for a in range(count):
-                better += drawn[a] > worst + self.epsilon and self.posterior.entered[a]
-            mistakes += better >= self.top
-            tolerated = self.delta * (draw + 1)
-            if mistakes > tolerated + 3 * math.sqrt(tolerated) + 1:
-                return False
-        return mistakes <= self.delta * draws
+        return np.lexsort((self.lot, -fit(self.posterior).mean.round(9)))
 
 
 @inner
-def _cholesky(covariance: Floats, root: Floats) -> None:
-    """The upper factor. Scores have a fixed sum, so a direction with no variance is left empty."""
-    count = len(covariance)
+def _set_gains(bayes: Bayes, scores: BordaScores, order: Ints) -> None:
+    """Work out how far each match would reduce the scores' variances, weighted near the cut."""
+    count, by_rating = len(order), scores.by_rating
+    cut = (scores.mean[order[bayes.top - 1]] + scores.mean[order[bayes.top]]) / 2
+    weight = np.zeros(count)
     for a in range(count):
-        for b in range(count):
-            root[a, b] = covariance[a, b] if b >= a else 0.0
-        for k in range(a):
-            for b in range(a, count):
-                root[a, b] -= root[k, a] * root[k, b]
-        scale = 1 / math.sqrt(root[a, a]) if root[a, a] > 1e-12 else 0.0
-        for b in range(a, count):
-            root[a, b] *= scale
+        if bayes.posterior.entered[a]:
+            variance = scores.covariance[a, a]
+            closeness = math.exp(-_FOCUS * (scores.mean[a] - cut) ** 2 / variance / 2) + 1e-9
+            weight[a] = closeness / math.sqrt(variance)
+    overlap = (by_rating.T * weight) @ by_rating
+
+    for a in range(count):
+        for b in range(a):
+            # A result moves every score through the ratings, and two through the pair's term.
+            slope, own = scores.slope[a, b], scores.pair_variance[a, b] / bayes.posterior.opponents
+            moves_a = slope * (by_rating[a, a] - by_rating[a, b])
+            moves_b = slope * (by_rating[b, b] - by_rating[b, a])
+            gain = slope**2 * (overlap[a, a] + overlap[b, b] - 2 * overlap[a, b])
+            gain += own * (weight[a] * (2 * moves_a + own) + weight[b] * (2 * moves_b + own))
+            gain /= scores.chance[a, b] * scores.chance[b, a]
+            bayes.gains[a, b] = gain * (1 + 1e-6 * (bayes.lot[a] + bayes.lot[b]))
+
+
+@inner
+def _is_sure(bayes: Bayes, scores: BordaScores, order: Ints) -> bool:
+    """Whether the leaders include a mistake in at most δ of the posterior's draws."""
+    # The scores have a fixed sum, so their covariance is singular until a little is added.
+    root = np.linalg.cholesky(scores.covariance + 1e-12 * np.eye(len(order)))
+    mistakes = 0
+    for draw in range(len(bayes.noise)):
+        drawn = scores.mean + root @ bayes.noise[draw]
+        worst_pick = drawn[order[: bayes.top]].min()
+        clearly_better = (drawn > worst_pick + bayes.epsilon) & bayes.posterior.entered
+        mistakes += clearly_better.sum() >= bayes.top
+        # Give up as soon as the mistakes are three standard errors above δ.
+        tolerated = bayes.delta * (draw + 1)
+        if mistakes > tolerated + 3 * math.sqrt(tolerated) + 1:
+            return False
+    return mistakes <= bayes.delta * len(bayes.noise)

@@ -1,101 +1,109 @@
-"""The compiled loops that drive any policy: for a live tournament, and for a simulated one."""
+"""The compiled loops that drive any policy, in a live tournament and in a simulated one."""
 
-import zlib
-from pathlib import Path
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.compiled import compiled
-from sportsrank.tournament.policies.base import DONE, MATCH, Function, Policy, Records, inner
-from sportsrank.tournament.policies.posterior import Posterior
+from sportsrank.tournament.policies.base import DONE, MATCH, Policy, Records
 
-PROGRESS = np.dtype([(name, np.int64) for name in ("matches", "rounds", "queued")])
-
-_SOURCE = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
-
-
-def _entry_point(function: Function) -> Function:
-    # numba's cache notices changes to this file only. It goes by name, so name the policies too.
-    function.__qualname__ += f"_{_SOURCE:x}"
-    return compiled(function)
+COUNTERS = np.dtype([(name, np.int64) for name in ("matches", "rounds", "queued")])
+"""How far a simulated tournament has got."""
 
 
 def new_queue(entrants: int, waiting: int = 0) -> Records:
-    """With room for all that a policy may add in one step."""
+    """A queue with room for the ``waiting`` matches, and all that a policy may add in one step."""
     return np.empty(waiting + entrants * (entrants + 2), MATCH)
 
 
-@_entry_point
-def replay(policy: Policy | Posterior, matches: Records) -> None:
-    for row in range(len(matches)):
-        policy.observe(matches[row])
-
-
-@_entry_point
-def fit(posterior: Posterior) -> None:
-    posterior.fit()
-
-
-@_entry_point
-def plan(
-    policy: Policy, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
-) -> int:
-    return policy.plan(queue, size, free, courts, rng)
-
-
-@_entry_point
-def seat(queue: Records, size: int, free: Bools, courts: int, rows: Ints) -> int:
-    return _seat(queue, size, free, courts, rows)
-
-
-@inner
-def _seat(queue: Records, size: int, free: Bools, courts: int, rows: Ints) -> int:
-    """Put the rows of a round's matches in ``rows``, longest waiting first, and count them."""
-    row = count = 0
-    while row < size and count < courts:
+@compiled
+def seat(queue: Records, size: int, free: Bools, courts: int) -> Ints:
+    """The rows of a round's matches, longest waiting first. Their sides stop being ``free``."""
+    rows, count = np.empty(courts, np.int64), 0
+    for row in range(size):
         match = queue[row]
-        if free[match.home] and free[match.away]:
+        if count < courts and free[match.home] and free[match.away]:
             free[match.home] = free[match.away] = False
             rows[count] = row
             count += 1
-        row += 1
-    return count
+    return rows[:count]
 
 
-@_entry_point
-def play(
-    policy: Policy,
-    wins: Floats,
-    draws: Floats,
-    queue: Records,
-    progress: Records,
-    courts: int,
-    until: tuple[int, int],
-    rng: np.random.Generator,
-) -> bool:
-    """Play on, up to that many matches and rounds in all. Returns whether the policy is done."""
-    so_far, (last_match, last_round) = progress[0], until
-    free, rows = np.ones(len(wins), np.bool_), np.empty(courts, np.int64)
-    while so_far.matches < last_match and so_far.rounds < last_round:
-        open_courts = min(courts, last_match - so_far.matches)
-        size = policy.plan(queue, so_far.queued, free, open_courts, rng)
-        if size == DONE:
-            return True
-        count = _seat(queue, size, free, open_courts, rows)
-        for court in range(count):
-            match, luck = queue[rows[court]], rng.random()
-            win, draw = wins[match.home, match.away], draws[match.home, match.away]
-            match.outcome = 1.0 if luck < win else 0.5 if luck < win + draw else 0.0
-            policy.observe(match)
-            free[match.home] = free[match.away] = True
-            match.step = 0
-        kept = rows[0]
-        for row in range(kept, size):
-            if queue[row].step:
-                queue[kept] = queue[row]
-                kept += 1
-        so_far.queued = kept
-        so_far.matches += count
-        so_far.rounds += 1
-    return False
+class PolicyLoops(NamedTuple):
+    """The compiled entry points of one class of policy. Each takes the policy first."""
+
+    replay: Callable[..., None]
+    plan: Callable[..., int]
+    play: Callable[..., bool]
+
+
+@cache
+def loops(kind: type[Policy]) -> PolicyLoops:
+    """Build the loops around a policy's ``observe`` and ``plan``.
+
+    They are closures because numba can cache those on disk, whereas it cannot cache a loop that
+    takes a function as an argument. Each is compiled when it is first called.
+    """
+    observe, plan_step = kind.observe, kind.plan
+
+    @compiled
+    def replay(policy: Policy, matches: Records) -> None:
+        for row in range(len(matches)):
+            observe(policy, matches[row])
+
+    @compiled
+    def plan(
+        policy: Policy,
+        queue: Records,
+        size: int,
+        free: Bools,
+        courts: int,
+        rng: np.random.Generator,
+    ) -> int:
+        return plan_step(policy, queue, size, free, courts, rng)
+
+    @compiled
+    def play(
+        policy: Policy,
+        wins: Floats,
+        draws: Floats,
+        queue: Records,
+        counters: Records,
+        courts: int,
+        until: tuple[int, int],
+        rng: np.random.Generator,
+    ) -> bool:
+        """Simulate ``until`` that many matches or rounds in all. True if the policy is done."""
+        so_far, (last_match, last_round) = counters[0], until
+        free = np.ones(len(wins), np.bool_)
+        while so_far.matches < last_match and so_far.rounds < last_round:
+            open_courts = min(courts, last_match - so_far.matches)
+            size = plan_step(policy, queue, so_far.queued, free, open_courts, rng)
+            if size == DONE:
+                return True
+            for row in seat(queue, size, free, open_courts):
+                match, uniform = queue[row], rng.random()
+                win, draw = wins[match.home, match.away], draws[match.home, match.away]
+                match.outcome = 1.0 if uniform < win else 0.5 if uniform < win + draw else 0.0
+                observe(policy, match)
+                free[match.home] = free[match.away] = True
+                so_far.matches += 1
+            so_far.queued = _drop_played(queue, size)
+            so_far.rounds += 1
+        return False
+
+    return PolicyLoops(replay, plan, play)
+
+
+@compiled
+def _drop_played(queue: Records, size: int) -> int:
+    """Move the matches with no outcome to the front of the queue, and count them."""
+    kept = 0
+    for row in range(size):
+        if np.isnan(queue[row].outcome):
+            queue[kept] = queue[row]
+            kept += 1
+    return kept

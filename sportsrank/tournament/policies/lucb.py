@@ -18,7 +18,6 @@ from sportsrank.tournament.policies.base import (
     count_playable,
     enqueue,
     inner,
-    with_compiled_methods,
 )
 from sportsrank.tournament.rules import TournamentRules
 
@@ -28,14 +27,13 @@ _ARM = np.dtype(
         ("pulls", np.float64),
         ("points", np.float64),
         ("mean", np.float64),
-        # What a bound needs that changes only with a pull: 1 / sqrt(2 pulls), or the entropy.
-        ("shape", np.float64),
+        # The costly term of its bounds: 1 / sqrt(2 pulls), or for KL-LUCB the mean's entropy.
+        ("cached", np.float64),
     ]
 )
 _NOBODY = -1
 
 
-@with_compiled_methods
 class Lucb(NamedTuple):
     top: int
     epsilon: float
@@ -53,6 +51,7 @@ class Lucb(NamedTuple):
         uses_kl = rules.policy == "kl-lucb"
         return cls(rules.top, rules.epsilon, rules.delta, uses_kl, arms, np.zeros(1, np.int64))
 
+    @inner
     def observe(self, match: Records) -> None:
         if match.step == 0:
             return
@@ -62,6 +61,7 @@ class Lucb(NamedTuple):
             place += 1
         pulls, points = arms[place].pulls + 1, arms[place].points + match.outcome
         mean = points / pulls
+        # Only this arm's mean has changed, so only it has to move.
         while place > 0 and not _is_ahead(arms[place - 1], mean, entrant):
             arms[place] = arms[place - 1]
             place -= 1
@@ -70,8 +70,9 @@ class Lucb(NamedTuple):
             place += 1
         arm = arms[place]
         arm.entrant, arm.pulls, arm.points, arm.mean = entrant, pulls, points, mean
-        arm.shape = _entropy(mean) if self.uses_kl else 1 / math.sqrt(2 * pulls)
+        arm.cached = _entropy(mean) if self.uses_kl else 1 / math.sqrt(2 * pulls)
 
+    @inner
     def plan(
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
@@ -86,17 +87,17 @@ class Lucb(NamedTuple):
                 size = _pull(queue, size, entrant, entrants, step, rng)
             return size
 
-        level = _level(self.uses_kl, entrants, step - 1, self.delta)
-        weakest, lower = _most_doubtful(arms, self.top, self.uses_kl, level, True, queue, 0, None)
-        rival, upper = _most_doubtful(arms, self.top, self.uses_kl, level, False, queue, 0, None)
+        rate = _exploration_rate(self.uses_kl, entrants, step - 1, self.delta)
+        weakest, lower = _critical_arm(arms, self.top, self.uses_kl, rate, True, queue, 0, None)
+        rival, upper = _critical_arm(arms, self.top, self.uses_kl, rate, False, queue, 0, None)
         if upper - lower < self.epsilon:
             return DONE
         for turn in range(max(2, courts - ready)):
             leads = turn % 2 == 1
             entrant = weakest if leads else rival
             if not _can_pull(entrant, queue, size, free):
-                entrant, _ = _most_doubtful(
-                    arms, self.top, self.uses_kl, level, leads, queue, size, free
+                entrant, _ = _critical_arm(
+                    arms, self.top, self.uses_kl, rate, leads, queue, size, free
                 )
             if entrant != _NOBODY:
                 size = _pull(queue, size, entrant, entrants, step, rng)
@@ -123,7 +124,7 @@ def _pull(
 
 @inner
 def _can_pull(entrant: int, queue: Records, size: int, free: Bools) -> bool:
-    """One pull at a time, so that an entrant's results arrive in the order they were drawn."""
+    """An entrant has one pull at a time, so that its results arrive in the order drawn."""
     can = free[entrant]
     for waiting in range(size):
         can &= queue[waiting].home != entrant
@@ -131,7 +132,7 @@ def _can_pull(entrant: int, queue: Records, size: int, free: Bools) -> bool:
 
 
 @inner
-def _level(uses_kl: bool, entrants: int, rounds: int, delta: float) -> float:
+def _exploration_rate(uses_kl: bool, entrants: int, rounds: int, delta: float) -> float:
     """The papers' exploration rate β. For LUCB, its square root."""
     if uses_kl:
         log_x = math.log(405.5 * entrants / delta) + 1.1 * math.log(rounds)
@@ -140,11 +141,11 @@ def _level(uses_kl: bool, entrants: int, rounds: int, delta: float) -> float:
 
 
 @inner
-def _most_doubtful(
+def _critical_arm(
     arms: Records,
     top: int,
     uses_kl: bool,
-    level: float,
+    rate: float,
     leads: bool,
     queue: Records,
     size: int,
@@ -164,15 +165,15 @@ def _most_doubtful(
         if arm.pulls == 0:
             bound = np.inf
         elif not uses_kl:
-            bound = mean + level * arm.shape
+            bound = mean + rate * arm.cached
         elif mean < highest and (
             highest >= 1
-            or -arm.shape - mean * log_high - (1 - mean) * log_rest >= level / arm.pulls
+            or -arm.cached - mean * log_high - (1 - mean) * log_rest >= rate / arm.pulls
         ):
-            # The highest so far is already outside this interval, so there is nothing to solve.
+            # This arm's bound is below the highest so far, so it need not be solved for.
             continue
         else:
-            bound = _kl_upper_bound(mean, arm.shape, level / arm.pulls)
+            bound = _kl_upper_bound(mean, arm.cached, rate / arm.pulls)
             if bound < 1:
                 log_high, log_rest = math.log(bound), math.log(1 - bound)
         if bound > highest:

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from sportsrank import progress
 from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.results.table import Table
 from sportsrank.tournament.rules import TournamentRules
 from sportsrank.tournament.simulated.instances import generated
 from sportsrank.tournament.simulated.simulation import (
     DEFAULT_RUNS,
-    Outcomes,
+    RunFigures,
     TournamentSimulator,
     mean_interval,
     rate_interval,
@@ -30,6 +31,7 @@ FIGURES = (
     "5-kl-lucb-by-epsilon",
     "6-mistakes-by-top",
 )
+_JOB = "Running the experiments"
 _POLICIES = ("lucb", "kl-lucb", "laps", "bayes")
 _TEAMS = (10, 20, 30, 40, 50)
 _CHECKPOINTS = (20, 40, 60, 80, 100, 140, 180, 220, 260, 300, 350, 400)
@@ -45,32 +47,35 @@ def experiments(
     *, runs: int = DEFAULT_RUNS, seed: Seed = DEFAULT_SEED, cores: int | None = None
 ) -> dict[str, Table]:
     """The data of each of the six figures, by the figure's name."""
-    lab = _Lab(TournamentSimulator(runs, seed, cores))
+    cached = _CachedRuns(TournamentSimulator(runs, seed, cores))
     figures = (
         _scores(runs, np.random.default_rng(seed)),
-        _matches_by_teams(lab),
-        _mistakes_by_matches(lab),
-        _matches_by_epsilon(lab, "lucb"),
-        _matches_by_epsilon(lab, "kl-lucb"),
-        _mistakes_by_top(lab),
+        _matches_by_teams(cached),
+        _mistakes_by_matches(cached),
+        _matches_by_epsilon(cached, "lucb"),
+        _matches_by_epsilon(cached, "kl-lucb"),
+        _mistakes_by_top(cached),
     )
     return {name: table_of(list(rows)) for name, rows in zip(FIGURES, figures, strict=True)}
 
 
-class _Lab:
+class _CachedRuns:
     """Runs each setting once, however many figures show it."""
 
     _SETTINGS = len(_POLICIES) * (len(_TEAMS) + 1 + len(_EPSILONS) - 1 + len(_TOPS))
 
     def __init__(self, simulator: TournamentSimulator) -> None:
         self._simulator = simulator
-        self._done: dict[tuple[int, TournamentRules], Outcomes] = {}
+        self._done: dict[tuple[int, TournamentRules], RunFigures] = {}
 
-    def run(self, teams: int, rules: TournamentRules, checkpoints: Sequence[int] = ()) -> Outcomes:
+    def run(
+        self, teams: int, rules: TournamentRules, checkpoints: Sequence[int] = ()
+    ) -> RunFigures:
         if (teams, rules) not in self._done:
-            job = ("Running the experiments", len(self._done), self._SETTINGS)
+            progress.report(_JOB, len(self._done), self._SETTINGS)
             make = generated("skill", teams, rules)
-            self._done[teams, rules] = self._simulator.run(rules, make, checkpoints, job)
+            self._done[teams, rules] = self._simulator.run(rules, make, checkpoints)
+            progress.report(_JOB, len(self._done), self._SETTINGS)
         return self._done[teams, rules]
 
 
@@ -82,10 +87,10 @@ def _scores(runs: int, rng: np.random.Generator) -> Iterator[Row]:
             yield {"instance": kind, "from": low, "to": high, "share": count / counts.sum()}
 
 
-def _matches_by_teams(lab: _Lab) -> Iterator[Row]:
+def _matches_by_teams(cached: _CachedRuns) -> Iterator[Row]:
     for policy in _POLICIES:
         for teams in _TEAMS:
-            played = lab.run(teams, TournamentRules.choose(teams, teams // 5, policy))
+            played = cached.run(teams, TournamentRules.choose(teams, teams // 5, policy))
             low, high = mean_interval(played.matches[:, -1])
             yield {
                 "policy": policy,
@@ -97,20 +102,19 @@ def _matches_by_teams(lab: _Lab) -> Iterator[Row]:
             }
 
 
-def _mistakes_by_matches(lab: _Lab) -> Iterator[Row]:
+def _mistakes_by_matches(cached: _CachedRuns) -> Iterator[Row]:
     for policy in _POLICIES:
         rules = TournamentRules.choose(20, 4, policy, budget=_CHECKPOINTS[-1])
-        played = lab.run(20, rules, _CHECKPOINTS[:-1])
+        played = cached.run(20, rules, _CHECKPOINTS[:-1])
         for column, matches in enumerate(_CHECKPOINTS):
             yield {"policy": policy, "matches": matches, **_mistakes(played, column)}
 
 
-def _matches_by_epsilon(lab: _Lab, published: str) -> Iterator[Row]:
+def _matches_by_epsilon(cached: _CachedRuns, published: str) -> Iterator[Row]:
     for epsilon in _EPSILONS:
         for policy in (published, "laps", "bayes"):
-            matches = lab.run(20, TournamentRules.choose(20, 4, policy, epsilon=epsilon)).matches[
-                :, -1
-            ]
+            rules = TournamentRules.choose(20, 4, policy, epsilon=epsilon)
+            matches = cached.run(20, rules).matches[:, -1]
             bins = np.floor(np.log10(matches) * _MATCH_BINS_PER_DECADE).astype(int)
             for step, count in enumerate(np.bincount(bins - bins.min()), bins.min()):
                 low, high = 10 ** (np.array([step, step + 1]) / _MATCH_BINS_PER_DECADE)
@@ -124,14 +128,14 @@ def _matches_by_epsilon(lab: _Lab, published: str) -> Iterator[Row]:
                 }
 
 
-def _mistakes_by_top(lab: _Lab) -> Iterator[Row]:
+def _mistakes_by_top(cached: _CachedRuns) -> Iterator[Row]:
     for policy in _POLICIES:
         for top in _TOPS:
-            played = lab.run(50, TournamentRules.choose(50, top, policy, budget=100))
+            played = cached.run(50, TournamentRules.choose(50, top, policy, budget=100))
             yield {"policy": policy, "top": top, **_mistakes(played, -1)}
 
 
-def _mistakes(played: Outcomes, column: int) -> Row:
+def _mistakes(played: RunFigures, column: int) -> Row:
     wrong = played.wrong[:, column]
     rate = float((wrong > 0).mean())
     low, high = rate_interval(rate, len(wrong))

@@ -14,7 +14,7 @@ from sportsrank.names import find_name, list_names, name_key
 from sportsrank.tournament.rules import TournamentRules
 
 INSTANCES = ("skill", "uniform", "hard")
-# Room for chances typed to two places, such as 0.33 and 0.66.
+# A pair's chances may miss a sum of 1 by this much, as 0.33 and 0.66 do.
 _ROUNDING = 0.0101
 # How far past epsilon the leaders of a hard instance are.
 _JUST_OVER = 1e-3
@@ -37,7 +37,7 @@ class Truth:
 
     @property
     def scores(self) -> Floats:
-        """Borda's: each entrant's share against a random other."""
+        """The Borda scores: each entrant's share against a random other."""
         scores: Floats = self.share.sum(axis=1) / (len(self.share) - 1)
         return scores
 
@@ -102,8 +102,8 @@ def checked_matrix(
 def matrix_from_cells(
     rows: Sequence[Sequence[str]], name: str, place: Callable[[int], str]
 ) -> Floats:
-    """From text with names in its first row and column. ``place`` says where a row is."""
-    # A title or a note has one cell. A spacer column has none.
+    """Read cells with names in the first row and column. ``place`` names a row in an error."""
+    # Skip rows with one cell, which are titles or notes, and columns that are empty.
     kept = [index for index, row in enumerate(rows) if sum(map(bool, row)) > 1]
     used = [any(cells) for cells in zip(*(rows[index] for index in kept), strict=True)]
     rows = [list(compress(rows[index], used)) for index in kept]

@@ -1,20 +1,15 @@
 """Plays tournaments whose truth is known, to see what each policy costs and how often it errs."""
 
 import math
-import os
-import threading
-import time
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sportsrank import progress
-from sportsrank.arrays import DEFAULT_SEED, Floats, Seed
+from sportsrank.arrays import DEFAULT_SEED, Floats, Ints, Seed
 from sportsrank.errors import UsageError
+from sportsrank.parallel import parallel_map, raise_if_stopped
 from sportsrank.results.table import Table
 from sportsrank.tournament.policies import engine
 from sportsrank.tournament.policies.base import StartingField
@@ -29,12 +24,14 @@ if TYPE_CHECKING:
 DEFAULT_RUNS = 1000
 _MOST_RUNS = 1_000_000
 _NO_LIMIT = 1 << 62
-# A compiled call cannot be interrupted, so each aims to last about this long.
-_CALL_SECONDS = 0.05
+_MOST_BATCHES = 200
+# A compiled call cannot be interrupted, so it plays only so many rounds. The work of a round grows
+# with the square of the number of entrants, or faster, so the limit is this divided by that square.
+_WORK_PER_CALL = 500_000
 _Z_95 = 1.959964
 
 
-class Outcomes(NamedTuple):
+class RunFigures(NamedTuple):
     """A row for each run. There is a column for each checkpoint, and a last one for the end."""
 
     matches: Floats
@@ -80,11 +77,10 @@ def simulate(
     ]
     generate = instances.generated(instance or "skill", entrants, contest[0], draws or 0)
     simulator = TournamentSimulator(runs, seed, cores)
-    rows = []
-    for done, rules in enumerate(contest):
-        job = ("Simulating", done, len(contest))
-        played = simulator.run(rules, lambda rng: truth or generate(rng), job=job)
-        rows.append(summarise(rules.policy, played))
+    rows = [
+        _summary(rules.policy, simulator.run(rules, lambda rng: truth or generate(rng)))
+        for rules in contest
+    ]
     return table_of(
         rows,
         title=f"The top {top} of {entrants}",
@@ -100,11 +96,12 @@ def simulate(
     )
 
 
-def table_of(rows: Sequence[Mapping[str, object]], **trimmings: Any) -> Table:
-    return Table({name: [row[name] for row in rows] for name in rows[0]}, **trimmings)
+def table_of(rows: Sequence[Mapping[str, object]], **options: Any) -> Table:
+    """A table from its rows."""
+    return Table({name: [row[name] for row in rows] for name in rows[0]}, **options)
 
 
-def summarise(policy: str, played: Outcomes) -> dict[str, object]:
+def _summary(policy: str, played: RunFigures) -> dict[str, object]:
     matches, rounds, wrong, regret = (column[:, -1] for column in played)
     row = {
         "policy": policy,
@@ -125,99 +122,58 @@ def summarise(policy: str, played: Outcomes) -> dict[str, object]:
 
 
 def mean_interval(values: Floats) -> tuple[float, float]:
-    """95%, for the mean of something that is never negative."""
+    """The 95% interval for the mean of something that is never negative."""
     if len(values) < 2:
         return math.nan, math.nan
-    mean, reach = float(values.mean()), _Z_95 * float(values.std(ddof=1)) / math.sqrt(len(values))
-    return max(mean - reach, 0), mean + reach
+    mean, margin = float(values.mean()), _Z_95 * float(values.std(ddof=1)) / math.sqrt(len(values))
+    return max(mean - margin, 0), mean + margin
 
 
 def rate_interval(rate: float, runs: int) -> tuple[float, float]:
     """Wilson's 95% interval, which has width even where the rate is 0."""
-    pull = _Z_95**2 / runs
-    reach = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
-    low, high = ((rate + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+    z2_per_run = _Z_95**2 / runs
+    margin = math.sqrt(z2_per_run * rate * (1 - rate) + z2_per_run**2 / 4)
+    low, high = ((rate + z2_per_run / 2 + side * margin) / (1 + z2_per_run) for side in (-1, 1))
     return min(max(low, 0), rate), max(min(high, 1), rate)
 
 
 class TournamentSimulator:
-    """Runs on threads. Each run has its own seed, so the number of threads changes nothing."""
+    """Plays runs on threads. Each has its own seed, so the number of threads changes nothing."""
 
     def __init__(self, runs: int, seed: Seed = DEFAULT_SEED, cores: int | None = None) -> None:
         check_count("runs", runs, 1, _MOST_RUNS)
-        self._runs = runs
+        if cores is not None:
+            check_count("cores", cores, 1, 1024)
+        self._batches = np.array_split(np.arange(runs), min(runs, _MOST_BATCHES))
         self._entropy = int(np.random.default_rng(seed).integers(1 << 63))
-        self._cores = _usable_cores() if cores is None else cores
-        check_count("cores", self._cores, 1, 1024)
+        self._cores = cores
 
     def run(
         self,
         rules: TournamentRules,
         make: Instance,
         checkpoints: Sequence[int] = (),
-        job: tuple[str, int, int] = ("Simulating", 0, 1),
-    ) -> Outcomes:
-        """Play every run, and also judge its leaders after each checkpoint's number of matches.
+    ) -> RunFigures:
+        """Play every run, and also judge its leaders after each checkpoint's number of matches."""
 
-        ``job`` is a name for the progress reports, with how many such calls are done and in all.
-        """
-        figures = np.full((self._runs, len(checkpoints) + 1, len(Outcomes._fields)), np.nan)
-        unclaimed, stop = iter(range(self._runs)), threading.Event()
+        def play(runs: Ints) -> Floats:
+            rngs = (np.random.default_rng([self._entropy, run]) for run in runs)
+            return np.array(
+                [_play(rules, make(rng).shuffled(rng), checkpoints, rng) for rng in rngs]
+            )
 
-        def work() -> None:
-            pace = _Pace(stop)
-            try:
-                for run in unclaimed:
-                    rng = np.random.default_rng([self._entropy, run])
-                    figures[run] = _play(rules, make(rng).shuffled(rng), checkpoints, rng, pace)
-            except BaseException:
-                stop.set()
-                raise
-
-        name, done, total = job
-        with ThreadPoolExecutor(self._cores) as pool:
-            workers = [pool.submit(work) for _ in range(min(self._cores, self._runs))]
-            try:
-                while wait(workers, timeout=0.1).not_done:
-                    progress.report(name, done + np.isfinite(figures[:, 0, 0]).mean(), total)
-            finally:
-                stop.set()
-        for worker in workers:
-            if not isinstance(worker.exception(), _StoppedError):
-                worker.result()
-        progress.report(name, done + 1, total)
-        return Outcomes(*np.moveaxis(figures, -1, 0))
-
-
-class _StoppedError(Exception):
-    """Another thread failed, or the user interrupted."""
-
-
-@dataclass
-class _Pace:
-    """How many rounds a thread plays in one compiled call."""
-
-    stop: threading.Event
-    rounds: int = 1
-
-    def adjust(self, rounds: int, seconds: float) -> None:
-        """Take note of a call that has just ended."""
-        if self.stop.is_set():
-            raise _StoppedError
-        if rounds:
-            self.rounds = min(int(rounds * _CALL_SECONDS / max(seconds, 1e-6)) + 1, 4 * self.rounds)
+        batches = parallel_map(play, self._batches, f"Simulating {rules.policy}", self._cores)
+        return RunFigures(*np.moveaxis(np.concatenate(list(batches)), -1, 0))
 
 
 def _play(
-    rules: TournamentRules,
-    truth: Truth,
-    checkpoints: Sequence[int],
-    rng: np.random.Generator,
-    pace: _Pace,
+    rules: TournamentRules, truth: Truth, checkpoints: Sequence[int], rng: np.random.Generator
 ) -> Sequence[tuple[float, ...]]:
+    """Play one run, and return its figures at each checkpoint and at the end."""
     entrants = len(truth.share)
     policy = start_policy(rules, StartingField.unknown(rng.random(entrants)))
-    queue, so_far = engine.new_queue(entrants), np.zeros(1, engine.PROGRESS)
+    queue, so_far = engine.new_queue(entrants), np.zeros(1, engine.COUNTERS)
+    play, rounds_per_call = engine.loops(type(policy)).play, _WORK_PER_CALL // entrants**2
     wins, draws = np.ascontiguousarray([truth.share - truth.draws / 2, truth.draws])
     courts, scores = rules.usable_courts(entrants), truth.scores
     best = np.sort(scores)[-rules.top :]
@@ -225,11 +181,10 @@ def _play(
     matches = rounds = 0
     for last_match in (*checkpoints, rules.budget or _NO_LIMIT):
         while not done and matches < last_match and rounds < last_round:
-            before, start = rounds, time.perf_counter()
-            until = (last_match, min(rounds + pace.rounds, last_round))
-            done = engine.play(policy, wins, draws, queue, so_far, courts, until, rng)
+            raise_if_stopped()
+            until = (last_match, min(rounds + rounds_per_call, last_round))
+            done = play(policy, wins, draws, queue, so_far, courts, until, rng)
             matches, rounds, _ = so_far[0].item()
-            pace.adjust(rounds - before, time.perf_counter() - start)
         picked = np.sort(scores[policy.standing()[: rules.top]])
         wrong = np.count_nonzero(picked < best[0] - rules.epsilon - 1e-12) / rules.top
         figures.append((matches, rounds, wrong, (best - picked).sum() / rules.top))
@@ -243,13 +198,7 @@ def _given_truth(
         return Truth.of(instances.checked_matrix(matrix), draws or 0)
     if league is None:
         return None
-    from sportsrank.tournament.league import league_truth
+    from sportsrank.tournament.league_ratings import league_truth
 
     truth = league_truth(league)
     return truth if draws is None else Truth.of(truth.share, draws)
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -1,4 +1,4 @@
-"""What an organiser is told. Nothing here sounds like a guarantee unless it is one."""
+"""What an organiser is told. No sentence may suggest a guarantee that has not been earned."""
 
 from sportsrank.names import list_names
 from sportsrank.tournament.event.ledger import Ledger
@@ -30,7 +30,7 @@ def outlook(ledger: Ledger) -> str:
     most = rules.most_matches(count)
     if not rules.stops_when_sure:
         limit = f"It plays at most {most:,} match{'es' * (most > 1)}. " if most else ""
-        least = rules.minimum(count) * (rules.policy == "bayes")
+        least = rules.minimum(count)
         owed = f"Everyone who turns up gets at least {least}. " if least else ""
         return f"{limit}{owed}The picks will have no guarantee."
     least, level = rules.likely_cost(count)
@@ -64,12 +64,13 @@ def picks(
 
 def untested(ledger: Ledger, played_by_picks: dict[str, int]) -> list[str]:
     """A warning about picks who were mostly absent, and so owe their place to the prior."""
-    least = ledger.rules.minimum(ledger.count) * (ledger.rules.policy == "bayes")
+    least = ledger.rules.minimum(ledger.count)
     short = [f"{name} ({played})" for name, played in played_by_picks.items() if played < least]
     return [f"Picked on fewer than {least} matches: {list_names(short)}."] if short else []
 
 
 def assurance(ledger: Ledger, finished: bool, guaranteed: bool) -> str:
+    """What is guaranteed of the picks, or why nothing is."""
     rules = ledger.rules
     if guaranteed:
         return f"Guaranteed: {_promise(rules)}."
@@ -89,30 +90,18 @@ def _promise(rules: TournamentRules) -> str:
     )
 
 
-def notes(rules: TournamentRules) -> tuple[str, ...]:
+def column_notes(rules: TournamentRules, p_top: str = "p_top") -> tuple[str, ...]:
+    """What the status's columns mean. ``p_top`` is how to refer to the column of that name."""
     meaning = (
         "Score is the estimated chance of beating a random entrant, with a 90% range from low to "
-        f"high. p_top is the chance of being one of the best {rules.top}."
+        f"high. {p_top} is the chance of being one of the best {rules.top}."
     )
     order = _ORDERS.get(rules.policy)
     return (meaning, f"Rank goes by {order}.") if order else (meaning,)
 
 
-def choice(ledger: Ledger) -> str:
-    """For someone who has not said how long a tournament is to last."""
-    count, (least, _) = ledger.count, ledger.rules.likely_cost(ledger.count)
-    guarantee = (
-        f"or a guarantee, such as --epsilon 0.1 --delta 0.1, which takes about {least:,} or more"
-        if ledger.rules.gives_guarantee
-        else "or say how sure bayes must be, such as --epsilon 0.1 --delta 0.1"
-    )
-    return (
-        f"Choose a budget, with --budget MATCHES or --rounds N (a round robin would take "
-        f"{count * (count - 1) // 2:,} matches), {guarantee}."
-    )
-
-
 def seeding(ledger: Ledger, league: str) -> str:
+    """What a new tournament takes from its league."""
     unrated = [entry.name for entry in ledger.entries if entry.rating is None]
     if len(unrated) == ledger.count:
         return f"Results will be stored in {league}, which has too few of theirs to start from."
@@ -121,26 +110,30 @@ def seeding(ledger: Ledger, league: str) -> str:
 
 
 def last_result(ledger: Ledger) -> str:
-    line, rules = ledger.results[-1], ledger.rules
-    home, away = ledger.entries[line.home].name, ledger.entries[line.away].name
+    match, rules = ledger.results[-1], ledger.rules
+    home, away = ledger.entries[match.home].name, ledger.entries[match.away].name
     result = {1: f"{home} beat {away}", 0.5: f"{home} and {away} drew", 0: f"{away} beat {home}"}
-    text = f"Match {line.number}: {result[line.outcome or 0]}."
-    if line.round is None and rules.gives_guarantee:
+    text = f"Match {match.number}: {result[match.outcome or 0]}."
+    if match.round is None and rules.gives_guarantee:
         text += " It was not scheduled, so it does not count towards the guarantee."
-    elif line.round is None and rules.policy == "knockout":
+    elif match.round is None and rules.policy == "knockout":
         text += " It was not scheduled, so it knocks nobody out."
-    waiting = list_names([str(other.number) for other in ledger.open])
+    waiting = list_names([str(number) for number in ledger.open_numbers])
     return f"{text} {f'Still open: {waiting}.' if waiting else 'No match is open.'}"
 
 
-def about_round(ledger: Ledger, finished: bool, repeated: bool, called_off: list[int]) -> list[str]:
+def called_off(ledger: Ledger, open_before: list[int]) -> str:
+    """Which of the matches that were open before a change no longer are. Empty if they all are."""
+    gone = [str(number) for number in open_before if number not in ledger.open_numbers]
+    return f"Called off: match {list_names(gone)}." if gone else ""
+
+
+def about_round(ledger: Ledger, finished: bool, open_before: list[int]) -> tuple[str, ...]:
     if finished:
-        return ["The tournament is finished: `status` shows the picks."]
-    remarks = []
-    if called_off:
-        remarks.append(f"Called off: match {list_names([str(match) for match in called_off])}.")
+        return ("The tournament is finished: `status` shows the picks.",)
+    remarks = [called_off(ledger, open_before)]
     if not ledger.open:
         remarks.append("Every match that can be played next needs someone who is absent.")
-    elif repeated:
+    elif ledger.open_numbers == open_before:
         remarks.append("The next round is drawn once these have results.")
-    return remarks
+    return tuple(filter(None, remarks))

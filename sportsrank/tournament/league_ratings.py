@@ -14,8 +14,8 @@ from sportsrank.results.history import History
 from sportsrank.tournament.rules import MOST_ENTRANTS, check_count
 from sportsrank.tournament.simulated.instances import Truth
 
-# In log-odds: how far form on the day strays from a rating, however well that is known.
-_FORM = 0.3
+# The standard deviation, in log-odds, of form on the day about an entrant's true rating.
+_FORM_SD = 0.3
 
 
 def past_ratings(history: History, teams: Mapping[str, str]) -> dict[str, tuple[float, float]]:
@@ -25,7 +25,7 @@ def past_ratings(history: History, teams: Mapping[str, str]) -> dict[str, tuple[
     if len(known) < 2:
         return {}
     ratings = _latest(Ranker(history), np.array([history.teams.index(team) for team, _ in known]))
-    errors = np.hypot(next(ratings.standard_errors()), _FORM)
+    errors = np.hypot(next(ratings.standard_errors()), _FORM_SD)
     return {
         entrant: (float(rating), float(error))
         for (_, entrant), rating, error in zip(known, ratings.centred(0), errors, strict=True)

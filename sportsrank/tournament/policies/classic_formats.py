@@ -10,16 +10,13 @@ from sportsrank.tournament.policies.base import (
     DONE,
     Records,
     StartingField,
-    copy_into,
     enqueue,
     enqueue_either_way,
-    sort_by,
-    with_compiled_methods,
+    inner,
 )
 from sportsrank.tournament.rules import TournamentRules
 
 
-@with_compiled_methods
 class Crosstable(NamedTuple):
     """Results between those who are still entered."""
 
@@ -38,17 +35,18 @@ class Crosstable(NamedTuple):
         (met, net_against), (played, net) = np.zeros((2, count, count)), np.zeros((2, count))
         return cls(field.entered, field.lot, met, net_against, played, net)
 
-    def observe(self, match: Records) -> None:
-        if self.entered[match.home] and self.entered[match.away]:
-            net = 2 * match.outcome - 1
-            for side, other, won in ((match.home, match.away, net), (match.away, match.home, -net)):
-                self.met[side, other] += 1
-                self.net_against[side, other] += won
-                self.played[side] += 1
-                self.net[side] += won
+
+@inner
+def _add_result(table: Crosstable, match: Records) -> None:
+    if table.entered[match.home] and table.entered[match.away]:
+        net = 2 * match.outcome - 1
+        for side, other, won in ((match.home, match.away, net), (match.away, match.home, -net)):
+            table.met[side, other] += 1
+            table.net_against[side, other] += won
+            table.played[side] += 1
+            table.net[side] += won
 
 
-@with_compiled_methods
 class RoundRobin(NamedTuple):
     """Everyone meets everyone once, or as often as it takes to fill the budget."""
 
@@ -57,27 +55,24 @@ class RoundRobin(NamedTuple):
     cycles: int
     cursor: Ints
     """How far down the fixtures, repeated for each cycle, every match has been played."""
-    waiting: Bools
 
     @classmethod
     def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         by_lot = np.argsort(field.lot)
         fixtures = by_lot[field.entered[by_lot]][_circle(field.count)]
         cycles = math.ceil((rules.most_matches(field.count) or 1) / len(fixtures))
-        return cls(
-            Crosstable.start(field), fixtures, cycles, np.zeros(1, np.int64), field.entered.copy()
-        )
+        return cls(Crosstable.start(field), fixtures, cycles, np.zeros(1, np.int64))
 
+    @inner
     def observe(self, match: Records) -> None:
-        self.table.observe(match)
+        _add_result(self.table, match)
 
+    @inner
     def plan(
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
-        length, waiting, first = len(self.fixtures), copy_into(self.waiting, free), size
-        position, end, spare = self.cursor[0], self.cycles * length, 0
-        for is_free in free:
-            spare += is_free
+        length, waiting, first = len(self.fixtures), free.copy(), size
+        position, end, spare = self.cursor[0], self.cycles * length, free.sum()
         while position < end and size - first < courts:
             cycle, row = divmod(position, length)
             home, away = self.fixtures[row, cycle % 2], self.fixtures[row, 1 - cycle % 2]
@@ -98,47 +93,41 @@ class RoundRobin(NamedTuple):
         return np.lexsort((table.lot, -head_to_head, -table.net))
 
 
-@with_compiled_methods
 class Swiss(NamedTuple):
-    """Those on like points meet, but not twice: for log2(n) rounds, or to fill the budget."""
+    """Pairs those on like points who have not met. It lasts log2(n) rounds, or fills the budget."""
 
     table: Crosstable
     rounds: int
-    order: Ints
-    turn: Floats
-    waiting: Bools
 
     @classmethod
     def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         rounds = rules.most_matches(field.count) or math.ceil(math.log2(field.count))
-        scratch = np.zeros(len(field)), field.entered.copy()
-        return cls(Crosstable.start(field), rounds, np.argsort(field.lot), *scratch)
+        return cls(Crosstable.start(field), rounds)
 
+    @inner
     def observe(self, match: Records) -> None:
-        self.table.observe(match)
+        _add_result(self.table, match)
 
+    @inner
     def plan(
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
-        table, count, first, due = self.table, len(free), size, 0
-        turn, waiting = self.turn, copy_into(self.waiting, free)
-        for entrant in range(count):
-            played = table.played[entrant]
-            turn[entrant] = played - (table.net[entrant] + table.lot[entrant]) / (2 * played + 3)
-            waiting[entrant] &= played < self.rounds
-            due += table.entered[entrant] and played < self.rounds
-        if due < 2:
+        table, first = self.table, size
+        is_due = table.entered & (table.played < self.rounds)
+        if is_due.sum() < 2:
             return DONE
-        sort_by(turn, self.order)
-        for one in self.order:
+        # Those who have played least are paired first, and among them the highest placed.
+        turn = table.played - (table.net + table.lot) / (2 * table.played + 3)
+        order, waiting = np.argsort(turn), free & is_due
+        for one in order:
             if not waiting[one] or size - first == courts:
                 continue
             waiting[one], best, opponent = False, (np.inf, 0.0, 0.0), one
-            for other in self.order:
+            for other in order:
                 gap = abs(table.net[one] - table.net[other])
-                unfitness = (table.met[one, other], table.played[other], gap)
-                if waiting[other] and unfitness < best:
-                    best, opponent = unfitness, other
+                cost = (table.met[one, other], table.played[other], gap)
+                if waiting[other] and cost < best:
+                    best, opponent = cost, other
             if opponent != one:
                 waiting[opponent] = False
                 size = enqueue_either_way(queue, size, one, opponent, 1, rng)
@@ -150,7 +139,6 @@ class Swiss(NamedTuple):
         return np.lexsort((table.lot, -table.met @ table.net, -table.net))
 
 
-@with_compiled_methods
 class Knockout(NamedTuple):
     """One loss and out, until ``top`` are left. A drawn match is played again."""
 
@@ -159,15 +147,13 @@ class Knockout(NamedTuple):
     stage: Ints
     seeds: Ints
     """From the best seed to the worst: by rating where there is one, and else by lot."""
-    playing: Ints
 
     @classmethod
     def start(cls, rules: TournamentRules, field: StartingField) -> Self:
         seeds = np.lexsort((field.lot, -field.rating))
-        return cls(
-            rules.top, field.entered.copy(), np.zeros(len(field), np.int64), seeds, seeds.copy()
-        )
+        return cls(rules.top, field.entered.copy(), np.zeros(len(field), np.int64), seeds)
 
+    @inner
     def observe(self, match: Records) -> None:
         if match.step > 0 and match.outcome != 0.5:
             stage = max(self.stage[match.home], self.stage[match.away])
@@ -175,27 +161,22 @@ class Knockout(NamedTuple):
             self.stage[match.away] = stage + 1 - int(match.outcome)
             self.alive[match.away if match.outcome else match.home] = False
 
+    @inner
     def plan(
         self, queue: Records, size: int, free: Bools, courts: int, rng: np.random.Generator
     ) -> int:
-        surplus = -self.top
-        for alive in self.alive:
-            surplus += alive
+        surplus = self.alive.sum() - self.top
         if surplus <= 0:
             return DONE
         # The earliest stage is played out first. One left over has a bye into the next.
-        stage = count = 0
-        while count < 2:
-            count = 0
-            for entrant in self.seeds:
-                if self.alive[entrant] and self.stage[entrant] <= stage:
-                    self.playing[count] = entrant
-                    count += 1
+        stage, playing = 0, self.seeds[:0]
+        while len(playing) < 2:
+            playing = self.seeds[(self.alive & (self.stage <= stage))[self.seeds]]
             stage += 1
         # Any byes go to the best seeds, and the best of the rest meets the worst.
-        matches, first = min(count // 2, surplus), size
+        matches, first = min(len(playing) // 2, surplus), size
         for match in range(matches):
-            home, away = self.playing[count - 2 * matches + match], self.playing[count - 1 - match]
+            home, away = playing[match - 2 * matches], playing[-1 - match]
             if free[home] and free[away] and size - first < courts:
                 size = enqueue(queue, size, home, away, 1)
         return size
