@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, event
 
 from sportsrank.errors import SportsrankError
+from sportsrank.storage.commits import commits
 
 WAIT_SECONDS = 120
 """How long a writer waits for another to finish."""
@@ -18,8 +19,13 @@ class Backend(ABC):
     name: str
     """The database as messages call it. It never holds a password."""
 
+    def connect(self, *, create: bool) -> Connection:
+        connection = self._connect(create)
+        event.listen(connection, "commit", lambda _: commits.begin())
+        return connection
+
     @abstractmethod
-    def connect(self, *, create: bool) -> Connection: ...
+    def _connect(self, create: bool) -> Connection: ...
 
     @abstractmethod
     def begin(self, connection: Connection, *, writing: bool) -> None:
@@ -44,13 +50,14 @@ class Backend(ABC):
         """A driver's error in the user's terms."""
 
     def enforce_keys(self, connection: Connection, enforced: bool) -> None:  # noqa: B027
-        """Called between transactions, around an upgrade."""
+        """Switch foreign keys off for an upgrade, or on again. No transaction is open."""
 
     def check_keys(self, connection: Connection) -> None:  # noqa: B027
-        """Called before an upgrade is committed."""
+        """Refuse to commit an upgrade that broke a foreign key."""
 
     def close(self, connection: Connection, *, stored: bool) -> None:
-        """Called once the transaction has ended. ``stored`` if it committed as the writer."""
+        """Disconnect after the transaction. ``stored`` says whether it committed as the writer."""
+        commits.end(stored)
         connection.close()
 
     def missing(self) -> SportsrankError:

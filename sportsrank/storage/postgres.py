@@ -24,7 +24,7 @@ class Postgres(Backend):
             query={"connect_timeout": _CONNECT_SECONDS, "client_encoding": "utf8", **url.query},
         )
 
-    def connect(self, *, create: bool) -> Connection:
+    def _connect(self, create: bool) -> Connection:
         try:
             engine = create_engine(self._url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
         except ImportError:

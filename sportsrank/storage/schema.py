@@ -13,12 +13,12 @@ MIGRATIONS = Path(str(files("sportsrank.migrations")))
 
 
 def revisions() -> list[str]:
-    """Oldest first. Read from file names, since importing Alembic would slow every command."""
+    """The revisions, oldest first. Reading file names spares every command importing Alembic."""
     return sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*_*.py"))
 
 
 def revision_of(backend: Backend, connection: Connection) -> str | None:
-    """None for an empty database. One that this version cannot work with is refused."""
+    """The database's revision, or None if it is empty. A foreign or newer one is refused."""
     tables = backend.tables(connection)
     if not tables:
         return None

@@ -12,10 +12,12 @@ from sqlalchemy import Connection, NullPool, create_engine
 
 from sportsrank.errors import SportsrankError
 from sportsrank.storage.backend import WAIT_SECONDS, Backend
+from sportsrank.storage.schema import VERSION_TABLE
 
-# In the file's header, so that another program's database is known without reading its tables.
+# This number in a file's header marks the database as ours, even before it has any tables.
 _APPLICATION_ID = int.from_bytes(b"SpRk")
-# Most is never used. With less, a large load writes the same index pages again and again.
+# SQLite takes this memory only as it needs it. With a smaller cache, a large load writes the same
+# index pages again and again.
 _CACHE_KIB = 400_000
 _ROWS_IN_A_STATEMENT = 1_000
 _ROWS_WORTH_REINDEXING = 10_000
@@ -28,13 +30,13 @@ class SQLite(Backend):
     def __init__(self, path: str) -> None:
         self.name = path
         self._in_memory = path == _MEMORY
-        self._path = Path(path).expanduser().resolve()
+        self.path = Path(path).expanduser().resolve()
         self._made_here = False
         self._frozen_at: int | None = None
 
-    def connect(self, *, create: bool) -> Connection:
+    def _connect(self, create: bool) -> Connection:
         if not self._in_memory:
-            self._look(create)
+            self._check_file(create)
         return create_engine("sqlite://", creator=self._open, poolclass=NullPool).connect()
 
     def begin(self, connection: Connection, *, writing: bool) -> None:
@@ -42,9 +44,9 @@ class SQLite(Backend):
             raise self._read_only()
         driver = _driver(connection)
         driver.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-        if writing and not self.tables(connection):
-            if not (self._in_memory or self._path.exists()):
-                # Whoever made the file failed, and removed it while this writer waited.
+        if writing and _application_id(driver) != _APPLICATION_ID:
+            if not (self._in_memory or self.path.exists()):
+                # The command that made the file failed, and removed it while this one waited.
                 raise self.busy()
             driver.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
 
@@ -84,7 +86,7 @@ class SQLite(Backend):
             raise SportsrankError(f"A row of {broken[0]} refers to nothing in {broken[2]}")
 
     def close(self, connection: Connection, *, stored: bool) -> None:
-        # Either is skipped if another command has the file just now, and left to that one.
+        # If another command has the file open, this tidying is left to that command.
         with suppress(sqlite3.Error, OSError):
             if not (connection.invalidated or self._in_memory):
                 driver = _driver(connection)
@@ -93,7 +95,7 @@ class SQLite(Backend):
                     driver.execute("PRAGMA journal_mode = WAL")
                 elif self._made_here:
                     self._remove_if_empty(connection)
-        connection.close()
+        super().close(connection, stored=stored)
         if self._frozen_at not in (None, self._changed_at()):
             raise SportsrankError(f"{self.name} changed while it was being read. Try again.")
 
@@ -104,7 +106,7 @@ class SQLite(Backend):
         if code == sqlite3.SQLITE_NOTADB:
             return self.foreign()
         if code == sqlite3.SQLITE_READONLY:
-            return self._read_only() if self._path.exists() else self.busy()
+            return self._read_only() if self.path.exists() else self.busy()
         cause = {
             sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again.",
             sqlite3.SQLITE_IOERR: "The disk refused, perhaps because it is full.",
@@ -113,9 +115,9 @@ class SQLite(Backend):
         }.get(code, f"SQLite said: {error}.")
         return SportsrankError(f"Could not use {self.name}, and nothing was changed. {cause}")
 
-    def _look(self, create: bool) -> None:
+    def _check_file(self, create: bool) -> None:
         """Refuse what is not ours before SQLite has any chance to write to it."""
-        path = self._path
+        path = self.path
         if not path.exists():
             if not create:
                 raise self.missing()
@@ -131,24 +133,30 @@ class SQLite(Backend):
 
     def _is_ours(self) -> bool:
         unfinished = self._beside("-journal").exists()
-        with closing(sqlite3.connect(f"{self._path.as_uri()}?immutable=1", uri=True)) as peek:
+        with closing(sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True)) as peek:
             try:
-                # This takes no lock, so let the header count pages that are still being written.
+                # This connection takes no lock, so the header may count pages that a writer has
+                # yet to add. The pragma stops SQLite from calling that damage.
                 peek.execute("PRAGMA writable_schema = ON")
-                return bool(peek.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID)
+                mark = _application_id(peek)
             except sqlite3.DatabaseError:
-                # A first load writes its header last.
+                # A first load writes the header last, so an unfinished one has only its journal.
                 if unfinished:
                     return True
                 raise
+            if mark:
+                return mark == _APPLICATION_ID
+            # An SQL dump leaves out the header, so a restored database is known by its tables.
+            listing = "SELECT 1 FROM sqlite_master WHERE name = ?"
+            return peek.execute(listing, (VERSION_TABLE,)).fetchone() is not None
 
     def _open(self) -> sqlite3.Connection:
-        address = f"{self._path.as_uri()}?mode={'rwc' if self._made_here else 'rw'}"
+        address = f"{self.path.as_uri()}?mode={'rwc' if self._made_here else 'rw'}"
         if self._in_memory:
             address = _MEMORY
         elif not self._is_writable() and not self._beside("-wal").exists():
             # Write-ahead mode needs to make files beside the database, even to read it.
-            address, self._frozen_at = f"{self._path.as_uri()}?immutable=1", self._changed_at()
+            address, self._frozen_at = f"{self.path.as_uri()}?immutable=1", self._changed_at()
         driver = sqlite3.connect(address, uri=True, timeout=WAIT_SECONDS, isolation_level=None)
         driver.execute("PRAGMA foreign_keys = ON")
         driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
@@ -157,29 +165,34 @@ class SQLite(Backend):
     def _remove_if_empty(self, connection: Connection) -> None:
         if self.tables(connection):
             return
-        # Under the writers' lock, and with no journal that could be mistaken for a successor's.
+        # Holding the write lock keeps others from storing meanwhile. The journal stays in memory,
+        # since one on disk could be mistaken for that of a new database with the same name.
         driver = _driver(connection)
         driver.execute("PRAGMA journal_mode = MEMORY")
         driver.execute("BEGIN IMMEDIATE")
         if not self.tables(connection):
             if os.name == "nt":
                 driver.close()
-            self._path.unlink()
+            self.path.unlink()
 
     def _is_writable(self) -> bool:
-        places = (self._path, self._path.parent)
+        places = (self.path, self.path.parent)
         return self._in_memory or all(os.access(p, os.W_OK) for p in places if p.exists())
 
     def _changed_at(self) -> int | None:
-        return self._path.stat().st_mtime_ns if self._path.exists() else None
+        return self.path.stat().st_mtime_ns if self.path.exists() else None
 
     def _beside(self, ending: str) -> Path:
-        return self._path.with_name(self._path.name + ending)
+        return self.path.with_name(self.path.name + ending)
 
     def _read_only(self) -> SportsrankError:
         return SportsrankError(
             f"Cannot write to {self.name}: it or its folder is read-only. Work on a copy elsewhere."
         )
+
+
+def _application_id(driver: sqlite3.Connection) -> int:
+    return int(driver.execute("PRAGMA application_id").fetchone()[0])
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:
