@@ -7,12 +7,17 @@ import os
 import re
 import sys
 import zlib
+from http.client import HTTPException, InvalidURL
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
+from urllib.error import HTTPError
+from urllib.parse import quote, unquote, urlsplit
+from urllib.request import BaseHandler, Request, build_opener
 
 from sportsrank import __version__
 from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.importing import limits
+from sportsrank.passwords import is_mistyped_url
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,9 +25,9 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame"
 
 # One slash is enough, because Path() turns two into one.
-_URL = re.compile(
-    r"([a-z][a-z0-9+]+):/{1,2}([^/]*:(?!\d+/).*@|[^/?#]*@)?(.*)", re.IGNORECASE | re.DOTALL
-)
+_URL = re.compile(r"([a-z][a-z0-9+]+):/+(.*)", re.IGNORECASE | re.DOTALL)
+_PLAIN_HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost|\[[\w:.]+\])(:\d+)?([/?#]|$)")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
 _GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 22
 
@@ -40,8 +45,20 @@ def source_name(source: Source) -> str:
         return str(getattr(source, "name", "stream"))
     text = os.fspath(source)
     if url := _URL.fullmatch(text):
-        return f"{url[1]}://{re.split('[?#]', url[3])[0]}"
+        return f"{url[1]}://{_without_secrets(url[2])}"
+    if is_mistyped_url(text):
+        return "a mistyped URL"
     return "standard input" if text == "-" else text
+
+
+def _without_secrets(address: str) -> str:
+    """The host and path of an address that has lost its scheme."""
+    address = re.split(r"[?&;]\w+=(?![^@]*@[^/]*/)", address)[0]
+    if not _PLAIN_HOST.match(address):
+        # A password may hold any character, so the login is everything up to the last @.
+        address = address.rpartition("@")[2]
+    # If the @ was left out, the password stands where a port would.
+    return re.sub(r"^[^/\[]*:(?!\d+(/|$)).*", "…", re.split("[?#]", address)[0])
 
 
 def read_bytes(source: Source) -> bytes:
@@ -70,6 +87,11 @@ def _fetch(source: Any, name: str) -> bytes:
             return _drain(getattr(sys.stdin, "buffer", sys.stdin), name, limits.FILE_BYTES, "bytes")
         if _URL.fullmatch(text):
             return _download(text, name)
+        if is_mistyped_url(text):
+            raise SportsrankError(
+                "No file has that name, which looks like a mistyped URL. "
+                "Write a URL like https://user:password@host/results.csv."
+            )
         limits.check_limit(name, Path(text).stat().st_size, limits.FILE_BYTES, "bytes")
         with Path(text).open("rb") as file:
             return _drain(file, name, limits.FILE_BYTES, "bytes")
@@ -89,14 +111,36 @@ def _drain(stream: Any, name: str, most: int, unit: str) -> bytes:
     return data.getvalue()
 
 
-def _download(address: str, name: str) -> bytes:
-    from http.client import HTTPException, InvalidURL
-    from urllib.error import HTTPError
-    from urllib.parse import quote, unquote, urlsplit
-    from urllib.request import Request, urlopen
+class _Login(BaseHandler):
+    """Adds a login to each request for its own server, and to no other that a redirect names.
 
+    The password managers of urllib will not do: they send the login of https://host to http://host.
+    """
+
+    def __init__(self, login: str, address: str) -> None:
+        self._header = f"Basic {base64.b64encode(unquote(login).encode()).decode()}"
+        self._origin = _origin(address)
+
+    def http_request(self, request: Request) -> Request:
+        origin = _origin(request.full_url)
+        host = origin[1]
+        if (self._origin, origin) == (("http", host, 80), ("https", host, 443)):
+            self._origin = origin
+        if origin == self._origin:
+            request.add_unredirected_header("Authorization", self._header)
+        return request
+
+    https_request = http_request
+
+
+def _origin(address: str) -> tuple[str, str | None, int]:
+    url = urlsplit(address)
+    return url.scheme, url.hostname, url.port or _DEFAULT_PORTS[url.scheme]
+
+
+def _download(address: str, name: str) -> bytes:
     scheme, _, rest = address.partition(":")
-    if scheme.lower() not in ("http", "https"):
+    if scheme.lower() not in _DEFAULT_PORTS:
         raise SportsrankError(f"Cannot download {name}: only http and https addresses are read.")
     try:
         url = urlsplit(f"{scheme}://{rest.lstrip('/')}")
@@ -104,11 +148,8 @@ def _download(address: str, name: str) -> bytes:
         path = quote(url.path, safe="%/:=@+,;~")
         request = Request(url._replace(netloc=host, path=path).geturl())
         request.add_header("User-Agent", f"sportsrank/{__version__}")
-        if login:
-            # Unredirected, so that the password is never passed on to another host.
-            token = base64.b64encode(unquote(login).encode()).decode()
-            request.add_unredirected_header("Authorization", f"Basic {token}")
-        with urlopen(request, timeout=limits.DOWNLOAD_SILENCE_SECONDS) as response:
+        opener = build_opener(_Login(login, request.full_url)) if login else build_opener()
+        with opener.open(request, timeout=limits.DOWNLOAD_SILENCE_SECONDS) as response:
             promised = getattr(response, "length", None) or 0
             limits.check_limit(name, promised, limits.FILE_BYTES, "bytes")
             data = _drain(response, name, limits.FILE_BYTES, "bytes")
