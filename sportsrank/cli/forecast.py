@@ -8,7 +8,7 @@ import click
 
 from sportsrank.cli import options
 from sportsrank.cli.database import open_store, read_history
-from sportsrank.cli.output import note, prints_table
+from sportsrank.cli.output import TABLE_FILE, note, prints_table, save_table
 
 if TYPE_CHECKING:
     from sportsrank.ranking.ranker import Ranker
@@ -107,9 +107,9 @@ def odds(league: str | None, model: str | None, positions: bool, **asked: Any) -
 )
 @click.option(
     "--predictions",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=TABLE_FILE,
     metavar="FILE",
-    help="Also save every forecast in this CSV file.",
+    help="Also save every forecast in this .csv, .json or .xlsx file.",
 )
 @options.league
 @prints_table
@@ -125,16 +125,13 @@ def backtest(league: str | None, show: str, predictions: Path | None, **asked: A
     """
     from sportsrank.forecasting.evaluation.backtest import backtest
     from sportsrank.forecasting.presentation import OUTCOMES
-    from sportsrank.results.export import write_csv
     from sportsrank.results.table import Table
 
     found = backtest(_ranker(league), **asked)
     if predictions is not None:
         kept = ("model", "date", "home", "away", *OUTCOMES)
         forecasts = Table({name: found.predictions.columns[name] for name in kept})
-        with predictions.open("w", encoding="utf-8", newline="") as stream:
-            write_csv(forecasts, stream)
-        note(f"Wrote {len(forecasts):,} forecasts to {predictions}.")
+        save_table(forecasts, predictions, "forecasts")
     return {"calibration": found.calibration, "differences": found.differences}.get(show, found)
 
 

@@ -14,6 +14,7 @@ from sportsrank.cli import (
     config,
     demo,
     forecast,
+    interrupts,
     league,
     listings,
     load,
@@ -27,6 +28,8 @@ from sportsrank.cli import (
 )
 from sportsrank.cli.progress_bar import ProgressBar
 from sportsrank.errors import SportsrankError, UsageError
+from sportsrank.passwords import hide_passwords
+from sportsrank.storage.commits import commits
 
 _SECTIONS: dict[str, list[click.Command]] = {
     "Start": [demo.demo, load.load],
@@ -49,7 +52,6 @@ _SECTIONS: dict[str, list[click.Command]] = {
     ],
     "Change what is stored": [match.match, team.team, season.season, league.league, config.config],
 }
-_INTERRUPTED = 130
 
 
 class _Sportsrank(click.Group):
@@ -59,21 +61,28 @@ class _Sportsrank(click.Group):
                 formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(66)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
+        commits.stored = False
         try:
             with ProgressBar():
                 return super().invoke(ctx)
+        except click.UsageError as error:
+            # Click quotes an argument that it did not expect, which may be a misplaced URL.
+            message = error.format_message()
+            if hide_passwords(message) == message:
+                raise
+            raise click.UsageError(hide_passwords(message), error.ctx) from None
         except UsageError as error:
             raise click.UsageError(str(error)) from None
         except SportsrankError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(commits.mention(str(error))) from None
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise
             place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}.") from None
+            cause = f"{place}{error.strerror or error}."
+            raise click.ClickException(commits.mention(cause)) from None
         except KeyboardInterrupt:
-            click.echo("\nStopped.", err=True)
-            ctx.exit(_INTERRUPTED)
+            interrupts.stop()
 
 
 @click.group(
@@ -102,8 +111,9 @@ def main(ctx: click.Context, db: str) -> None:
 
 
 def run() -> None:
-    """The process's entry point."""
-    # Imports make many objects and little garbage: looking for it costs a tenth of a short command.
+    """Run the command that the process was given."""
+    # Imports make many objects and little garbage. Collecting less often, and not at all at exit,
+    # saves about half a second in a command that loads numba.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -38,7 +38,7 @@ class ProgressBar:
 
     @classmethod
     def hide(cls) -> None:
-        """Clear the bar before printing or asking. It returns if a job then reports progress."""
+        """Clear the bar before printing or asking. It is drawn again at a job's next step."""
         if (bar := cls._running) and bar._painter:
             bar._hidden.set()
             bar._painter.join()

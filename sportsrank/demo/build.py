@@ -10,11 +10,10 @@ from sportsrank.errors import SportsrankError
 from sportsrank.importing.load import load
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.output.folder import check_free, write_files
-from sportsrank.reports.output.report import INDEX
+from sportsrank.reports.output.report import INDEX, csv_text
 from sportsrank.reports.season.site import report_season
 from sportsrank.reports.tournament.page import report_tournament
 from sportsrank.reports.weekly.files import report_weekly
-from sportsrank.results.export import save
 from sportsrank.storage.store import Store
 from sportsrank.tournament.live import load_tournament, save_tournament
 
@@ -58,7 +57,7 @@ def _staged(out: str | Path) -> Iterator[Path]:
 
 
 def _load_league(folder: Path) -> None:
-    save(league.simulate_results(), folder / RESULTS)
+    (folder / RESULTS).write_bytes(csv_text(league.simulate_results()).encode())
     with Store(folder / DATABASE) as store:
         load(store, folder / RESULTS, league=league.NAME, sport=league.SPORT)
         for key, value in league.SETTINGS.items():

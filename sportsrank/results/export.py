@@ -1,21 +1,29 @@
 """Tables as CSV, JSON and Excel workbooks, in which users' text stays text."""
 
 import csv
+import io
 import json
+import os
 import re
+import shutil
+import warnings
 from datetime import date
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from sportsrank.errors import SportsrankError, UsageError
+from sportsrank.own_files import OwnFiles
 
 if TYPE_CHECKING:
     from sportsrank.results.table import Table
 
-# A spreadsheet runs a CSV cell that begins like this, unless an apostrophe comes first. Counting
-# apostrophes in makes the guard reversible for a name that itself begins with one.
+# A spreadsheet runs a CSV cell that begins like this, unless an apostrophe comes first. Text that
+# already has apostrophes there gets one more, so that removing one always restores it.
 _FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 _WORKBOOK_ROWS = 1_048_575
+# Reports have a manifest of their own, so a table and a report never replace each other's files.
+_MANIFEST = ".sportsrank-tables"
 
 
 def guard_formula(text: str) -> str:
@@ -41,7 +49,7 @@ def write_json(table: "Table", stream: TextIO) -> None:
     stream.write("]\n")
 
 
-def write_workbook(table: "Table", path: Path) -> None:
+def _workbook(table: "Table") -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -60,20 +68,56 @@ def write_workbook(table: "Table", path: Path) -> None:
     sheet.append([cell(name) for name in table.columns])
     for row in table.rows():
         sheet.append([cell(value) for value in row])
-    workbook.save(path)
+    workbook.save(stream := io.BytesIO())
+    return stream.getvalue()
 
 
-def save(table: "Table", path: str | Path) -> None:
-    """Write the table in the format that the file's ending names."""
-    path = Path(path)
-    ending = path.suffix.lower()
-    if ending == ".xlsx":
-        write_workbook(table, path)
-    elif ending in (".csv", ".json"):
-        with path.open("w", encoding="utf-8", newline="") as stream:
-            (write_csv if ending == ".csv" else write_json)(table, stream)
-    else:
+def check_destination(path: Path, *, force: bool) -> None:
+    """Refuse a path where a table cannot be saved, or, unless forced, a file that is not ours."""
+    if path.suffix.lower() not in (".csv", ".json", ".xlsx"):
         raise UsageError(f"Cannot tell the format of {path}. End it with .csv, .json or .xlsx.")
+    own, name = _locate(path)
+    if not own.folder.is_dir():
+        raise SportsrankError(f"There is no folder {own.folder}. Make it first.")
+    if path.exists() and not path.is_file():
+        raise SportsrankError(f"{path} is not an ordinary file. Choose another name.")
+    if not all(os.access(place, os.W_OK) for place in (path, own.folder) if place.exists()):
+        raise SportsrankError(f"{path} or its folder is read-only. Choose another place.")
+    if not force and (objection := own.objection(name)):
+        raise SportsrankError(f"{objection}. Choose another name, or replace it with --force.")
+
+
+def save(table: "Table", path: str | Path, *, force: bool = False, back_up: bool = False) -> None:
+    """Write the table whole or not at all, in the format that the file's ending names.
+
+    A file that is not ours is replaced with ``force``, copied first with ``back_up``, and
+    otherwise refused.
+    """
+    path = Path(path)
+    own, name = _locate(path)
+    with own.locked():
+        check_destination(path, force=force or back_up)
+        content = _encode(table, path.suffix.lower())
+        if back_up and not force and (objection := own.objection(name)):
+            copies = (path.with_stem(f"{path.stem}.backup-{number}") for number in count(1))
+            copy = shutil.copy2(path, next(each for each in copies if not os.path.lexists(each)))
+            warnings.warn(f"{objection}, so a copy of it is kept as {copy}.", stacklevel=3)
+        own.write(name, {name: content})
+
+
+def _locate(path: Path) -> tuple[OwnFiles, str]:
+    """The folder and name of the file, or of the one that it links to."""
+    target = Path(os.path.realpath(path)) if path.is_symlink() else path
+    return OwnFiles(target.parent, _MANIFEST), target.name
+
+
+def _encode(table: "Table", ending: str) -> bytes:
+    if ending == ".xlsx":
+        return _workbook(table)
+    with io.TextIOWrapper(content := io.BytesIO(), encoding="utf-8", newline="") as stream:
+        (write_csv if ending == ".csv" else write_json)(table, stream)
+        stream.flush()
+        return content.getvalue()
 
 
 def _csv_cells(values: list[Any]) -> list[Any]:

@@ -34,7 +34,7 @@ class Table:
     conclusion: str = field(default="", kw_only=True)
     """What the numbers say, in a sentence. Printed under the table."""
     formats: Mapping[str, Format] = field(default_factory=dict, kw_only=True)
-    """Specs such as ``+.2f``, or functions. For display only: exports keep every digit."""
+    """How to display a column: a spec such as ``+.2f``, or a function. Exports keep every digit."""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -53,7 +53,7 @@ class Table:
             yield from zip(*map(_plain, part.columns.values()), strict=True)
 
     def parts(self) -> Iterator["Table"]:
-        """Some rows at a time, so that millions of cells are never all Python objects at once."""
+        """The table in slices, so that millions of cells are never all Python objects at once."""
         for start in range(0, len(self), _PART_ROWS):
             rows = slice(start, start + _PART_ROWS)
             yield Table({name: column[rows] for name, column in self.columns.items()})
@@ -63,11 +63,15 @@ class Table:
 
         return pd.DataFrame(dict(self.columns))
 
-    def save(self, path: str | Path) -> None:
-        """Write a .csv, .json or .xlsx file, as its ending says."""
+    def save(self, path: str | Path, *, force: bool = False) -> None:
+        """Write a .csv, .json or .xlsx file, as its ending says.
+
+        If the file there is not an unchanged table that sportsrank saved, a copy of it is kept as
+        ``NAME.backup-1.csv`` or the like, with a warning. With ``force``, no copy is kept.
+        """
         from sportsrank.results.export import save
 
-        save(self, path)
+        save(self, path, force=force, back_up=True)
 
     def to_text(self, most_rows: int | None = None) -> str:
         """Aligned columns under a header. Nothing is ever shortened to fit a screen."""

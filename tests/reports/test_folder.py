@@ -1,5 +1,6 @@
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -108,3 +109,10 @@ def test_file_names_are_safe_and_distinct(names):
     given_names = list(file_names(names).values())
     assert len(set(given_names)) == len(names)
     assert all(re.fullmatch("[a-z0-9][a-z0-9-]{0,79}", name) for name in given_names)
+
+
+def test_outputs_written_in_one_folder_at_once_are_all_listed(tmp_path):
+    kinds = [f"kind-{number}" for number in range(40)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda kind: write_files(tmp_path, kind, {kind: "text"}), kinds))
+    assert set(json.loads((tmp_path / MANIFEST).read_text())) == set(kinds)

@@ -1,9 +1,11 @@
 import csv
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import openpyxl
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -72,3 +74,38 @@ def test_a_long_table_exports_whole(monkeypatch):
     whole = [written(write) for write in (export.write_csv, export.write_json)]
     monkeypatch.setattr("sportsrank.results.table._PART_ROWS", 1)
     assert [written(write) for write in (export.write_csv, export.write_json)] == whole
+
+
+def test_saving_keeps_a_copy_of_each_file_that_was_not_ours(tmp_path):
+    path = tmp_path / "t.csv"
+    for text in ("first", "second"):
+        path.write_text(text)
+        with pytest.warns(UserWarning, match="a copy of it is kept"):
+            TABLE.save(path)
+    TABLE.save(path)
+    path.write_text("third")
+    TABLE.save(path, force=True)
+    assert {each.name: each.read_text("utf-8") for each in tmp_path.glob("*.csv")} == {
+        "t.csv": written(export.write_csv),
+        "t.backup-1.csv": "first",
+        "t.backup-2.csv": "second",
+    }
+
+
+def test_saving_again_keeps_a_link_and_the_permissions(tmp_path):
+    path, link = tmp_path / "t.json", tmp_path / "link.json"
+    Table({"team": ["Ayr"]}).save(path)
+    path.chmod(0o600)
+    link.symlink_to(path)
+    TABLE.save(link)
+    assert (link.is_symlink(), path.stat().st_mode & 0o777) == (True, 0o600)
+    assert path.read_text("utf-8") == written(export.write_json)
+
+
+def test_tables_saved_in_one_folder_at_once_all_stay_ours(tmp_path):
+    paths = [tmp_path / f"{number}.csv" for number in range(40)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(TABLE.save, paths))
+    for path in paths:
+        export.check_destination(path, force=False)
+    assert len(list(tmp_path.iterdir())) == len(paths) + 1
