@@ -62,3 +62,7 @@ def decider(*, neutral=False, tired=None):
 
 def by_team(table, column):
     return dict(zip(table["team"], table[column], strict=True))
+
+
+def chances(table):
+    return np.column_stack([table["p_home"], table["p_draw"], table["p_away"]])

@@ -38,6 +38,12 @@ def test_the_base_rate_favours_nobody_on_neutral_ground():
     assert backtest(Ranker(history_of(rows)), season="2021")["log_loss"][-1] < 0.02
 
 
+def test_the_base_rate_counts_only_earlier_weeks():
+    rows = [("2021-01-04", "A", "B", 1, 0), ("2021-01-11", "A", "B", 0, 1)]
+    # One home win, on top of a prior of one win each and half a draw.
+    assert backtest(Ranker(football(rows)))["log_loss"][-1] == pytest.approx(-log(1 / 3.5))
+
+
 def test_a_result_called_impossible_has_a_finite_cost():
     rows = [(*row[:3], 1, int(row is ROWS[-1])) for row in ROWS]
     assert np.isfinite(backtest(Ranker(history_of(rows, "basketball")))["log_loss"]).all()

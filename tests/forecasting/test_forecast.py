@@ -1,16 +1,13 @@
-import numpy as np
 import pytest
 
 from sportsrank import Ranker, forecast
 from sportsrank.errors import UnknownNameError, UsageError
 from sportsrank.forecasting.season.luck import luck
-from tests.forecasting.seasons import by_team, decider, football, round_robin, unplayed
+from sportsrank.results.codes import DecidedBy
+from tests.forecasting.seasons import by_team, chances, decider, football, round_robin, unplayed
+from tests.leagues import history_of
 
 ROWS = round_robin(2020, spread=1) + round_robin(2021, spread=1)
-
-
-def chances(table):
-    return np.column_stack([table["p_home"], table["p_draw"], table["p_away"]])
 
 
 def test_home_advantage_goes_on_neutral_ground():
@@ -77,6 +74,13 @@ def test_narrow_wins_and_heavy_defeats_are_lucky():
     assert abs(sum(found["luck"])) < 0.1 * sum(found["points"])
     schedule = by_team(found, "schedule")
     assert schedule["F"] > 0 > schedule["A"]
+
+
+def test_luck_expects_the_extra_point_that_overtime_hands_out():
+    rows = [(day, home, away, 2 + (a > b), 2 + (a <= b)) for day, home, away, a, b in ROWS]
+    late = [DecidedBy.OVERTIME if at % 3 == 0 else 0 for at in range(len(rows))]
+    found = luck(Ranker(history_of(rows, "hockey", decided_by=late)))
+    assert sum(found["expected_points"]) == pytest.approx(2 * 30 + 10)
 
 
 def test_coming_fixtures_are_those_of_one_season():

@@ -113,6 +113,20 @@ def test_rivals_who_meet_cannot_both_catch_up():
     assert by_team(found, "p_up")["A"] == 1 > by_team(found, "p_first")["A"]
 
 
+def last_match_with_overtime_points():
+    """A has finished on 3 points. B has 1 and C has 2, and they meet."""
+    rows = [("2021-01-01", "A", "D", 1, 0), ("2021-01-08", "B", "C", None, None)]
+    history = football(rows, format="listed", points="3-2-1-0")
+    given = (Adjustment("B", "2021", 1), Adjustment("C", "2021", 2))
+    return Ranker(replace(history, adjustments=given))
+
+
+def test_a_finish_that_needs_overtime_is_possible():
+    found = odds(last_match_with_overtime_points()).with_positions()
+    assert by_team(found, "p_3")["A"] > 0
+    assert by_team(found, "p_4")["A"] == 0
+
+
 def lead_of(points):
     """A is that far ahead of everyone, with two matches each to go."""
     ranker = under_way(24, zones="down=bottom 2")
@@ -230,6 +244,20 @@ def test_an_assumption_fixes_the_next_meeting(typed, gains):
     expected, points = by_team(found, "expected_points"), by_team(found, "points")
     assert [expected[team] - points[team] for team in teams] == gains
     assert found.notes[0].endswith(f"({teams[0]} v {teams[1]}, {THIS[-1][0]}).")
+
+
+def test_an_assumed_score_is_for_the_match_that_the_first_team_hosts():
+    rows = [("2021-01-01", "A", "B", 1, 0)]
+    rows += [("2021-01-08", "B", "A", None, None), ("2021-01-15", "A", "B", None, None)]
+    ranker = Ranker(football(rows, format="listed"))
+    assert odds(ranker, assume="A 2-1 B").notes[0].endswith("(A v B, 2021-01-15).")
+    assert odds(ranker, assume="A beats B").notes[0].endswith("(B v A, 2021-01-08).")
+
+
+@pytest.mark.parametrize("typed", ["B beats C in overtime", "B 3-2 C (OT)", "C loses to B ot"])
+def test_an_assumed_overtime_win_shares_the_points(typed):
+    found = odds(last_match_with_overtime_points(), assume=typed)
+    assert by_team(found, "expected_points") == {"A": 3, "B": 3, "C": 3, "D": 0}
 
 
 def test_bad_requests_are_explained():

@@ -18,9 +18,9 @@ OPEN = simulated_rows(teams=8, rounds=12, seasons=2)
 
 
 def left(history):
-    state = SeasonSoFar.of(history, None, None)
-    remaining = remaining_matches(state, history.last_result_day, history.is_fixture.any())
-    return [(state.names[home], state.names[away]) for home, away in remaining.sides.T]
+    season = SeasonSoFar.of(history, None, None)
+    remaining = remaining_matches(season, history.last_result_day, history.is_fixture.any())
+    return [(season.names[home], season.names[away]) for home, away in remaining.sides.T]
 
 
 @pytest.mark.parametrize("stored", [0, 4])
@@ -89,6 +89,21 @@ def test_a_postponed_match_is_still_to_come_and_a_cancelled_one_is_not():
     status[[40, 50]] = Status.POSTPONED, Status.CANCELLED
     rows = [(*r[:3], None, None) if at in (40, 50) else r for at, r in enumerate(LAST + THIS)]
     assert left(history_of(rows, "football", status=status)) == [rows[40][1:3]]
+
+
+def test_overdue_fixtures_are_spread_over_the_rest_of_the_season():
+    history = football(LAST + unplayed(THIS[:3]) + THIS[3:15] + unplayed(THIS[15:]))
+    day = history.last_result_day
+    remaining = remaining_matches(SeasonSoFar.of(history, None, None), day, True)
+    overdue = remaining.day[remaining.date == np.datetime64(THIS[0][0])]
+    assert len(set(overdue)) == 3
+    assert (overdue > day).all()
+
+
+def test_supplied_matches_are_on_neutral_ground_where_all_the_others_were():
+    rows = [("2021-01-04", team, "Z", 2, 1) for team in "XY"]
+    history = history_of(rows, "basketball", neutral=True).with_settings({"format": "round-robin"})
+    assert by_team(odds(Ranker(history)), "p_first")["X"] == pytest.approx(0.5, abs=0.02)
 
 
 def test_playoffs_close_a_season():

@@ -7,7 +7,7 @@ from sportsrank.forecasting.score_pool import ScorePool
 from sportsrank.forecasting.simulator import MatchSimulator
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.ranking.models.registry import MODELS
-from tests.forecasting.seasons import busy_league
+from tests.forecasting.seasons import busy_league, chances
 from tests.leagues import simulated_history
 
 RUNS = 100_000
@@ -26,10 +26,6 @@ def started(ranker, teams=None):
 
 def shares(outcomes):
     return (outcomes[..., None] == [1, 0.5, 0]).mean(axis=-2)
-
-
-def chances(table):
-    return np.column_stack([table["p_home"], table["p_draw"], table["p_away"]])
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -120,3 +116,13 @@ def test_margins_are_like_the_leagues_own_and_favourites_win_by_more():
     assert (np.sign(margins) == 2 * lines.outcome - 1).all()
     best_at_home, worst_at_home = margins[6], margins[49]
     assert best_at_home[best_at_home > 0].mean() > 1.5 * worst_at_home[worst_at_home > 0].mean()
+
+
+def test_drawn_scores_are_like_the_leagues_own():
+    history = busy_league("football")
+    simulator, runs, day = started(Ranker(history))
+    lines = simulator.scorelines.take(runs.play(simulator.matchups(np.array([[2], [3]]), day + 1)))
+
+    drawn, real = lines.home_score[lines.outcome == 0.5], history.home_score[history.outcome == 0.5]
+    assert set(drawn) == set(real)
+    assert drawn.mean() == pytest.approx(real.mean(), abs=0.05)
