@@ -1,10 +1,14 @@
 """The pages in real Chromium. One browser serves them all, since it is slow to start."""
 
+import base64
 import re
 import shutil
+from functools import cache
+from pathlib import Path
 from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
 
+import matplotlib
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
@@ -61,6 +65,25 @@ def visit(browser):
     assert not problems
 
 
+@cache
+def wide_fonts():
+    """A style sheet that sets all text in DejaVu, which is wide and comes with matplotlib."""
+    sheet = "body { font-family: WideSans; --serif: WideSerif; }"
+    for family in ("Sans", "Serif"):
+        for weight, ending in ((400, ""), (700, "-Bold")):
+            font = Path(matplotlib.get_data_path(), f"fonts/ttf/DejaVu{family}{ending}.ttf")
+            source = f"url(data:font/ttf;base64,{base64.b64encode(font.read_bytes()).decode()})"
+            sheet += (
+                f"@font-face {{ font-family: Wide{family}; font-weight: {weight}; src: {source} }}"
+            )
+    return sheet
+
+
+def use_wide_fonts(page):
+    page.add_style_tag(content=wide_fonts())
+    page.evaluate("Promise.all([...document.fonts].map(font => font.load())).then(() => null)")
+
+
 def cells(page, selector):
     return [" ".join(cell.split()) for cell in page.locator(selector).all_text_contents()]
 
@@ -77,6 +100,7 @@ def serious_findings(page):
 @pytest.mark.parametrize(("site", "name"), PAGES)
 def test_a_page_is_sound_on_a_desktop_a_phone_and_paper(request, visit, site, name):
     page = visit(request.getfixturevalue(site) / name)
+    use_wide_fonts(page)
     assert page.evaluate(SIDEWAYS) == 0
     assert not serious_findings(page)
 
@@ -117,6 +141,7 @@ def test_real_leagues_fit_a_phone_and_weigh_little(visit, shared, nba, tmp_path)
         report = report_weekly(Ranker(history), tmp_path, as_of=day)
         assert sum(path.stat().st_size for path in report.files) < 500_000
         page = visit(report.path)
+        use_wide_fonts(page)
         page.set_viewport_size(PHONE)
         assert page.evaluate(SIDEWAYS) == 0
         assert not page.evaluate(SCROLLING_TABLES)
