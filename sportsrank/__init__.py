@@ -29,7 +29,7 @@ _HOMES = {
     "read_results": "importing.read_results",
     "report_season": "reports.season.site",
     "report_tournament": "reports.tournament.page",
-    "report_weekly": "reports.weekly.files",
+    "report_weekly": "reports.weekly.report",
     "seasons": "results.listings",
     "simulate": "tournament.simulated.simulation",
     "standings": "results.standings",
@@ -55,7 +55,7 @@ if TYPE_CHECKING:
     from sportsrank.ranking.ranker import Ranker as Ranker
     from sportsrank.reports.season.site import report_season as report_season
     from sportsrank.reports.tournament.page import report_tournament as report_tournament
-    from sportsrank.reports.weekly.files import report_weekly as report_weekly
+    from sportsrank.reports.weekly.report import report_weekly as report_weekly
     from sportsrank.results.history import History as History
     from sportsrank.results.listings import matches as matches
     from sportsrank.results.listings import seasons as seasons

@@ -57,7 +57,7 @@ def weekly(
       sportsrank report weekly --as-of 2016-01-18 --out week/
     """
     from sportsrank.ranking.ranker import Ranker
-    from sportsrank.reports.weekly.files import report_weekly
+    from sportsrank.reports.weekly.report import report_weekly
 
     ranker = Ranker(read_history(league), model=model)
     _announce(report_weekly(ranker, out, as_of=as_of, top=top, seed=seed))

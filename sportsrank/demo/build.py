@@ -13,7 +13,7 @@ from sportsrank.reports.output.folder import check_free, write_files
 from sportsrank.reports.output.report import INDEX, csv_text
 from sportsrank.reports.season.site import report_season
 from sportsrank.reports.tournament.page import report_tournament
-from sportsrank.reports.weekly.files import report_weekly
+from sportsrank.reports.weekly.report import report_weekly
 from sportsrank.storage.store import Store
 from sportsrank.tournament.live import load_tournament, save_tournament
 

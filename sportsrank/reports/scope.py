@@ -16,8 +16,8 @@ from sportsrank.settings.schema import Settings
 Answer = TypeVar("Answer")
 
 WEEK = 7
-# A league of up to the first number is shown whole, and of a larger one only the second.
 _LARGEST_SHOWN_WHOLE = 64
+# How many are shown of a league that is larger than that.
 _LEADING = 50
 
 
@@ -25,7 +25,7 @@ _LEADING = 50
 class ReportScope:
     ranker: Ranker
     as_of: date | None
-    """None is the commands' default: the day of the last result, with every later deduction."""
+    """None means the day of the last result, but also counts any later deduction of points."""
     season: str
     top: int | None
     seed: Seed

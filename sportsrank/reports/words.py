@@ -8,7 +8,7 @@ from sportsrank.forecasting.presentation import percent
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _RIGHT_TO_LEFT_END = re.compile("(?<=[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc])(?=[,.;] )")
 _NUMBERS = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
-# Not strftime's, which follow the machine's language while the rest of the page does not.
+# strftime would give these in the machine's language, but the rest of the page is in English.
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
@@ -22,7 +22,7 @@ def printable(text: str) -> str:
 
 
 def left_to_right(sentence: str) -> str:
-    """With a mark after each Arabic or Hebrew name, which would else pull in what follows it."""
+    """Mark the end of each Arabic or Hebrew name, so that the text after it is not reordered."""
     return _RIGHT_TO_LEFT_END.sub("\N{LEFT-TO-RIGHT MARK}", sentence)
 
 
@@ -69,7 +69,7 @@ def chance(probability: float) -> str:
 
 
 def estimate(probability: float) -> str:
-    """The same for a share of random draws, which is no certainty even if it is all of them."""
+    """A whole percentage estimated from random draws, which is never shown as 0% or 100%."""
     return chance(min(max(probability, 0.001), 0.999))
 
 

@@ -1,5 +1,7 @@
 """The league table."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
@@ -23,7 +25,14 @@ def standings(
     Awarded matches count and playoff matches do not. Teams that no tie-breaker separates share a
     position. Under win percentage, ``points`` is wins plus half of draws.
     """
-    state = SeasonSoFar.of(history, season, as_of)
+    table = season_table(SeasonSoFar.of(history, season, as_of), group)
+    if as_of is None:
+        return table
+    return replace(table, title=f"{table.title}, as of {to_date(to_day(as_of))}")
+
+
+def season_table(state: SeasonSoFar, group: str | None = None) -> Table:
+    """The table of a season as it stands, or that of one of its groups."""
     members = state.members(group)
     position = positions(state.tally, state.rules.tiebreakers, members)[:, 0]
     order = np.argsort(position, kind="stable")
@@ -38,14 +47,13 @@ def standings(
         columns[name] = column if name == "win_percentage" else whole_where_possible(column)
     notes = _adjustment_notes(state, rows)
     if state.rules.zones:
-        zones, problems = _zones(state)
-        columns["zone"] = [", ".join(zones[team]) or None for team in rows]
-        notes += problems
+        zones = team_zones(state)
+        columns["zone"] = [", ".join(zones[state.names[team]]) or None for team in rows]
+        notes += state.zones()[1]
 
-    title = state.title(group)
     return Table(
         columns,
-        title=title if as_of is None else f"{title}, as of {to_date(to_day(as_of))}",
+        title=state.title(group),
         notes=tuple(notes),
         formats=dict.fromkeys(("scored", "conceded", "points", "difference"), ".10g"),
     )
@@ -75,16 +83,15 @@ def _totals(state: SeasonSoFar) -> dict[str, Floats]:
     return totals
 
 
-def _zones(state: SeasonSoFar) -> tuple[list[list[str]], list[str]]:
-    """The zones that each team is in, and a note for any zone that cannot be placed."""
-    zones, problems = state.zones()
-    found: list[list[str]] = [[] for _ in state.teams]
-    for name, places in zones.items():
+def team_zones(state: SeasonSoFar) -> dict[str, list[str]]:
+    """The names of the zones that each team is in, by the team's name."""
+    found: dict[str, list[str]] = {team: [] for team in state.names}
+    for name, places in state.zones()[0].items():
         for members, best, worst in places:
             position = positions(state.tally, state.rules.tiebreakers, np.array(members))[:, 0]
             for team in np.array(members)[(best <= position) & (position <= worst)]:
-                found[team].append(name)
-    return found, problems
+                found[state.names[team]].append(name)
+    return found
 
 
 def _adjustment_notes(state: SeasonSoFar, rows: Ints) -> list[str]:

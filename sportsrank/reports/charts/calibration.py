@@ -1,4 +1,4 @@
-"""Whether things that were given some chance happened that often."""
+"""The calibration of forecasts: how often results happened, against the chance given."""
 
 import numpy as np
 

@@ -36,8 +36,8 @@ def ranking_card(title: str, headline: str, power: PowerRanking) -> Chart:
     chart, axes = new_chart(title, (_WIDTH, _HEIGHT), left=0, right=0, top=0, bottom=0)
     axes.set(xlim=(0, _WIDTH), ylim=(_HEIGHT, 0), xticks=[], yticks=[])
     axes.set_axis_off()
-    _fitted(axes, _LEFT, 26, title, 10.5, _RIGHT - _LEFT, color=RED)
-    _fitted(axes, _LEFT, 53, headline, 23, _RIGHT - _LEFT)
+    _draw_fitted(axes, _LEFT, 26, title, 10.5, _RIGHT - _LEFT, color=RED)
+    _draw_fitted(axes, _LEFT, 53, headline, 23, _RIGHT - _LEFT)
 
     last_rank = power.scale_for(_ROWS)
     small: dict[str, Any] = {"size": 8.5, "color": MUTED}
@@ -50,32 +50,32 @@ def ranking_card(title: str, headline: str, power: PowerRanking) -> Chart:
     axes.text(_LEFT, 305, key, **small)
     axes.text(_RIGHT, 305, "sportsrank", ha="right", weight="bold", **small)
 
-    lines = power.lines[:_ROWS]
-    height = min((_LAST_ROW - _FIRST_ROW) / len(lines), _TALLEST_ROW)
-    rules = [_FIRST_ROW + height * row for row in range(len(lines) + 1)]
-    axes.hlines(rules, _LEFT, _RIGHT, colors=[INK, *[RULE] * len(lines)], linewidth=0.8)
+    rows = power.shown[:_ROWS]
+    height = min((_LAST_ROW - _FIRST_ROW) / len(rows), _TALLEST_ROW)
+    rules = [_FIRST_ROW + height * place for place in range(len(rows) + 1)]
+    axes.hlines(rules, _LEFT, _RIGHT, colors=[INK, *[RULE] * len(rows)], linewidth=0.8)
     middles = [rule + height / 2 for rule in rules[:-1]]
-    for line, middle in zip(lines, middles, strict=True):
-        _row(axes, line, power, middle)
-    _bars(axes, lines, middles, last_rank)
+    for row, middle in zip(rows, middles, strict=True):
+        _draw_row(axes, row, power, middle)
+    _draw_bars(axes, rows, middles, last_rank)
     return chart
 
 
-def _row(axes: Axes, line: RankingRow, power: PowerRanking, middle: float) -> None:
+def _draw_row(axes: Axes, row: RankingRow, power: PowerRanking, middle: float) -> None:
     base = middle + 0.36 * _SIZE
-    axes.text(_RANK, base, str(line.rank), ha="right", weight="bold")
-    if line.move:
-        colour, marker = (GREEN, "^") if line.move > 0 else (RED, "v")
+    axes.text(_RANK, base, str(row.rank), ha="right", weight="bold")
+    if row.move:
+        colour, marker = (GREEN, "^") if row.move > 0 else (RED, "v")
         axes.plot(_MOVE, middle, marker=marker, markersize=4.5, color=colour)
-        axes.text(_MOVE + 5, base - 0.7, str(abs(line.move)), size=9, color=colour)
+        axes.text(_MOVE + 5, base - 0.7, str(abs(row.move)), size=9, color=colour)
     left = _NAME if power.has_moves else _MOVE
-    _fitted(axes, left, base, line.team, _SIZE, _RECORD - 56 - left)
-    axes.text(_RECORD, base, power.record(line), ha="right", color=MUTED)
-    axes.text(_RATING, base, signed(line.rating), ha="right")
-    axes.text(_RIGHT, base, span(line.likely_best, line.likely_worst), ha="right", size=10)
+    _draw_fitted(axes, left, base, row.team, _SIZE, _RECORD - 56 - left)
+    axes.text(_RECORD, base, power.record(row), ha="right", color=MUTED)
+    axes.text(_RATING, base, signed(row.rating), ha="right")
+    axes.text(_RIGHT, base, span(row.likely_best, row.likely_worst), ha="right", size=10)
 
 
-def _bars(axes: Axes, lines: list[RankingRow], middles: list[float], last_rank: int) -> None:
+def _draw_bars(axes: Axes, rows: list[RankingRow], middles: list[float], last_rank: int) -> None:
     def across(ranks: list[int], shift: float) -> list[float]:
         return [
             _BAR + (_BAR_END - _BAR) * min(rank + shift, last_rank) / last_rank for rank in ranks
@@ -84,19 +84,19 @@ def _bars(axes: Axes, lines: list[RankingRow], middles: list[float], last_rank: 
     def stroke(best: list[int], worst: list[int], colour: str, width: float) -> None:
         axes.hlines(middles, across(best, -1), across(worst, 0), colors=colour, linewidth=width)
 
-    stroke([1] * len(lines), [last_rank] * len(lines), RULE, 0.8)
-    stroke([line.band_best for line in lines], [line.band_worst for line in lines], BAND, 10)
-    stroke([line.likely_best for line in lines], [line.likely_worst for line in lines], BLUE, 4)
-    dots = across([line.rank for line in lines], -0.5)
+    stroke([1] * len(rows), [last_rank] * len(rows), RULE, 0.8)
+    stroke([row.band_best for row in rows], [row.band_worst for row in rows], BAND, 10)
+    stroke([row.likely_best for row in rows], [row.likely_worst for row in rows], BLUE, 4)
+    dots = across([row.rank for row in rows], -0.5)
     axes.plot(
         dots, middles, "o", markersize=6, color=INK, markerfacecolor=PAPER, markeredgewidth=1.4
     )
 
 
-def _fitted(
+def _draw_fitted(
     axes: Axes, x: float, y: float, text: str, size: float, width: float, color: str = INK
 ) -> None:
-    """In bold, and smaller if need be. It is cut short only when it would be too small to read."""
+    """Draw bold text, shrunk to fit the width. It is cut only if it would be too small to read."""
     size = max(min(size, 0.99 * width / (text_width(text, 1) or 1)), 0.6 * size)
     axes.text(x, y, "", size=size, weight="bold", color=color).set(
         **lettering(shortened(text, size, width))

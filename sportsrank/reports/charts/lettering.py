@@ -9,9 +9,9 @@ from matplotlib.ft2font import FT2Font
 
 from sportsrank.reports.words import printable
 
-# Like the system fonts that pages use. The last comes with matplotlib.
+# These resemble the system fonts that pages use. The last comes with matplotlib.
 _PREFERRED = ("Segoe UI", "Noto Sans", "Roboto", "Arial", "Liberation Sans", "DejaVu Sans")
-# Its glyphs are boxes that stand for missing letters.
+# This family's glyphs are boxes that stand for missing letters.
 _PLACEHOLDER_FAMILY = "Last Resort"
 # Widths of a label, in points.
 _ONE_LINE, _WIDEST_LINE = 118, 165

@@ -1,4 +1,4 @@
-"""Charts through time: a few named lines, and one team with its doubt."""
+"""Charts through time: a few named lines, and one team's rating and rank with their ranges."""
 
 from collections.abc import Mapping, Sequence
 from itertools import count
@@ -28,7 +28,7 @@ from sportsrank.reports.words import month, ordinal, short_date, signed
 
 RATING_SCALE = "Rating, where 0 is average"
 _DAYS_TOO_FEW_FOR_MONTHS = 75
-_ERRORS_IN_95 = 1.96
+_Z_95 = 1.96
 _SHADING: dict[str, Any] = {"color": BAND, "linewidth": 0, "zorder": 0}
 _SMALL = (170, 165)
 
@@ -37,11 +37,11 @@ _SMALL = (170, 165)
 def lines_chart(
     scale: str,
     days: Ints,
-    field: Mapping[str, Floats],
+    values: Mapping[str, Floats],
     teams: Sequence[str],
     beside: Sequence[str] = (),
 ) -> Chart:
-    """Lines for those few ``teams`` of the field, each named at its end.
+    """Lines for those few ``teams`` among the ``values``, each named at its end.
 
     A team that is also in the chart ``beside`` this one keeps its colour and dashes from there.
     """
@@ -50,11 +50,11 @@ def lines_chart(
     dates = _dates(days)
     ends = []
     for order, (team, style) in enumerate(_styles(teams, beside).items()):
-        last = int(np.flatnonzero(~np.isnan(field[team]))[-1])
+        last = int(np.flatnonzero(~np.isnan(values[team]))[-1])
         style |= {"marker": "o", "markersize": 3.5, "markevery": [last], "clip_on": False}
-        axes.plot(dates, field[team], zorder=9 - order, **style)
-        ends.append((field[team][last], team, style["color"]))
-    named = np.array([field[team] for team in teams])
+        axes.plot(dates, values[team], zorder=9 - order, **style)
+        ends.append((values[team][last], team, style["color"]))
+    named = np.array([values[team] for team in teams])
     _signed_scale(axes, np.nanmin(named), np.nanmax(named), 6)
     _calendar(axes, days, 4 if margin > 100 else 6)
     name_scale(axes, scale)
@@ -83,9 +83,14 @@ class TeamLines(NamedTuple):
 
     @property
     def limits(self) -> tuple[float, float]:
-        """Of everything that a chart of the rating shows."""
-        reach = _ERRORS_IN_95 * self.rating_se
-        shown = [*(self.rating - reach), *(self.rating + reach), *self.at_the_time.values(), 0]
+        """The lowest and highest values that a chart of the rating shows."""
+        margin_95 = _Z_95 * self.rating_se
+        shown = [
+            *(self.rating - margin_95),
+            *(self.rating + margin_95),
+            *self.at_the_time.values(),
+            0,
+        ]
         return float(np.nanmin(shown)), float(np.nanmax(shown))
 
 
@@ -126,8 +131,8 @@ def small_chart(lines: TeamLines, limits: tuple[float, float], last_rank: int) -
 
 
 def _draw_rating(axes: Axes, lines: TeamLines, dot: float) -> None:
-    dates, reach = _dates(lines.days), _ERRORS_IN_95 * lines.rating_se
-    axes.fill_between(dates, lines.rating - reach, lines.rating + reach, **_SHADING)
+    dates, margin_95 = _dates(lines.days), _Z_95 * lines.rating_se
+    axes.fill_between(dates, lines.rating - margin_95, lines.rating + margin_95, **_SHADING)
     axes.plot(dates, lines.rating, color=BLUE)
     weeks, ratings = _dates(np.array([*lines.at_the_time], int)), [*lines.at_the_time.values()]
     axes.plot(weeks, ratings, "o", color=INK, markersize=dot, markeredgewidth=0)

@@ -16,7 +16,7 @@ from sportsrank.arrays import Floats
 from sportsrank.reports.charts.lettering import families, lettering, text_width, wrapped
 
 Options = ParamSpec("Options")
-Result = TypeVar("Result")
+Drawn = TypeVar("Drawn")
 
 # The stylesheet has a variable of each name, and a page's charts use that in place of the colour.
 PALETTE = {
@@ -34,7 +34,6 @@ PALETTE = {
 }
 PAPER, INK, MUTED, RULE, BAND, BLUE, RED, GREEN, PURPLE, GOLD, TEAL = PALETTE.values()
 
-MISSING_GLYPH = "Glyph .* missing"
 FONT_SIZE = 11
 _LABEL_GAP = 7
 _POINTS_PER_INCH = 72
@@ -90,11 +89,11 @@ class Chart(Figure):
         return png(self, dpi=144)
 
 
-def styled(draw: Callable[Options, Result]) -> Callable[Options, Result]:
+def styled(draw: Callable[Options, Drawn]) -> Callable[Options, Drawn]:
     """Draw or save in this style, leaving the caller's matplotlib settings as they were."""
 
     @wraps(draw)
-    def in_style(*args: Options.args, **options: Options.kwargs) -> Result:
+    def in_style(*args: Options.args, **options: Options.kwargs) -> Drawn:
         with matplotlib.rc_context(_defaults_changed() | _STYLE | {"font.family": families()}):
             return draw(*args, **options)
 
@@ -175,17 +174,22 @@ def label_ends(axes: Axes, ends: Sequence[tuple[float, str, str]]) -> None:
 
 
 @styled
-def png(figure: Figure, dpi: float) -> bytes:
+def saved(figure: Figure, **options: Any) -> bytes:
+    """The file that ``savefig`` writes with those options."""
     stream = io.BytesIO()
     with warnings.catch_warnings():
-        # A letter that no font here has is drawn as a box, and nothing better can be done.
-        warnings.filterwarnings("ignore", MISSING_GLYPH)
-        figure.savefig(stream, format="png", dpi=dpi, metadata={"Software": None})
+        # If no font here has a letter, a PNG shows a box and an SVG leaves it to the browser.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(stream, **options)
     return stream.getvalue()
 
 
+def png(figure: Figure, dpi: float) -> bytes:
+    return saved(figure, format="png", dpi=dpi, metadata={"Software": None})
+
+
 def _spread(wanted: Floats, sizes: Floats) -> Floats:
-    """Middles near those wanted, in the same order and within 0 to 1, at which none overlap."""
+    """Move labels apart so that none overlap, keeping their order and staying within 0 to 1."""
     order = np.argsort(wanted, kind="stable")
     stacked = np.cumsum(sizes[order]) - sizes[order] / 2
     lifts = wanted[order] - stacked

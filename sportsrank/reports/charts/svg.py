@@ -1,13 +1,11 @@
 """A chart as SVG to put inside a page, where the stylesheet sets its colours and type."""
 
-import io
 import re
-import warnings
 from xml.etree import ElementTree
 
 from markupsafe import Markup
 
-from sportsrank.reports.charts.style import MISSING_GLYPH, PALETTE, Chart, styled
+from sportsrank.reports.charts.style import PALETTE, Chart, saved
 from sportsrank.reports.words import printable
 
 _VARIABLES = {colour: f"var(--{name})" for name, colour in PALETTE.items()}
@@ -18,15 +16,11 @@ _REFERENCE = re.compile(r"#([\w-]+)")
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 
 
-@styled
 def inline_svg(chart: Chart, name: str) -> Markup:
     """``name`` keeps the chart's ids apart from those of others on the page."""
-    stream = io.BytesIO()
-    with warnings.catch_warnings():
-        # The reader's browser draws the letters, so it does not matter which fonts are here.
-        warnings.filterwarnings("ignore", MISSING_GLYPH)
-        chart.savefig(stream, format="svg", transparent=True, metadata=_NO_METADATA)
-    svg = ElementTree.fromstring(stream.getvalue())
+    svg = ElementTree.fromstring(
+        saved(chart, format="svg", transparent=True, metadata=_NO_METADATA)
+    )
     for element in svg.iter():
         _tidy(element, name)
     for definitions in svg.findall("defs[style]"):

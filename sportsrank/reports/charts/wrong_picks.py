@@ -1,4 +1,4 @@
-"""How a tournament's doubt about its selection fell."""
+"""How a tournament's expected number of wrong picks fell as the results came in."""
 
 from matplotlib.ticker import MaxNLocator
 
@@ -15,9 +15,9 @@ from sportsrank.results.table import Table
 
 
 @styled
-def doubt_chart(doubt: Table) -> Chart:
+def wrong_picks_chart(table: Table) -> Chart:
     """From ``TournamentScheduler.doubt``."""
-    matches, wrong = doubt["matches"], doubt["doubt"]
+    matches, wrong = table["matches"], table["doubt"]
     description = f"Expected wrong picks, from {wrong[0]:.1f} at the start to {wrong[-1]:.1f}"
     chart, axes = new_chart(description, (350, 230), right=38, bottom=38)
     axes.fill_between(matches, wrong, color=BAND, alpha=0.6, linewidth=0)

@@ -37,7 +37,7 @@ class Story(NamedTuple):
     text: str
 
 
-class Method(NamedTuple):
+class MethodNote(NamedTuple):
     """The note that ends a page: paragraphs by topic, for a fan and then for a statistician."""
 
     summary: dict[str, str]
@@ -65,7 +65,7 @@ def _environment() -> Environment:
         "version": __version__,
         "stylesheet": Markup(f":root{{{colours}}}") + _asset("page.css") + _asset("tables.css"),
         "script": _asset("sort.js"),
-        "marks": row_graphics,
+        "graphics": row_graphics,
         "span": words.span,
     }
     return environment

@@ -1,4 +1,4 @@
-"""Report: what a call that writes one gives back."""
+"""Writes a report's files, and describes them to the caller."""
 
 import io
 from collections.abc import Mapping, Sequence

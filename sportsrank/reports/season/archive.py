@@ -31,19 +31,19 @@ def archive(last: Week, links: Mapping[str, str]) -> tuple[list[Week], dict[str,
         if week is not None:
             site = _Neighbours(weeks[-1] if weeks else None, following)
             pages[f"weeks/{week.file}"], _ = week.page(site=site, links=links, downloads={})
-            # A new Coverage, since the old one holds its own copy of the league's matches.
-            weeks.append(replace(week, coverage=replace(week.coverage)))
+            # Keep a fresh scope, because the used one has cached a copy of the league's matches.
+            weeks.append(replace(week, scope=replace(week.scope)))
     return weeks, pages
 
 
 def _weeks(last: Week) -> Iterator[Week]:
-    coverage = last.coverage
-    if coverage.date is None:
+    scope = last.scope
+    if scope.date is None:
         return
-    sundays = np.unique(sunday_before(coverage.season_results.day) + WEEK)[:-1].tolist()
+    sundays = np.unique(sunday_before(scope.season_results.day) + WEEK)[:-1].tolist()
     earlier = None
     for sunday in track(sundays, "Writing each week"):
-        then = replace(coverage, as_of=to_date(sunday), week_length=WEEK)
+        then = replace(scope, as_of=to_date(sunday), week_length=WEEK)
         if earlier := if_known(partial(Week.of, then, earlier)):
             yield earlier
     yield last

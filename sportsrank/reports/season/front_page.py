@@ -1,4 +1,4 @@
-"""Review: what a season's front page says, looking back from its last day."""
+"""What a season's front page says, looking back from its last day."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from sportsrank.forecasting.evaluation.backtest import Backtest, backtest
 from sportsrank.forecasting.season.luck import luck
 from sportsrank.names import list_names
 from sportsrank.reports.charts.lines import TeamLines
-from sportsrank.reports.output.rendering import Method, Story
+from sportsrank.reports.output.rendering import MethodNote, Story
 from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import RankingRow
@@ -22,39 +22,39 @@ from sportsrank.reports.words import ordinal, signed
 
 # Less luck than this, in points or wins, is not news.
 _NOTABLE_LUCK = 1.0
-# A team that varied, and ended within this much rating of where it began, went both ways.
+# A team that varied, but whose rating changed by less than this overall, "rose and fell".
 _CLEAR_TREND = 0.05
 _LINE_COLUMNS = ("rating", "rating_se", "rank", "band_best", "band_worst")
 
 
 @dataclass(frozen=True, eq=False)
-class Review:
+class SeasonReview:
     """Each part is None, or empty, where the results cannot give it."""
 
     last: Week
     weeks: Sequence[Week]
-    """As they stood at the time. Empty for results with no dates."""
+    """Each week as it stood at the time. Empty for results with no dates."""
 
     @property
-    def coverage(self) -> ReportScope:
-        return self.last.coverage
+    def scope(self) -> ReportScope:
+        return self.last.scope
 
     @cached_property
     def teams(self) -> list[str]:
-        """Those shown, best first."""
-        return [line.team for line in self.last.power.lines]
+        """The teams that are shown, best first."""
+        return [row.team for row in self.last.power.shown]
 
     @cached_property
     def is_over(self) -> bool:
-        results, last = self.coverage.ranker.results, self.last
+        results, last = self.scope.ranker.results, self.last
         if last.table and not last.why_no_odds:
             return last.odds is None
-        last_day = results.season_spans[1][results.find_season(self.coverage.season)]
-        return bool(last_day <= self.coverage.day < results.last_result_day)
+        last_day = results.season_spans[1][results.find_season(self.scope.season)]
+        return bool(last_day <= self.scope.day < results.last_result_day)
 
     @cached_property
     def luck(self) -> dict[str, dict[str, Any]]:
-        table = if_known(lambda: luck(self.coverage.ranker, **self._period))
+        table = if_known(lambda: luck(self.scope.ranker, **self._period))
         return {row["team"]: row for row in table or ()}
 
     @cached_property
@@ -69,7 +69,7 @@ class Review:
                 team,
                 trends.days,
                 **{column: lines[team] for column, lines in columns.items()},
-                at_the_time={week.coverage.day: line.rating for week, line in self.ranked(team)},
+                at_the_time={week.scope.day: row.rating for week, row in self.ranked(team)},
             )
             for team in self.teams
             if team in trends.teams
@@ -78,7 +78,7 @@ class Review:
     def ranked(self, team: str) -> list[tuple[Week, RankingRow]]:
         """The weeks in which the team was ranked, each with its row."""
         rows = ((week, week.power.by_team.get(team)) for week in self.weeks)
-        return [(week, line) for week, line in rows if line]
+        return [(week, row) for week, row in rows if row]
 
     @cached_property
     def rating_limits(self) -> tuple[float, float]:
@@ -107,11 +107,11 @@ class Review:
 
     @cached_property
     def variation(self) -> list[dict[str, Any]] | None:
-        """The variation test's rows for the shown teams, most telling first."""
-        coverage = self.coverage
+        """The variation test's rows for the shown teams, smallest p-value first."""
+        scope = self.scope
         if not self.lines:
             return None
-        table = if_known(lambda: coverage.ranker.test_variation(**self._period, seed=coverage.seed))
+        table = if_known(lambda: scope.ranker.test_variation(**self._period, seed=scope.seed))
         if table is None:
             return None
         rows = (row for row in table if row["team"] in self.lines and row["p_value"] is not None)
@@ -119,17 +119,17 @@ class Review:
 
     @cached_property
     def forecasts(self) -> Backtest | None:
-        ranker = self.coverage.ranker
-        if self.coverage.date is None:
+        ranker = self.scope.ranker
+        if self.scope.date is None:
             return None
         return if_known(lambda: backtest(ranker, **self._period))
 
     @property
     def headline(self) -> str:
-        coverage, table = self.coverage, self.last.table
-        strongest, verb = self.teams[0], coverage.verb
+        scope, table = self.scope, self.last.table
+        strongest, verb = self.teams[0], scope.verb
         if table is None:
-            return f"{strongest} {verb('top')} the power ranking for {coverage.season}"
+            return f"{strongest} {verb('top')} the power ranking for {scope.season}"
         first = [row["team"] for row in table.whole if row["position"] == 1]
         if len(first) > 1:
             return f"{list_names(first, 3)} share first place"
@@ -154,7 +154,7 @@ class Review:
             return ""
         varied = [row for row in self.variation if row["varies"]]
         if not varied:
-            return f"No {self.coverage.noun}'s ups and downs went clearly beyond chance."
+            return f"No {self.scope.noun}'s ups and downs went clearly beyond chance."
         ways: dict[str, list[str]] = {"grew stronger": [], "grew weaker": [], "rose and fell": []}
         for row in varied:
             way = "grew stronger" if row["change"] > 0 else "grew weaker"
@@ -169,16 +169,16 @@ class Review:
         claim = surely_within(self.worst_ranks, self._near_top)
         if claim is None:
             return (
-                f"With every {self.coverage.noun} tested at once, the results cannot prove that "
+                f"With every {self.scope.noun} tested at once, the results cannot prove that "
                 "any stayed near the top."
             )
         place = claim.place("top", "the strongest")
         return f"At least 95% sure to have been {place} throughout: {claim.named}."
 
     @property
-    def method(self) -> Method:
+    def method(self) -> MethodNote:
         return league_method(
-            self.coverage,
+            self.scope,
             hindsight=(
                 "Lines through the season use results from both before and after each week, so "
                 "they are smoother than the rankings of the time. Their bands hold for all weeks."
@@ -200,14 +200,14 @@ class Review:
 
     @property
     def _period(self) -> dict[str, Any]:
-        return {"season": self.coverage.season, "as_of": self.coverage.as_of}
+        return {"season": self.scope.season, "as_of": self.scope.as_of}
 
     def _hindsight(self, *, joint: bool) -> Trends | None:
-        coverage = self.coverage
-        if coverage.date is None:
+        scope = self.scope
+        if scope.date is None:
             return None
-        options = {"bands": True, "joint": joint, "seed": coverage.seed, **self._period}
-        return Trends.of(lambda: coverage.ranker.history(self.teams, **options))
+        options = {"bands": True, "joint": joint, "seed": scope.seed, **self._period}
+        return Trends.of(lambda: scope.ranker.history(self.teams, **options))
 
     def _strongest(self) -> str:
         first, *others = self.last.power.everyone

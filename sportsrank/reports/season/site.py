@@ -19,7 +19,7 @@ from sportsrank.reports.output.rendering import render
 from sportsrank.reports.output.report import INDEX, Report
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.season.archive import archive
-from sportsrank.reports.season.front_page import Review
+from sportsrank.reports.season.front_page import SeasonReview
 from sportsrank.reports.season.team_page import team_page
 from sportsrank.reports.sections.league_table import LeagueTable
 from sportsrank.reports.sections.matches import results_with_forecasts, upsets
@@ -44,23 +44,23 @@ def report_season(
     """
     check_free(out, [INDEX])
     asked = ReportScope.of(ranker, as_of, top, seed)
-    coverage = _season_coverage(asked, season)
-    last = Week.of(coverage)
-    names = file_names(line.team for line in last.power.lines)
+    scope = _season_scope(asked, season)
+    last = Week.of(scope)
+    names = file_names(row.team for row in last.power.shown)
     links = {team: f"teams/{name}.html" for team, name in names.items()}
     inner_links = {team: f"../{path}" for team, path in links.items()}
     weeks, files = archive(last, inner_links)
     # Points deducted after the last match still count in the final table.
-    final_table = LeagueTable.of(replace(coverage, as_of=asked.as_of))
-    review = Review(replace(last, table=final_table), weeks)
+    final_table = LeagueTable.of(replace(scope, as_of=asked.as_of))
+    review = SeasonReview(replace(last, table=final_table), weeks)
 
     results = results_with_forecasts(
-        coverage, coverage.known.season == coverage.known.find_season(coverage.season)
+        scope, scope.known.season == scope.known.find_season(scope.season)
     )
     figures = _season_charts(review)
     charts = {name: inline_svg(chart, name) for name, chart in figures.items()}
     small = {}
-    for order, team in enumerate(track(review.teams, f"Writing each {coverage.noun}'s page")):
+    for order, team in enumerate(track(review.teams, f"Writing each {scope.noun}'s page")):
         files[links[team]], own = team_page(review, team, results, inner_links)
         if team in review.lines:
             limits, last_rank = review.rating_limits, review.last.power.last_rank
@@ -70,11 +70,11 @@ def report_season(
 
     files[INDEX] = render(
         "season.html",
-        title=f"{coverage.league} {coverage.season} in review",
+        title=f"{scope.league} {scope.season} in review",
         headline=review.headline,
         stories=review.stories,
         method=review.method,
-        coverage=coverage,
+        scope=scope,
         review=review,
         power=review.last.power,
         table=review.last.table,
@@ -87,31 +87,31 @@ def report_season(
     return Report.write(out, "season", files, review.headline, review.stories, figures)
 
 
-def _season_coverage(coverage: ReportScope, season: str | None) -> ReportScope:
-    """As of the season's last result, if there are later ones, so that its report never changes."""
+def _season_scope(scope: ReportScope, season: str | None) -> ReportScope:
+    """Stop at the season's last result, so that loading later seasons never changes its report."""
     if season is not None:
-        known = coverage.known
-        coverage = replace(coverage, season=known.seasons[known.find_season(season)])
-    days = coverage.season_results.day
+        known = scope.known
+        scope = replace(scope, season=known.seasons[known.find_season(season)])
+    days = scope.season_results.day
     if not len(days):
         raise NotEnoughDataError(
-            f"Season {coverage.season} has no results yet. Choose an earlier --season."
+            f"Season {scope.season} has no results yet. Choose an earlier --season."
         )
     last_day = int(days[-1])
-    if coverage.date and last_day < coverage.day:
-        coverage = replace(coverage, as_of=to_date(last_day))
-    return replace(coverage, week_length=last_day - sunday_before(last_day))
+    if scope.date and last_day < scope.day:
+        scope = replace(scope, as_of=to_date(last_day))
+    return replace(scope, week_length=last_day - sunday_before(last_day))
 
 
-def _season_charts(review: Review) -> dict[str, Chart]:
+def _season_charts(review: SeasonReview) -> dict[str, Chart]:
     charts, weeks, strongest = {}, review.weeks, review.teams[:LEADERS]
     if len(weeks) > 1:
-        days = np.array([week.coverage.day for week in weeks])
-        field = {team: np.full(len(weeks), np.nan) for team in strongest}
-        for team, ratings in field.items():
-            for week, line in review.ranked(team):
-                ratings[days == week.coverage.day] = line.rating
-        charts["race"] = lines_chart(RATING_SCALE, days, field, strongest)
+        days = np.array([week.scope.day for week in weeks])
+        lines = {team: np.full(len(weeks), np.nan) for team in strongest}
+        for team, ratings in lines.items():
+            for week, row in review.ranked(team):
+                ratings[days == week.scope.day] = row.rating
+        charts["race"] = lines_chart(RATING_SCALE, days, lines, strongest)
     if len(weeks) > 1 and review.last.table:
         charts["table"] = _table_race(weeks, strongest)
     if review.forecasts and len(review.forecasts.calibration):
@@ -121,13 +121,13 @@ def _season_charts(review: Review) -> dict[str, Chart]:
 
 def _table_race(weeks: Sequence[Week], beside: Sequence[str]) -> Chart:
     """Each team's points less those of an average team after as many matches."""
-    tables = {week.coverage.day: week.table for week in weeks if week.table}
+    tables = {week.scope.day: week.table for week in weeks if week.table}
     final = list(tables.values())[-1]
-    field = {team: np.full(len(tables), np.nan) for team in final.whole["team"]}
+    lines = {team: np.full(len(tables), np.nan) for team in final.whole["team"]}
     for order, table in enumerate(tables.values()):
         points, played = np.array(table.whole["points"]), np.array(table.whole["played"])
         above = points - played * points.sum() / max(played.sum(), 1)
         for team, value in zip(table.whole["team"], above, strict=True):
-            field[team][order] = value
+            lines[team][order] = value
     scale = f"{capitalised(final.unit)} above an average pace"
-    return lines_chart(scale, np.array(list(tables)), field, list(field)[:LEADERS], beside)
+    return lines_chart(scale, np.array(list(tables)), lines, list(lines)[:LEADERS], beside)

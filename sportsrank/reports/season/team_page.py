@@ -6,19 +6,19 @@ from sportsrank.reports.charts.lines import rank_chart, rating_chart
 from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.output.rendering import render
-from sportsrank.reports.season.front_page import Review
+from sportsrank.reports.season.front_page import SeasonReview
 from sportsrank.reports.sections.matches import PlayedMatch
 from sportsrank.reports.sections.power_ranking import LETTERS
 
 
 def team_page(
-    review: Review,
+    review: SeasonReview,
     team: str,
     results: Sequence[PlayedMatch],
     links: Mapping[str, str],
 ) -> tuple[str, dict[str, Chart]]:
     """The page and its charts. ``results`` are all of the season's."""
-    coverage, power, table = review.coverage, review.last.power, review.last.table
+    scope, power, table = review.scope, review.last.power, review.last.table
     charts = {}
     if lines := review.lines.get(team):
         charts["rating"] = rating_chart(lines)
@@ -31,15 +31,15 @@ def team_page(
     standings = (row for rows in table.parts.values() for row in rows) if table else ()
     page = render(
         "team.html",
-        title=f"{team}: {coverage.league} {coverage.season}",
+        title=f"{team}: {scope.league} {scope.season}",
         headline=team,
         stories=(),
         method=review.method,
-        coverage=coverage,
+        scope=scope,
         review=review,
         power=power,
         table=table,
-        line=power.by_team[team],
+        row=power.by_team[team],
         standing=next((row for row in standings if row["team"] == team), None),
         luck=review.luck.get(team),
         charts={name: inline_svg(chart, name) for name, chart in charts.items()},

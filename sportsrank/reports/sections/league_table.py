@@ -9,13 +9,15 @@ from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.reports.words import capitalised
 from sportsrank.results.days import to_date
 from sportsrank.results.season import SeasonSoFar
-from sportsrank.results.standings import standings
+from sportsrank.results.standings import season_table, team_zones
 from sportsrank.results.table import Table
 
 _ZONE_COLOURS = 4
 
 
-class ZoneMark(NamedTuple):
+class ZoneStyle(NamedTuple):
+    """How a page marks a zone of the table, such as relegation."""
+
     name: str
     is_bad: bool
     """Whether it is at the foot of the table."""
@@ -31,25 +33,22 @@ class LeagueTable:
     whole: Table
     parts: dict[str, list[dict[str, Any]]]
     """The rows to show for each conference, or under "" for the whole league."""
-    zones: dict[str, ZoneMark]
+    zones: dict[str, ZoneStyle]
     """Narrowest first."""
+    team_zones: dict[str, list[str]]
 
     @classmethod
-    def of(cls, coverage: ReportScope) -> Self | None:
-        results, season, as_of = coverage.ranker.results, coverage.season, coverage.as_of
-        state = if_known(lambda: SeasonSoFar.of(results, season, as_of))
-        if state is None or coverage.is_crowd(len(state.teams)):
+    def of(cls, scope: ReportScope) -> Self | None:
+        state = if_known(lambda: SeasonSoFar.of(scope.ranker.results, scope.season, scope.as_of))
+        if state is None or scope.is_crowd(len(state.teams)):
             return None
-        whole = standings(results, season=season, as_of=as_of)
-        tables = {
-            group: standings(results, season=season, as_of=as_of, group=group)
-            for group in _conferences(state)
-        }
+        whole = season_table(state)
+        tables = {group: season_table(state, group) for group in _conferences(state)}
         parts = {
-            name: list(table)[: coverage.shown(len(table))]
+            name: list(table)[: scope.shown(len(table))]
             for name, table in (tables or {"": whole}).items()
         }
-        return cls(whole, parts, _zone_marks(state))
+        return cls(whole, parts, _zone_styles(state), team_zones(state))
 
     @cached_property
     def counts(self) -> list[str]:
@@ -64,7 +63,7 @@ class LeagueTable:
 
     @cached_property
     def conferences(self) -> dict[str, str]:
-        """Each team's, by the team's name."""
+        """The conference of each team that is shown."""
         return {row["team"]: part for part, rows in self.parts.items() if part for row in rows}
 
     @property
@@ -75,33 +74,33 @@ class LeagueTable:
     def unit(self) -> str:
         return "wins" if self.by_percentage else "points"
 
-    def zone_of(self, row: dict[str, Any] | None) -> ZoneMark | None:
-        names = ((row or {}).get("zone") or "").split(", ")
-        return next((mark for name, mark in self.zones.items() if name in names), None)
+    def zone_of(self, team: str) -> ZoneStyle | None:
+        """The narrowest zone that the team is in."""
+        return next(
+            (zone for zone in self.zones.values() if zone.name in self.team_zones[team]), None
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class SeasonOdds:
     rows: list[dict[str, Any]]
-    """Those of ``odds``, best first."""
+    """The rows of ``odds``, best first."""
     last_week: dict[str, dict[str, Any]]
-    columns: dict[str, ZoneMark]
+    columns: dict[str, ZoneStyle]
     remaining: int
     notes: tuple[str, ...]
 
     @classmethod
-    def of(
-        cls, coverage: ReportScope, table: LeagueTable, before: Self | None = None
-    ) -> Self | None:
-        """None once the season is over. ``before`` is last week's, if that is already to hand."""
-        ask = partial(odds, coverage.ranker, season=coverage.season, seed=coverage.seed)
-        now = ask(as_of=coverage.as_of)
+    def of(cls, scope: ReportScope, table: LeagueTable, before: Self | None = None) -> Self | None:
+        """None once the season is over. ``before`` saves simulating last week's odds again."""
+        ask = partial(odds, scope.ranker, season=scope.season, seed=scope.seed)
+        now = ask(as_of=scope.as_of)
         if not now.remaining:
             return None
         earlier = before.rows if before else None
-        if earlier is None and coverage.date:
-            earlier = list(if_known(lambda: ask(as_of=to_date(coverage.last_week))) or ())
-        columns = {"p_first": ZoneMark("first", False, "")}
+        if earlier is None and scope.date:
+            earlier = list(if_known(lambda: ask(as_of=to_date(scope.last_week))) or ())
+        columns = {"p_first": ZoneStyle("first", False, "")}
         columns |= {f"p_{name}": table.zones[name] for name in now.zones if name in table.zones}
         last_week = {row["team"]: row for row in earlier or ()}
         return cls(list(now), last_week, columns, now.remaining, now.notes)
@@ -126,12 +125,12 @@ def _conferences(state: SeasonSoFar) -> list[str]:
     return sorted(chosen) if covered == playing else []
 
 
-def _zone_marks(state: SeasonSoFar) -> dict[str, ZoneMark]:
+def _zone_styles(state: SeasonSoFar) -> dict[str, ZoneStyle]:
     spans = {name: places[0] for name, places in state.zones()[0].items() if places}
-    marks = {}
+    styles = {}
     for order, (name, (members, best, worst)) in enumerate(spans.items()):
         is_bad = best > 1 and worst == len(members)
-        marks[name] = ZoneMark(
+        styles[name] = ZoneStyle(
             name, is_bad, "zone-bad" if is_bad else f"zone{order % _ZONE_COLOURS}"
         )
-    return dict(sorted(marks.items(), key=lambda item: spans[item[0]].worst - spans[item[0]].best))
+    return dict(sorted(styles.items(), key=lambda item: spans[item[0]].worst - spans[item[0]].best))

@@ -1,7 +1,7 @@
 """The note on method, settings and data that ends each page about a league."""
 
 from sportsrank.ranking.scope.ranked_teams import SMALL_FIELD, sets_min_played
-from sportsrank.reports.output.rendering import Method
+from sportsrank.reports.output.rendering import MethodNote
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.words import capitalised, counted, long_date, plural
 from sportsrank.results.active import appearances
@@ -16,16 +16,16 @@ _MODELS = {
 _RULES = ("points", "tiebreakers", "format", "zones")
 
 
-def league_method(coverage: ReportScope, **more_details: str) -> Method:
-    noun = coverage.noun
+def league_method(scope: ReportScope, **more_details: str) -> MethodNote:
+    noun = scope.noun
     summary = {
         "Method": (
             f"The power ranking orders {plural(noun)} by strength, allowing for whom they played "
-            f"and where. It comes from {_MODELS.get(coverage.ranker.model_name, 'the model')}. "
+            f"and where. It comes from {_MODELS.get(scope.ranker.model_name, 'the model')}. "
             "Ranks, forecasts and odds all use that one model."
         ),
-        "Settings": _settings(coverage),
-        "Data": _data(coverage),
+        "Settings": _settings(scope),
+        "Data": _data(scope),
     }
     details = {
         "Rating": (
@@ -42,30 +42,30 @@ def league_method(coverage: ReportScope, **more_details: str) -> Method:
             f"{plural(noun)} at once."
         ),
     }
-    return Method(summary, details | {capitalised(k): text for k, text in more_details.items()})
+    return MethodNote(summary, details | {capitalised(k): text for k, text in more_details.items()})
 
 
-def _settings(coverage: ReportScope) -> str:
-    configuration, model = coverage.known.configuration, coverage.ranker.model_name
-    values = {key: value for key, (value, _) in configuration.values(coverage.season).items()}
+def _settings(scope: ReportScope) -> str:
+    configuration, model = scope.known.configuration, scope.ranker.model_name
+    values = {key: value for key, (value, _) in configuration.values(scope.season).items()}
     section = f"{model.replace('-', '_')}."
     keys = [key for key in values if key in (f"{section}kernel", f"{section}bandwidth")]
     keys += [
         each.key for each in configuration.overrides if each.key.startswith((section, "link."))
     ]
-    keys += ["active_days", "min_played"] if coverage.is_year_round else _RULES
-    if values["min_played"] and not sets_min_played(coverage.known):
+    keys += ["active_days", "min_played"] if scope.is_year_round else _RULES
+    if values["min_played"] and not sets_min_played(scope.known):
         values["min_played"] = f"{values['min_played']} where over {SMALL_FIELD} are active"
     listed = (f"{key} {values[key]}" for key in dict.fromkeys(keys) if values[key] != "")
     return f"Sport {configuration.sport}; model {model}; {'; '.join(listed)}."
 
 
-def _data(coverage: ReportScope) -> str:
-    played = coverage.known.played
-    entrants = counted(int((appearances(played) > 0).sum()), coverage.noun)
+def _data(scope: ReportScope) -> str:
+    played = scope.known.played
+    entrants = counted(int((appearances(played) > 0).sum()), scope.noun)
     size = f"{capitalised(counted(len(played), 'match'))} among {entrants}"
-    if coverage.date is None:
+    if scope.date is None:
         return f"{size}. They have no dates, so all count alike."
     first, last = (long_date(to_date(day)) for day in played.day[[0, -1]])
     period = f"on {first}" if first == last else f"from {first} to {last}"
-    return f"{size}, {period}. No result after {long_date(coverage.date)} is used."
+    return f"{size}, {period}. No result after {long_date(scope.date)} is used."

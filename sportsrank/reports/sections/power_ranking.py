@@ -54,48 +54,48 @@ class RankingRow(NamedTuple):
 class PowerRanking:
     ranking: Ranking
     everyone: list[RankingRow]
-    lines: list[RankingRow]
+    shown: list[RankingRow]
     """Those whom the page shows."""
 
     @classmethod
-    def of(cls, coverage: ReportScope) -> Self:
-        ranking = coverage.ranker.rank(as_of=coverage.as_of, seed=coverage.seed)
-        before = _last_week(coverage)
-        letters = _result_letters(_counted_results(coverage))
+    def of(cls, scope: ReportScope) -> Self:
+        ranking = scope.ranker.rank(as_of=scope.as_of, seed=scope.seed)
+        before = _last_week(scope)
+        letters = _result_letters(_counted_results(scope))
         everyone = [
-            _line(row, before.get(row["team"]), letters.get(row["team"], ""), coverage)
+            _row(row, before.get(row["team"]), letters.get(row["team"], ""), bool(scope.date))
             for row in ranking
         ]
-        return cls(ranking, everyone, everyone[: coverage.shown(len(everyone))])
+        return cls(ranking, everyone, everyone[: scope.shown(len(everyone))])
 
     @cached_property
     def by_team(self) -> dict[str, RankingRow]:
-        return {line.team: line for line in self.everyone}
+        return {row.team: row for row in self.everyone}
 
     @cached_property
     def has_moves(self) -> bool:
-        return any(line.move is not None for line in self.everyone)
+        return any(row.move is not None for row in self.everyone)
 
     @property
     def has_form(self) -> bool:
-        return any(line.form for line in self.lines)
+        return any(row.form for row in self.shown)
 
     @property
     def has_tiers(self) -> bool:
-        return self.lines[-1].tier > 1
+        return self.shown[-1].tier > 1
 
     @cached_property
     def last_rank(self) -> int:
-        return self.scale_for(len(self.lines))
+        return self.scale_for(len(self.shown))
 
     def scale_for(self, rows: int) -> int:
-        """Where the scale of that many rank bars ends. In a large field, bars may run past it."""
+        """The last rank on the bars' scale for that many rows. In a large field, bars pass it."""
         return min(max(2 * rows, _SHORTEST_SCALE), len(self.everyone))
 
     @property
     def caution(self) -> str:
-        """That some of the teams shown have never met, even through others."""
-        shown = {line.team for line in self.lines}
+        """A warning if some of the teams shown are not linked by any chain of matches."""
+        shown = {row.team for row in self.shown}
         groups = ([team for team in each if team in shown] for each in self.ranking.strangers)
         named = [list_names(group, _MOST_STRANGERS) for group in groups if group]
         if len(named) < 2:
@@ -106,50 +106,48 @@ class PowerRanking:
             f"them is a guess: {'; '.join(named[:_MOST_STRANGERS])}{more}."
         )
 
-    def record(self, line: RankingRow) -> str:
-        counts = (line.won, line.drawn, line.lost) if self.has_draws else (line.won, line.lost)
+    def record(self, row: RankingRow) -> str:
+        counts = (row.won, row.drawn, row.lost) if self.has_draws else (row.won, row.lost)
         return "–".join(map(str, counts))
 
     @cached_property
     def has_draws(self) -> bool:
-        return any(line.drawn for line in self.lines)
+        return any(row.drawn for row in self.shown)
 
     def to_table(self) -> Table:
         """Every ranked team, shown or not."""
         return Table(dict(zip(RankingRow._fields, zip(*self.everyone, strict=True), strict=True)))
 
 
-def _line(
-    row: dict[str, Any], before: dict[str, Any] | None, letters: str, coverage: ReportScope
+def _row(
+    ranked: dict[str, Any], before: tuple[int, float] | None, letters: str, is_dated: bool
 ) -> RankingRow:
     return RankingRow(
-        **{name: row[name] for name in RankingRow._fields if name in row},
-        move=before["rank"] - row["rank"] if before else None,
-        rating_change=row["rating"] - before["rating"] if before else None,
+        **{name: ranked[name] for name in RankingRow._fields if name in ranked},
+        move=before[0] - ranked["rank"] if before else None,
+        rating_change=ranked["rating"] - before[1] if before else None,
         won=letters.count("W"),
         drawn=letters.count("D"),
         lost=letters.count("L"),
-        form=letters[-_FORM_MATCHES:] if coverage.date else "",
+        form=letters[-_FORM_MATCHES:] if is_dated else "",
     )
 
 
-def _last_week(coverage: ReportScope) -> dict[str, dict[str, Any]]:
-    if coverage.date is None:
+def _last_week(scope: ReportScope) -> dict[str, tuple[int, float]]:
+    """Each team's rank and rating a week earlier."""
+    if scope.date is None:
         return {}
-    day = to_date(coverage.last_week)
-    table = if_known(lambda: coverage.ranker.history(at=[day], as_of=day, hindsight=False))
-    if table is None:
-        return {}
-    rows = zip(table["team"], table["rank"], table["rating"], strict=True)
-    return {team: {"rank": rank, "rating": rating} for team, rank, rating in rows}
+    day = to_date(scope.last_week)
+    table = if_known(lambda: scope.ranker.history(at=[day], as_of=day, hindsight=False))
+    return {row["team"]: (row["rank"], row["rating"]) for row in table or ()}
 
 
-def _counted_results(coverage: ReportScope) -> History:
-    """Those that ``played`` counts: the season's, or a year-round sport's recent ones."""
-    if not coverage.is_year_round:
-        return coverage.season_results
-    results = coverage.results
-    return results.select(results.day > coverage.day - coverage.settings.active_days)
+def _counted_results(scope: ReportScope) -> History:
+    """The results that ``played`` counts: the season's, or a year-round sport's recent ones."""
+    if not scope.is_year_round:
+        return scope.season_results
+    results = scope.results
+    return results.select(results.day > scope.day - scope.settings.active_days)
 
 
 def _result_letters(results: History) -> dict[str, str]:

@@ -60,7 +60,7 @@ def axis(places: Mapping[str, float]) -> Markup:
 
 
 def sparklines(lines: Mapping[str, Floats], teams: Iterable[str]) -> dict[str, Markup]:
-    """All on one scale, so that a steep line is a big change, and each centred on its own range."""
+    """A line for each team, centred on its own range. They share a scale, so slopes compare."""
     drawn = {team: lines[team] for team in teams if team in lines}
     ranges = (float(np.nanmax(line) - np.nanmin(line)) for line in drawn.values())
     widest = max([_LEAST_SPARK_RANGE, *ranges])

@@ -46,21 +46,19 @@ class Trends:
         return dict(zip(self.teams, grid.T, strict=True))
 
 
-def recent_trends(coverage: ReportScope) -> Trends | None:
+def recent_trends(scope: ReportScope) -> Trends | None:
     """Each week's ratings from the results up to that week. None until they make a line."""
-    if coverage.date is None:
+    if scope.date is None:
         return None
-    dates = [to_date(day) for day in _recent_days(coverage)]
-    return Trends.of(
-        lambda: coverage.ranker.history(at=dates, as_of=coverage.as_of, hindsight=False)
-    )
+    dates = [to_date(day) for day in _recent_days(scope)]
+    return Trends.of(lambda: scope.ranker.history(at=dates, as_of=scope.as_of, hindsight=False))
 
 
-def _recent_days(coverage: ReportScope) -> Ints:
-    played, this_season = coverage.known.played.day, coverage.season_results.day
-    end = coverage.day if coverage.day - played[-1] < WEEK else played[-1]
+def _recent_days(scope: ReportScope) -> Ints:
+    played, this_season = scope.known.played.day, scope.season_results.day
+    end = scope.day if scope.day - played[-1] < WEEK else played[-1]
     start = max(played[0], end - _YEAR)
-    if not coverage.is_year_round and len(this_season) and end - this_season[0] >= _YOUNG_SEASON:
+    if not scope.is_year_round and len(this_season) and end - this_season[0] >= _YOUNG_SEASON:
         start = max(start, this_season[0])
     if end - start < 2 * WEEK:
         return np.unique(played[played >= start])

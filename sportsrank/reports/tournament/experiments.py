@@ -1,6 +1,5 @@
 """The six figures that compare tournament policies, each saved beside its data."""
 
-import io
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrM
 from sportsrank.arrays import DEFAULT_SEED, Floats, Seed
 from sportsrank.reports.charts.style import MUTED, Chart, label_ends, png, series_style, styled
 from sportsrank.reports.output.folder import check_free, write_files
-from sportsrank.results.export import write_csv
+from sportsrank.reports.output.report import csv_text
 from sportsrank.results.table import Table
 from sportsrank.tournament.simulated.experiments import FIGURES, experiments
 from sportsrank.tournament.simulated.simulation import DEFAULT_RUNS, table_of
@@ -34,9 +33,7 @@ def report_experiments(
     drawings = (_scores, _by_teams, _by_matches, _by_epsilon, _by_epsilon, _by_top)
     files: dict[str, str | bytes] = {}
     for (name, table), draw in zip(tables.items(), drawings, strict=True):
-        text = io.StringIO()
-        write_csv(table, text)
-        files |= {f"{name}.png": png(draw(table, runs), _DPI), f"{name}.csv": text.getvalue()}
+        files |= {f"{name}.png": png(draw(table, runs), _DPI), f"{name}.csv": csv_text(table)}
     write_files(out, "experiments", files)
     return [Path(out, f"{name}.png") for name in FIGURES]
 
@@ -49,7 +46,7 @@ def _scores(table: Table, runs: int) -> Chart:
     for kind, rows in _groups(table, "instance").items():
         _histogram(axes, rows, kind, kind)
     axes.set(xlim=(0, 1), xlabel="Score: the chance of beating a random opponent")
-    _name(axes, "Share of teams")
+    _name_scale(axes, "Share of teams")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.margins(y=0.1)
     return chart
@@ -65,8 +62,9 @@ def _by_teams(table: Table, runs: int) -> Chart:
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.tick_params(axis="y", which="minor", length=0)
-    _name(axes, "Matches (log scale)")
-    _label(axes, _lines(axes, table, "teams", "mean_matches", "matches"))
+    _name_scale(axes, "Matches (log scale)")
+    ends = _lines(axes, table, "teams", "mean_matches", "matches")
+    label_ends(axes, [(end, policy, _style(policy)["color"]) for policy, end in ends.items()])
     return chart
 
 
@@ -111,7 +109,7 @@ def _mistakes(table: Table, title: str, subtitle: str, x: str, x_name: str) -> C
         axes.set(xlabel=x_name, ylim=(0, min(axes.get_ylim()[1], 1)))
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 4, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        _name(axes, name)
+        _name_scale(axes, name)
     picks.legend(loc="upper left", bbox_to_anchor=(1, 1), labelcolor="linecolor")
     return chart
 
@@ -126,7 +124,7 @@ def _panels(title: str, subtitle: str, rows: int = 1, columns: int = 1) -> tuple
     return chart, list(grid.ravel())
 
 
-def _name(axes: Axes, text: str) -> None:
+def _name_scale(axes: Axes, text: str) -> None:
     axes.set_title(text, color=MUTED, weight="normal", size="medium")
 
 
@@ -152,10 +150,6 @@ def _lines(axes: Axes, table: Table, x: str, y: str, band: str = "") -> dict[str
             axes.fill_between(rows[x], low, high, color=colour, alpha=0.15, linewidth=0)
     axes.margins(x=0)
     return {policy: float(rows[y][-1]) for policy, rows in groups.items()}
-
-
-def _label(axes: Axes, ends: dict[str, float]) -> None:
-    label_ends(axes, [(end, policy, _style(policy)["color"]) for policy, end in ends.items()])
 
 
 def _histogram(axes: Axes, rows: dict[str, Floats], series: str, label: str) -> None:

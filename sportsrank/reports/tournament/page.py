@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from sportsrank.names import list_names
-from sportsrank.reports.charts.doubt import doubt_chart
 from sportsrank.reports.charts.svg import inline_svg
-from sportsrank.reports.output.rendering import Method, Story, render
+from sportsrank.reports.charts.wrong_picks import wrong_picks_chart
+from sportsrank.reports.output.rendering import MethodNote, Story, render
 from sportsrank.reports.output.report import INDEX, Report, csv_text
 from sportsrank.reports.words import capitalised, counted, spelled
 from sportsrank.results.table import Table
+from sportsrank.tournament.event import messages
 from sportsrank.tournament.scheduler import TournamentScheduler
 
 # How each of the status's verdicts reads beside a name.
@@ -27,7 +28,7 @@ def report_tournament(
 ) -> Report:
     """Write a tournament's page into the folder ``out``. No pairing is issued by doing so."""
     status, results, pairings = scheduler.status(), scheduler.results(), scheduler.pairings()
-    figures = {"doubt": doubt_chart(scheduler.doubt())} if len(results) else {}
+    figures = {"doubt": wrong_picks_chart(scheduler.doubt())} if len(results) else {}
     headline = _headline(scheduler, len(results))
     stories = _stories(scheduler, status, len(results), len(pairings))
     page = render(
@@ -86,20 +87,15 @@ def _stories(scheduler: TournamentScheduler, status: Table, played: int, open_: 
             if names := [row["entrant"] for row in status if row["verdict"] == verdict]:
                 title = "Selected" if scheduler.guaranteed else label
                 stories.append(Story(title, f"{list_names(names, _MOST_LISTED)}."))
-    # The status ends by saying what is guaranteed, if anything is.
-    return [*stories, Story("How sure", status.conclusion.splitlines()[-1])]
+    assurance = messages.assurance(scheduler.ledger, scheduler.finished, scheduler.guaranteed)
+    return [*stories, Story("How sure", assurance)]
 
 
-def _method(scheduler: TournamentScheduler, status: Table, played: int) -> Method:
+def _method(scheduler: TournamentScheduler, status: Table, played: int) -> MethodNote:
     rules = scheduler.rules
-    keys = (
-        "policy",
-        "top",
-        "courts",
-        "budget",
-        "rounds",
-        *("epsilon", "delta") * rules.stops_when_sure,
-    )
+    keys = ["policy", "top", "courts", "budget", "rounds"]
+    if rules.stops_when_sure:
+        keys += ["epsilon", "delta"]
     settings = (f"{key} {value}" for key in keys if (value := getattr(rules, key)) is not None)
     summary = {
         "Method": (
@@ -112,7 +108,7 @@ def _method(scheduler: TournamentScheduler, status: Table, played: int) -> Metho
         ),
     }
     details = {
-        "The columns": " ".join(status.notes).replace("p_top", "The last column"),
+        "The columns": " ".join(messages.column_notes(rules, p_top="The last column")),
         "Doubt": "The number of the current picks that are expected not to belong among the best.",
     }
-    return Method(summary, details)
+    return MethodNote(summary, details)

@@ -15,35 +15,26 @@ _NOTABLE_CLIMB = 1.3
 _ROUND_NUMBERS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50)
 
 
-class Movers(NamedTuple):
-    risers: list[RankingRow]
-    fallers: list[RankingRow]
-    """Each with the biggest move first."""
+def movers(power: PowerRanking) -> tuple[list[RankingRow], list[RankingRow]]:
+    """The teams shown that rose, and those that fell, each with the biggest move first."""
+    moves = sorted(((row.move, row) for row in power.shown if row.move), key=lambda m: -abs(m[0]))
+    return [row for move, row in moves if move > 0], [row for move, row in moves if move < 0]
 
 
-def movers(power: PowerRanking) -> Movers:
-    moved = [line for line in power.lines if line.move]
-    moved.sort(key=lambda line: (-abs(line.move or 0), line.rank))
-    return Movers(
-        [line for line in moved if (line.move or 0) > 0],
-        [line for line in moved if (line.move or 0) < 0],
-    )
-
-
-def headline(coverage: ReportScope, power: PowerRanking) -> str:
-    leader, leaders, verb = power.lines[0], _leaders(power), coverage.verb
+def headline(scope: ReportScope, power: PowerRanking) -> str:
+    leader, leaders, verb = power.shown[0], _leaders(power), scope.verb
     if len(leaders) == len(power.everyone):
-        return f"Nothing separates the {plural(coverage.noun)} yet"
+        return f"Nothing separates the {plural(scope.noun)} yet"
     if len(leaders) > 1:
         return f"{list_names(leaders, 3)} share the lead"
     if not power.has_moves:
         return f"{leader.team} {verb('lead')} the power ranking"
     if leader.move != 0:
-        deposed = next((line for line in power.lines if line.move == 1 - line.rank), None)
+        deposed = next((row for row in power.shown if row.move == 1 - row.rank), None)
         taken = f"{leader.team} {verb('take')} top spot"
         return f"{taken} from {deposed.team}" if deposed else taken
     stays = f"{leader.team} {verb('stay')} top"
-    climber = max(power.lines, key=_climb)
+    climber = max(power.shown, key=_climb)
     if _climb(climber) >= _NOTABLE_CLIMB:
         return f"{stays} as {climber.team} {verb('climb')} to {ordinal(climber.rank)}"
     if _rivals(power):
@@ -51,20 +42,20 @@ def headline(coverage: ReportScope, power: PowerRanking) -> str:
     return f"{leader.team} {verb('stay')} clear at the top"
 
 
-def stories(coverage: ReportScope, power: PowerRanking, odds: SeasonOdds | None) -> list[Story]:
+def stories(scope: ReportScope, power: PowerRanking, odds: SeasonOdds | None) -> list[Story]:
     told = {
         "The leader": _leader(power),
         "Risers and fallers": _moves(power),
-        "The race for first": _race(coverage, odds),
-        "What is sure": _sure_claims(coverage, power),
+        "The race for first": _race(scope, odds),
+        "What is sure": _sure_claims(scope, power),
     }
     return [Story(label, text) for label, text in told.items() if text]
 
 
-def _sure_claims(coverage: ReportScope, power: PowerRanking) -> str:
+def _sure_claims(scope: ReportScope, power: PowerRanking) -> str:
     """Only what the joint band supports, since these teams are picked after seeing the results."""
     ranking, count = power.ranking, len(power.everyone)
-    names = [line.team for line in power.everyone]
+    names = [row.team for row in power.everyone]
     sure = f"At least {ranking.level:.0%} sure"
     claims = []
     if top := surely_within(
@@ -72,7 +63,7 @@ def _sure_claims(coverage: ReportScope, power: PowerRanking) -> str:
     ):
         claims.append(f"{sure} to be {top.place('top', 'the strongest')}: {top.named}.")
     from_foot = dict(zip(names, count + 1 - ranking.joint_band.best, strict=True))
-    if len(power.lines) == count and (foot := surely_within(from_foot, count // (3 if top else 2))):
+    if len(power.shown) == count and (foot := surely_within(from_foot, count // (3 if top else 2))):
         opening = "Just as sure" if claims else sure
         claims.append(f"{opening} to be {foot.place('bottom', 'the weakest')}: {foot.named}.")
     if claims:
@@ -83,11 +74,11 @@ def _sure_claims(coverage: ReportScope, power: PowerRanking) -> str:
             f"It is too early to tell who belongs at the top. {sure}: "
             f"{names[0]} above {list_names(below, 3)}."
         )
-    return f"It is too early to tell: the results so far prove no {coverage.noun}'s place."
+    return f"It is too early to tell: the results so far prove no {scope.noun}'s place."
 
 
 class Claim(NamedTuple):
-    """That some teams are within the first few, counted from either end."""
+    """A claim that some teams are within the first few places, counted from either end."""
 
     within: int
     teams: list[str]
@@ -109,23 +100,23 @@ def surely_within(worst: dict[str, int], most: int) -> Claim | None:
     return Claim(int(within), [team for team, rank in worst.items() if rank <= within])
 
 
-def _climb(line: RankingRow) -> float:
+def _climb(row: RankingRow) -> float:
     """Last week's rank over this week's, since a place means more near the top."""
-    return 1 + (line.move or 0) / line.rank
+    return 1 + (row.move or 0) / row.rank
 
 
 def _leaders(power: PowerRanking) -> list[str]:
-    best = power.lines[0].rating
-    return [line.team for line in power.everyone if isclose(line.rating, best, abs_tol=1e-9)]
+    best = power.shown[0].rating
+    return [row.team for row in power.everyone if isclose(row.rating, best, abs_tol=1e-9)]
 
 
 def _rivals(power: PowerRanking) -> list[str]:
     """The others whose likely rank reaches first place."""
-    return [line.team for line in power.everyone[1:] if line.likely_best == 1]
+    return [row.team for row in power.everyone[1:] if row.likely_best == 1]
 
 
 def _leader(power: PowerRanking) -> str:
-    first, leaders = power.lines[0], _leaders(power)
+    first, leaders = power.shown[0], _leaders(power)
     if len(leaders) > 1:
         return f"{list_names(leaders, _MOST_NAMED)} are level at the top."
     if len(power.everyone) == 1:
@@ -138,30 +129,30 @@ def _leader(power: PowerRanking) -> str:
         return f"{first.team}, {lead} {second.team}, with no close rival for first place."
     if rivals == [second.team]:
         return f"{first.team}, {lead} {second.team}. Either could really be the best."
-    doubt = f"Any of {spelled(len(rivals) + 1)}" if len(rivals) > 1 else f"{rivals[0]} too"
-    return f"{first.team}, {lead} {second.team}. {doubt} could really be the best."
+    who = f"Any of {spelled(len(rivals) + 1)}" if len(rivals) > 1 else f"{rivals[0]} too"
+    return f"{first.team}, {lead} {second.team}. {who} could really be the best."
 
 
 def _moves(power: PowerRanking) -> str:
     if not power.has_moves:
         return ""
     told = [
-        f"{lines[0].team} {verb} {counted(abs(lines[0].move or 0), 'place')} "
-        f"to {ordinal(lines[0].rank)}."
-        for verb, lines in zip(("rose", "fell"), movers(power), strict=True)
-        if lines
+        f"{rows[0].team} {verb} {counted(abs(rows[0].move or 0), 'place')} "
+        f"to {ordinal(rows[0].rank)}."
+        for verb, rows in zip(("rose", "fell"), movers(power), strict=True)
+        if rows
     ]
     return " ".join(told) or "Nobody changed places this week."
 
 
-def _race(coverage: ReportScope, odds: SeasonOdds | None) -> str:
+def _race(scope: ReportScope, odds: SeasonOdds | None) -> str:
     if odds is None:
         return ""
     favourite = max(odds.rows, key=lambda row: row["p_first"])
     if favourite["p_first"] == 1:
         return f"{favourite['team']} cannot be caught at the top of the table."
     news = (
-        f"{favourite['team']} {coverage.verb('have')} the best chance to top the table: "
+        f"{favourite['team']} {scope.verb('have')} the best chance to top the table: "
         f"{chance(favourite['p_first'])}"
     )
     if change := odds.change(favourite, "p_first"):

@@ -12,12 +12,12 @@ _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}^]")
 def newsletter(week: Week) -> str:
     power = week.power
     columns = {
-        ("Rank", "--:"): [str(line.rank) for line in power.lines],
-        ("Move", ":--"): [line.move_text for line in power.lines] if power.has_moves else [],
-        (capitalised(week.coverage.noun), ":--"): [_text(line.team) for line in power.lines],
-        ("Record", "--:"): [power.record(line) for line in power.lines],
-        ("Rating", "--:"): [signed(line.rating) for line in power.lines],
-        ("Likely rank", "--:"): [span(line.likely_best, line.likely_worst) for line in power.lines],
+        ("Rank", "--:"): [str(row.rank) for row in power.shown],
+        ("Move", ":--"): [row.move_text for row in power.shown] if power.has_moves else [],
+        (capitalised(week.scope.noun), ":--"): [_text(row.team) for row in power.shown],
+        ("Record", "--:"): [power.record(row) for row in power.shown],
+        ("Rating", "--:"): [signed(row.rating) for row in power.shown],
+        ("Likely rank", "--:"): [span(row.likely_best, row.likely_worst) for row in power.shown],
     }
     rows = zip(*([*heading, *cells] for heading, cells in columns.items() if cells), strict=True)
     blocks = [
@@ -35,5 +35,5 @@ def newsletter(week: Week) -> str:
 
 
 def _text(typed: str) -> str:
-    """So that it reads as typed. Not every Markdown reader takes a backslash before < or &."""
+    """Escape text. < and & become entities, since not every reader takes a backslash there."""
     return html.escape(_MARKUP.sub(r"\\\g<0>", printable(typed)), quote=False)

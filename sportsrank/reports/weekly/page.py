@@ -1,4 +1,4 @@
-"""Week: everything that a weekly page says, from what was known on its day."""
+"""Everything that a weekly page says, from what was known on its day."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -7,7 +7,7 @@ from sportsrank.errors import NotEnoughDataError
 from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart
 from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.charts.svg import inline_svg
-from sportsrank.reports.output.rendering import Method, Story, render
+from sportsrank.reports.output.rendering import MethodNote, Story, render
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections import matches, row_graphics
 from sportsrank.reports.sections.league_table import LeagueTable, SeasonOdds
@@ -24,46 +24,46 @@ _MOVERS_EACH_WAY = 2
 
 @dataclass(frozen=True, eq=False)
 class Week:
-    coverage: ReportScope
+    scope: ReportScope
     power: PowerRanking
     table: LeagueTable | None
     odds: SeasonOdds | None
     why_no_odds: str = ""
-    """For whoever runs the league. Empty if there are odds, or if the season is over."""
+    """A note for whoever runs the league. Empty if there are odds or the season is over."""
 
     @classmethod
-    def of(cls, coverage: ReportScope, earlier: "Week | None" = None) -> Self:
-        """``earlier`` saves simulating last week's odds again, if it is last week's."""
-        power, table = PowerRanking.of(coverage), LeagueTable.of(coverage)
-        before = earlier.odds if earlier and earlier.coverage.day == coverage.last_week else None
+    def of(cls, scope: ReportScope, earlier: "Week | None" = None) -> Self:
+        """If ``earlier`` is the week just before, its odds are used and not simulated again."""
+        power, table = PowerRanking.of(scope), LeagueTable.of(scope)
+        before = earlier.odds if earlier and earlier.scope.day == scope.last_week else None
         try:
-            odds = SeasonOdds.of(coverage, table, before) if table else None
+            odds = SeasonOdds.of(scope, table, before) if table else None
         except NotEnoughDataError as error:
-            return cls(coverage, power, table, None, f"There are no season odds. {error}")
-        return cls(coverage, power, table, odds)
+            return cls(scope, power, table, None, f"There are no season odds. {error}")
+        return cls(scope, power, table, odds)
 
     @property
     def title(self) -> str:
-        day = self.coverage.date
-        return f"{self.coverage.league} power rankings" + (f", {long_date(day)}" if day else "")
+        day = self.scope.date
+        return f"{self.scope.league} power rankings" + (f", {long_date(day)}" if day else "")
 
     @property
     def file(self) -> str:
         """Its name in a season's archive."""
-        return f"{self.coverage.date}.html"
+        return f"{self.scope.date}.html"
 
     @property
     def headline(self) -> str:
-        return headlines.headline(self.coverage, self.power)
+        return headlines.headline(self.scope, self.power)
 
     @property
     def stories(self) -> list[Story]:
-        return headlines.stories(self.coverage, self.power, self.odds)
+        return headlines.stories(self.scope, self.power, self.odds)
 
     @property
-    def method(self) -> Method:
+    def method(self) -> MethodNote:
         return league_method(
-            self.coverage,
+            self.scope,
             tiers="Tiers are cut at natural breaks, until nobody in one is clearly above another.",
             forecasts=(
                 "Chances come from the gap in rating, its error, home advantage and rest. Season "
@@ -73,19 +73,19 @@ class Week:
 
     def page(self, **surroundings: Any) -> tuple[str, dict[str, Chart]]:
         """The page and its charts. ``surroundings`` are its links to other files."""
-        coverage, power = self.coverage, self.power
-        shown = [line.team for line in power.lines]
-        ranks = {line.team: line.rank for line in power.everyone}
-        trends = recent_trends(coverage)
+        scope, power = self.scope, self.power
+        shown = [row.team for row in power.shown]
+        ranks = {row.team: row.rank for row in power.everyone}
+        trends = recent_trends(scope)
         charts = self._charts(trends) if trends else {}
-        results, fixtures = matches.week_results(coverage), matches.next_fixtures(coverage)
+        results, fixtures = matches.week_results(scope), matches.next_fixtures(scope)
         page = render(
             "weekly.html",
             title=self.title,
             headline=self.headline,
             stories=self.stories,
             method=self.method,
-            coverage=coverage,
+            scope=scope,
             power=power,
             table=self.table,
             odds=self.odds,
@@ -93,27 +93,23 @@ class Week:
             since=to_date(trends.days[0]) if trends else None,
             sparklines=row_graphics.sparklines(trends.lines("rating"), shown) if trends else {},
             charts={name: inline_svg(chart, name) for name, chart in charts.items()},
-            last_played=to_date(coverage.results.day[-1]),
+            last_played=to_date(scope.results.day[-1]),
             results=matches.Listing.of(results, ranks),
             upsets=matches.upsets(results, set(shown)),
             fixtures=matches.Listing.of(fixtures, ranks),
-            is_next_week=matches.is_next_week(coverage, fixtures),
+            is_next_week=matches.is_next_week(scope, fixtures),
             **surroundings,
         )
         return page, charts
 
     def _charts(self, trends: Trends) -> dict[str, Chart]:
-        field = trends.lines("rating")
+        ratings = trends.lines("rating")
         risers, fallers = headlines.movers(self.power)
-        leaders, movers = (
-            [line.team for line in lines if line.team in field]
-            for lines in (
-                self.power.lines[:LEADERS],
-                risers[:_MOVERS_EACH_WAY] + fallers[:_MOVERS_EACH_WAY],
-            )
-        )
+        moved = risers[:_MOVERS_EACH_WAY] + fallers[:_MOVERS_EACH_WAY]
+        leaders = [row.team for row in self.power.shown[:LEADERS] if row.team in ratings]
+        movers = [row.team for row in moved if row.team in ratings]
         return {
-            name: lines_chart(RATING_SCALE, trends.days, field, teams, beside=leaders)
+            name: lines_chart(RATING_SCALE, trends.days, ratings, teams, beside=leaders)
             for name, teams in (("leaders", leaders), ("movers", movers))
             if teams
         }

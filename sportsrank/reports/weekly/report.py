@@ -37,6 +37,6 @@ def report_weekly(
         _CARD: png(card, CARD_DPI),
         _CSV: csv_text(week.power.to_table()),
     }
-    notes = [week.why_no_odds] if week.why_no_odds and not week.coverage.is_year_round else []
+    notes = [week.why_no_odds] if week.why_no_odds and not week.scope.is_year_round else []
     figures = charts | {"card": card}
     return Report.write(out, "weekly", files, week.headline, week.stories, figures, notes)
