@@ -11,6 +11,8 @@ from sportsrank.importing.tables.sources import source_name
 from sportsrank.storage.address import backend_for
 from tests.databases import HEADER, load_rows
 
+pytest_plugins = ["tests.databases"]
+
 ROW = "2024-09-01,Ayr,Bude,2,1"
 SEPARATORS = ["://", "", ":", "/", "//", ":/", ":///", "::/", ":://", ";//", ": //", ":\\\\"]
 PASSWORDS = [f"hunter{character}hunter" for character in ["", *"@/:?#%&= \\[", "@a/", "@a?"]]
@@ -70,6 +72,13 @@ def test_a_misplaced_password_is_refused(typed):
 )
 def test_a_sound_address_is_taken(typed, name):
     assert shown(typed) == name
+
+
+@pytest.mark.parametrize("query", ["password=a&hunter2=b", "port=hunter2"])
+def test_an_option_that_the_driver_refuses_is_not_quoted(postgres, query):
+    with pytest.raises(SportsrankError, match="in the URL") as refusal:
+        Store(f"{postgres.partition('?')[0]}?{query}")
+    assert "hunter2" not in str(refusal.value)
 
 
 def test_a_folder_that_exists_may_look_like_a_login():

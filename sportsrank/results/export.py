@@ -65,10 +65,17 @@ def _workbook(table: "Table") -> bytes:
         text.data_type = "s"
         return text
 
-    sheet.append([cell(name) for name in table.columns])
-    for row in table.rows():
-        sheet.append([cell(value) for value in row])
-    workbook.save(stream := io.BytesIO())
+    try:
+        sheet.append([cell(name) for name in table.columns])
+        for row in table.rows():
+            sheet.append([cell(value) for value in row])
+        workbook.save(stream := io.BytesIO())
+    except Exception as error:
+        # The sheet passes through a temporary file, and lxml has its own error for a full disk.
+        raise SportsrankError(
+            f"Could not make the workbook ({error}). "
+            "Check that the disk has room, or save this as .csv."
+        ) from error
     return stream.getvalue()
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy.exc import ArgumentError
 
-from sportsrank.errors import SportsrankError
+from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.storage.backend import WAIT_SECONDS, Backend
 
 _WRITERS_LOCK = int.from_bytes(b"SpRk")
@@ -31,6 +32,8 @@ class Postgres(Backend):
             raise SportsrankError(
                 "PostgreSQL needs the psycopg driver: pip install 'psycopg[binary]'"
             ) from None
+        except ArgumentError:
+            raise UsageError("The host or port after the ? in the URL is malformed.") from None
         return engine.connect()
 
     def begin(self, connection: Connection, *, writing: bool) -> None:
@@ -63,6 +66,9 @@ class Postgres(Backend):
         if getattr(error, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
             return self.busy()
         said = str(error).strip().partition("\n")[0].rstrip(".")
+        if "password" in self._url.query and said.startswith("invalid connection option"):
+            # The option that the driver quotes may be the rest of a password.
+            said = "an option in the URL is unknown. Write any & in the password as %26"
         return SportsrankError(f"Could not use {self.name}, and nothing was changed: {said}.")
 
 

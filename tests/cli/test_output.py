@@ -146,6 +146,19 @@ def test_a_failed_write_leaves_the_old_file_and_claims_nothing(league, full_disk
     assert files() == before
 
 
+def test_a_workbook_that_runs_out_of_room_leaves_the_old_one(league):
+    league("teams", "--output", "out.xlsx")
+    before = Path("out.xlsx").read_bytes()
+    script = (
+        "import resource; from sportsrank import Table;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000));"
+        "Table({'n': range(5_000)}).save('out.xlsx')"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "SportsrankError: Could not make the workbook" in ended.stderr
+    assert Path("out.xlsx").read_bytes() == before
+
+
 def test_the_ending_gives_the_format_of_predictions(league):
     league("backtest", "--predictions", "p.xlsx")
     league("backtest", "--predictions", "p.json")
