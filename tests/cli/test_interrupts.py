@@ -76,6 +76,13 @@ def test_during_the_commit_the_load_finishes_and_reports(interrupted, database):
     assert (ended.returncode, '"added": 1' in ended.stdout) == (0, True), ended.stderr
 
 
+def test_a_second_press_does_not_wait_for_the_commit(interrupted, cli):
+    twice = "after(commits, 'begin');" * 2
+    ended = interrupted(f"from sportsrank.storage.commits import commits; {twice}")
+    assert (ended.returncode, ended.stderr) == (130, "\nStopped.\n")
+    assert "There is no database" in cli("matches", status=1).stderr
+
+
 def test_after_the_commit_it_says_that_the_changes_were_stored(interrupted, cli):
     ended = interrupted("from sportsrank import Store; after(Store, 'close')")
     assert ended.returncode == 130

@@ -10,6 +10,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from sportsrank import Store
 from sportsrank.reports.output.folder import write_files
 from tests.conftest import Cli
 
@@ -33,12 +34,8 @@ def league(cli):
     return cli
 
 
-@pytest.fixture
-def full_disk(monkeypatch):
-    def fail(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    return lambda: monkeypatch.setattr(Path, "replace", fail)
+def no_space(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def files():
@@ -124,9 +121,9 @@ def test_a_table_and_a_report_share_a_folder_but_not_a_file(league):
     assert sorted(path.name for path in Path("week").glob("[!.]*")) == ["index.html", "teams.csv"]
 
 
-def test_a_load_whose_output_fails_is_reported_in_full(cli, full_disk):
+def test_a_load_whose_output_fails_is_reported_in_full(cli, monkeypatch):
     usual = Cli("other.db")(*LOAD, "--format", "json")
-    full_disk()
+    monkeypatch.setattr(Path, "replace", no_space)
     failed = cli(*LOAD, "--format", "json", "--output", "out.csv", status=1)
     assert failed.stdout == usual.stdout
     assert failed.stderr == (
@@ -137,10 +134,10 @@ def test_a_load_whose_output_fails_is_reported_in_full(cli, full_disk):
 
 
 @pytest.mark.parametrize("command", [("matches",), (*LOAD, "--dry-run")])
-def test_a_failed_write_leaves_the_old_file_and_claims_nothing(league, full_disk, command):
+def test_a_failed_write_leaves_the_old_file_and_claims_nothing(league, monkeypatch, command):
     league("teams", "--output", "out.csv")
     before = files()
-    full_disk()
+    monkeypatch.setattr(Path, "replace", no_space)
     failed = league(*command, "--output", "out.csv", status=1)
     assert (failed.stdout, "already stored" in failed.stderr) == ("", False)
     assert files() == before
@@ -173,3 +170,30 @@ def test_predictions_are_guarded_like_output(league):
     assert "also uses" in league("backtest", *twice, status=1).stderr
     league("backtest", "--predictions", "r.csv", "--force")
     assert Path("r.csv").read_text().startswith("model,")
+
+
+def test_an_old_version_that_the_user_put_back_is_theirs(league):
+    league("matches", "--output", "out.csv")
+    old = Path("out.csv").read_bytes()
+    league("teams", "--output", "out.csv")
+    Path("out.csv").write_bytes(old)
+    assert "has changed since" in league("teams", "--output", "out.csv", status=1).stderr
+
+
+def test_a_file_that_appears_while_the_command_runs_is_spared(cli, monkeypatch):
+    lock = Store.lock
+
+    def write_and_lock(store):
+        Path("out.csv").write_text("mine")
+        lock(store)
+
+    monkeypatch.setattr(Store, "lock", write_and_lock)
+    failed = cli(*LOAD, "--output", "out.csv", status=1)
+    assert (Path("out.csv").read_text(), "r.csv" in failed.stdout) == ("mine", True)
+
+
+def test_a_load_that_cannot_print_still_gives_its_notes(cli, monkeypatch):
+    monkeypatch.setattr("sportsrank.cli.output.say", no_space)
+    errors = cli(*LOAD, status=1).stderr
+    assert "L is a new league" in errors
+    assert "already stored" in errors
