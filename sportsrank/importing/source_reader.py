@@ -1,21 +1,32 @@
 """Reading each file, URL or DataFrame into a Reading of its own."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.importing.parsing.assembly import assemble
-from sportsrank.importing.parsing.rows import Rows, read_rows
-from sportsrank.importing.parsing.season_labels import with_seasons
+from sportsrank.importing.parsing.dates import parse_dates, updated_format
+from sportsrank.importing.parsing.entrants import tidy_name
+from sportsrank.importing.parsing.labels import split_title
+from sportsrank.importing.parsing.parsed_table import ParsedTable, parse_table
+from sportsrank.importing.parsing.season_labels import label_key, with_seasons
+from sportsrank.importing.parsing.summary import describe_columns, describe_matches
+from sportsrank.importing.remembered import FileOptions, fits_bytes, recall, signature
 from sportsrank.importing.source_results import Reading
-from sportsrank.importing.tables.grids import read_grids
-from sportsrank.importing.tables.layouts import UnknownLayoutError, checked_roles
+from sportsrank.importing.tables.data_rows import read_sheet
+from sportsrank.importing.tables.grids import Grid, read_content, read_grids
+from sportsrank.importing.tables.header_row import HEADER_SEARCH_ROWS, UnknownLayoutError
+from sportsrank.importing.tables.layouts import checked_roles
+from sportsrank.importing.tables.sheet import column_option
 from sportsrank.importing.tables.sources import Source, is_frame, source_name
 from sportsrank.names import list_names
 from sportsrank.results.calendar import KnownSeasons
 from sportsrank.settings.configuration import Configuration
+from sportsrank.settings.schema import Settings
 
 
 def read_sources(
@@ -23,26 +34,37 @@ def read_sources(
     *,
     configuration: Configuration | None = None,
     season: str | None = None,
+    competition: str | None = None,
     columns: Mapping[str, str] | None = None,
     date_format: str | None = None,
     encoding: str | None = None,
     known_seasons: KnownSeasons | None = None,
+    remembered: Mapping[str, str] | None = None,
 ) -> list[Reading]:
-    """Read each source apart, in seasons that agree with each other and with those known."""
+    """Read each source apart, in seasons that agree with each other and with those known.
+
+    ``season`` and ``competition`` label the rows that no column puts in one. ``remembered`` holds
+    what earlier readings asked to ``remember``.
+    """
     configuration = configuration or Configuration()
-    tables = read_tables(
-        as_sources(sources),
-        configuration,
-        season,
-        columns,
-        date_format,
-        encoding,
-        known_seasons or {},
-    )
-    return [
-        assemble(name, of_source, configuration, season_given=season is not None)
-        for name, of_source in tables
-    ]
+    settings = configuration.settings()
+    given = FileOptions(checked_roles(columns), date_format, encoding)
+    labels = {"season": _label(season, "season"), "competition": _label(competition, "competition")}
+    remembered, readers = dict(remembered or {}), []
+    for source in as_sources(sources):
+        readers.append(_SourceReader(source_name(source), given, labels, settings, remembered))
+        readers[-1].read(read_content(source))
+
+    every = [table for reader in readers for table in reader.tables]
+    year_round = settings.calendar == "year-round"
+    labelled = iter(with_seasons(every, known_seasons or {}, year_round=year_round))
+    readings = []
+    for reader in readers:
+        reading = assemble(reader.name, [next(labelled) for _ in reader.tables], configuration)
+        summary = (*dict.fromkeys(reader.summary), *describe_matches(reading.history))
+        notes = (*reader.notes, *reading.notes)
+        readings.append(replace(reading, summary=summary, notes=notes, remember=reader.remember))
+    return readings
 
 
 def read_source(source: Source, **options: Any) -> Reading:
@@ -58,35 +80,116 @@ def as_sources(source: Any) -> list[Source]:
     return sources
 
 
+def _label(given: str | None, kind: str) -> str:
+    label = "" if given is None else tidy_name(str(given))
+    if given is not None and not label:
+        raise UsageError(f"The {kind}'s label is empty. Give one, or leave out --{kind}.")
+    return label
+
+
+@dataclass
+class _SourceReader:
+    """Reads the tables of one source, under the options given now and those remembered."""
+
+    name: str
+    given: FileOptions
+    labels: Mapping[str, str]
+    settings: Settings
+    remembered: dict[str, str]
+    """Shared by the sources of one call, so that each learns from those before it."""
+    tables: list[ParsedTable] = field(default_factory=list)
+    summary: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    remember: dict[str, str] = field(default_factory=dict)
+
+    def read(self, content: Any) -> None:
+        unknown = []
+        for grid in read_grids(content, self.name, self.given.encoding):
+            try:
+                self.tables.append(self._read_grid(grid, content))
+            except UnknownLayoutError as error:
+                unknown.append(error)
+        if not self.tables:
+            raise unknown[0]
+        if not any(len(t.sheet) or t.skipped or t.renamings or t.memberships for t in self.tables):
+            raise SportsrankError(f"{self.name} has a header, but no matches.")
+        if len(self.tables) > 1 or unknown:
+            sheets = list_names([t.sheet.name.rpartition(", sheet ")[2] for t in self.tables])
+            self.notes.append(f"{self.name}: the sheets that were read are {sheets}.")
+
+    def _read_grid(self, grid: Grid, content: Any) -> ParsedTable:
+        given = self.given
+        top = list(islice(grid.rows, HEADER_SEARCH_ROWS))
+        recalled = recall(grid, top, self.remembered).without(given)
+        used = [column_option(*each) for each in recalled.columns.items()]
+        if recalled.encoding and grid.encodings:
+            if fits_bytes(recalled.encoding, content, grid.encodings):
+                (grid,) = read_grids(content, self.name, recalled.encoding)
+                top = list(islice(grid.rows, HEADER_SEARCH_ROWS))
+                used.append(f"--encoding {recalled.encoding}")
+            else:
+                grid = replace(grid, encodings=(*grid.encodings, recalled.encoding))
+
+        header, sheet = read_sheet(grid, top, {**recalled.columns, **given.columns})
+        usual = recalled.date_format or ("day-first" if header.layout.day_first else None)
+        read_dates = partial(parse_dates, date_format=given.date_format, usual=usual)
+        table = parse_table(header, sheet, read_dates, self.settings)
+
+        if recalled.date_format and table.date_order in (None, recalled.date_format):
+            used.append(f"--date-format {recalled.date_format}")
+        self.summary += describe_columns(header)
+        self.summary += [f"Remembered for these headers: {' '.join(used)}"] if used else []
+        options = FileOptions(
+            header.chosen,
+            given.date_format or updated_format(recalled.date_format, table.date_order),
+            None
+            if (given.encoding or "").lower().startswith("utf")
+            else given.encoding or recalled.encoding,
+        )
+        if options != FileOptions():
+            self.remember[signature(header.cells)] = options.to_json()
+            self.remembered |= self.remember
+        return self._with_labels(table, grid.title)
+
+    def _with_labels(self, table: ParsedTable, title: str) -> ParsedTable:
+        """Fill the labels that no column gives: from the caller, or else from the file's title."""
+        sheet, stated = table.sheet, table.stated
+        for role, in_title in zip(("competition", "season"), split_title(title), strict=True):
+            label = self.labels[role] or ("" if any(sheet[role].values) else tidy_name(in_title))
+            if not label:
+                continue
+            if any(text and label_key(text) != label_key(label) for text in sheet[role].values):
+                self.notes.append(
+                    f"{sheet.name} names its own {role}s, so they are not all {label}."
+                )
+            sheet = sheet.with_columns(**{role: sheet[role].filled(label)})
+            stated |= {role}
+        season, competition = self.labels["season"] or None, self.labels["competition"] or None
+        memberships = tuple(
+            each._replace(season=each.season or season, competition=each.competition or competition)
+            for each in table.memberships
+        )
+        return replace(table, sheet=sheet, stated=stated, memberships=memberships)
+
+
 def read_tables(
-    sources: Sequence[Source],
+    sources: list[Source],
     configuration: Configuration,
     season: str | None,
     columns: Mapping[str, str] | None,
     date_format: str | None,
     encoding: str | None,
     known: KnownSeasons,
-) -> list[tuple[str, list[Rows]]]:
-    chosen, settings = checked_roles(columns), configuration.settings()
-    tables = []
-    for source in sources:
-        found, unknown = [], []
-        for grid in read_grids(source, encoding):
-            try:
-                found.append(read_rows(grid, chosen, date_format, settings))
-            except UnknownLayoutError as error:
-                unknown.append(error)
-        if not found:
-            raise unknown[0]
-        if not any(len(rows.sheet) or rows.skipped or rows.renamings for rows in found):
-            raise SportsrankError(f"{source_name(source)} has a header, but no matches.")
-        if len(found) > 1 or unknown:
-            sheets = list_names([rows.sheet.name.rpartition(", sheet ")[2] for rows in found])
-            note = f"{source_name(source)}: the sheets with matches are {sheets}."
-            found[0] = replace(found[0], notes=(note, *found[0].notes))
-        tables.append((source_name(source), found))
-    every = [rows for _, found in tables for rows in found]
-    labelled = iter(
-        with_seasons(every, season, known, year_round=settings.calendar == "year-round")
+) -> list[tuple[str, list[ParsedTable]]]:
+    """The tables of all the sources, under the first one's name."""
+    given, settings = (
+        FileOptions(checked_roles(columns), date_format, encoding),
+        configuration.settings(),
     )
-    return [(name, [next(labelled) for _ in found]) for name, found in tables]
+    labels, tables = {"season": _label(season, "season"), "competition": ""}, []
+    for source in sources:
+        reader = _SourceReader(source_name(source), given, labels, settings, {})
+        reader.read(read_content(source))
+        tables += reader.tables
+    year_round = settings.calendar == "year-round"
+    return [(source_name(sources[0]), with_seasons(tables, known, year_round=year_round))]

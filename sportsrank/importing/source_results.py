@@ -33,11 +33,12 @@ class Reading:
     name: str
     """The source as messages call it. It never holds a URL's password."""
     history: History
-    """Its ``id`` is the row in the file, and its ``source_ids`` are the file's ids of teams."""
+    """Its ``id`` is the row in the file, and its ``source_ids`` are the file's ids of teams.
+
+    A list of teams has no matches, only ``memberships``."""
     stated: frozenset[str]
     """The columns of ``history`` that the source gave. The rest hold defaults."""
-    seasons_named: bool
-    """True where a column or the caller named the seasons, False where dates decided."""
+    seasons_named: bool = False
     skipped: tuple[SkippedRow, ...] = ()
     notes: tuple[str, ...] = ()
     former_names: Mapping[str, str] = field(default_factory=dict)
@@ -48,3 +49,9 @@ class Reading:
     """Where the source is a list of former names, and so holds no matches."""
     shared_dates: bool = False
     """One date stands for several days, on which two sides may meet more than once."""
+    is_export: bool = False
+    """It is what ``matches`` wrote."""
+    summary: tuple[str, ...] = ()
+    """A few lines that say how it was read."""
+    remember: Mapping[str, str] = field(default_factory=dict)
+    """What to add to ``remembered`` when the league's next files are read."""

@@ -1,7 +1,7 @@
 """Which season a day belongs to, where nothing names it.
 
-Days are taken in order, and each is judged by what came before it. So a league gets the same
-seasons whether its results arrive together, a season at a time, or week by week.
+Days are taken in order, and most are judged only by what came before them. A few guesses improve
+when later days are known.
 """
 
 import re
@@ -27,6 +27,10 @@ _LONG_BREAK = 70
 _SUSPENSION = 150
 _LATEST_RESUMPTION = 310
 _NEARLY_A_YEAR, _YEAR = 350, 365
+# No league rests this long in mid-season.
+_CLOSE_SEASON = 180
+# A season that was suspended may run past a year, and be followed by only a short break.
+_SHORT_BREAK, _LONGEST_SUSPENDED_SEASON = 14, 430
 
 
 @dataclass
@@ -35,6 +39,7 @@ class _SeasonSpan:
     last: date
     label: str | None = None
     days: list[int] = field(default_factory=list)
+    was_suspended: bool = False
 
     @property
     def autumn(self) -> int | None:
@@ -76,6 +81,10 @@ def infer_seasons(days: Sequence[int], known: KnownSeasons, *, year_round: bool)
             seasons.append(piece)
         else:
             current = seasons[-1]
+            is_long = (piece.first - current.last).days >= _LONG_BREAK
+            current.was_suspended |= (
+                is_long and current.last.month in (2, 3) and piece.first.month >= 5
+            )
             current.last = max(current.last, piece.last)
             current.label = current.label or piece.label
             current.days += piece.days
@@ -87,6 +96,10 @@ def _begins(pieces: Sequence[_SeasonSpan], at: int, seasons: Sequence[_SeasonSpa
     day, current = pieces[at].first, seasons[-1]
     previous = seasons[-2] if len(seasons) > 1 else None
     gap, age = (day - current.last).days, (day - current.first).days
+    if current.was_suspended and current.autumn and age >= _NEARLY_A_YEAR:
+        return gap >= _SHORT_BREAK or age >= _LONGEST_SUSPENDED_SEASON
+    if gap >= _CLOSE_SEASON and age - gap >= _BREAK:
+        return True
     if age >= _YEAR or (age >= _NEARLY_A_YEAR and gap >= _BREAK):
         return True
     if gap >= _LONG_BREAK and not re.fullmatch(r"[-–/ \d]+", current.name):

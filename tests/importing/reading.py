@@ -2,6 +2,8 @@
 
 import io
 import math
+import re
+import shlex
 import textwrap
 
 import pytest
@@ -9,6 +11,7 @@ import pytest
 from sportsrank import SportsrankError
 from sportsrank.importing.source_reader import read_source
 from sportsrank.results.codes import DecidedBy, Stage, Status
+from sportsrank.results.history import LABELS
 from sportsrank.settings.configuration import Configuration
 
 
@@ -47,3 +50,32 @@ def refusal(content, sport="generic", **options):
     with pytest.raises(SportsrankError) as error:
         read(content, sport, **options)
     return str(error.value)
+
+
+def labels(history, name):
+    """Each match's competition, group, round or ground, in the order of the file."""
+    texts = getattr(history, LABELS[name])
+    return [texts[code] for code in getattr(history, name)[history.id.argsort(kind="stable")]]
+
+
+def advised(message):
+    """Each run of options in an error, split as a shell would and turned into keywords."""
+    value = r"""(?:'[^']*'(?:"'"'[^']*')*|[^\s']*[^\s',.])"""
+    choices = []
+    for run in re.findall(rf"(?:--(?:column|encoding|date-format) {value} ?)+", message):
+        words, options = shlex.split(run), {}
+        for option, typed in zip(words[::2], words[1::2], strict=True):
+            if option == "--column":
+                options.setdefault("columns", {}).update([typed.split("=", 1)])
+            else:
+                options[option[2:].replace("-", "_")] = typed
+        choices.append(options)
+    return choices
+
+
+def answers(content, sport="generic", **options):
+    """The reading under each piece of advice that the refusal gives."""
+    return [
+        read(content, sport, **options | each)
+        for each in advised(refusal(content, sport, **options))
+    ]

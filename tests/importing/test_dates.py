@@ -38,7 +38,7 @@ def test_spellings(text):
 
 def test_one_date_settles_the_column():
     assert parsed("01/02/2024", "13/02/2024", "") == ["2024-02-01", "2024-02-13", "NaT"]
-    assert parsed("01/02/2024", "02/13/2024", day_first=True) == ["2024-01-02", "2024-02-13"]
+    assert parsed("01/02/2024", "02/13/2024", usual="day-first") == ["2024-01-02", "2024-02-13"]
     assert parsed("01/01/2024", "02/02/2024") == ["2024-01-01", "2024-02-02"]
 
 

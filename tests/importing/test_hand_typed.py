@@ -113,7 +113,7 @@ def test_seasons_however_they_are_spelled():
 
 def test_another_code_page():
     data = "Home,Away\nPlzeň,Brno".encode("cp1250")
-    assert "--encoding" in read(data).notes[-1]
+    assert "--encoding cp1250 for 'Plzeň'" in refusal(data)
     assert matches(data, encoding="cp1250") == ["Plzeň v Brno"]
     assert "not text in utf-8" in refusal(data, encoding="utf-8")
     with pytest.raises(UsageError, match="no encoding"):

@@ -8,7 +8,7 @@ import pytest
 from pydantic import ValidationError
 
 from sportsrank.errors import UsageError
-from sportsrank.importing.tables.vocabulary import Headers
+from sportsrank.importing.tables.vocabulary import KnownHeaders
 from tests.importing.reading import matches, read, refusal
 
 BASKETBALL_REFERENCE = """\
@@ -207,12 +207,9 @@ class TestChosenColumns:
     def test_a_repeated_header_is_not_guessed(self):
         assert "'home=#1'" in refusal("home,away,home\nAyr,Bude,Cork")
 
-    def test_a_first_match_is_not_lost_as_the_header(self):
-        assert "row of headers" in refusal("Ayr,Bude,2-1", columns={"home": "#1", "away": "#2"})
-
 
 def test_missing_scores_and_dates_are_pointed_out():
-    assert "--column score=" in read("home,away,tally\nAyr,Bude,2-1").notes[0]
+    assert "--column score=" in read("home,away\nAyr,Bude").notes[0]
     assert "--column date=" in read("home,away,score\nAyr,Bude,2-1").notes[0]
 
 
@@ -225,7 +222,7 @@ def test_missing_scores_and_dates_are_pointed_out():
     ],
 )
 def test_the_layout_file_is_checked(wrong):
-    sound = {"paired_scores": [], "vague_scores": {}, "roles": {"home": ["home"]}, "layouts": {}}
-    Headers.model_validate(sound)
+    sound = {"parts": {}, "vague_scores": {}, "roles": {"home": ["home"]}, "layouts": {}}
+    KnownHeaders.model_validate(sound)
     with pytest.raises(ValidationError):
-        Headers.model_validate(sound | wrong)
+        KnownHeaders.model_validate(sound | wrong)

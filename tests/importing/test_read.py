@@ -55,14 +55,14 @@ class TestRows:
             Week 1
             2024-01-06,Ayr,Bude,1,0
             2024-01-06,Cork,cork,1,0
-            2024-01-06,Deal,BYE,3,0
+            2024-01-06,Deal,TBC,3,0
             2024-01-13,Bye,Ayr,2,2
             Total,,,7,2
         """)
         assert [(skipped.row, skipped.reason) for skipped in reading.skipped] == [
             (2, "'Week 1' is not a match"),
             (4, "Cork is on both sides"),
-            (5, "'BYE' is not an opponent"),
+            (5, "'TBC' is not an opponent"),
             (7, "'Total' is not a match"),
         ]
         assert reading.history.teams == ("Ayr", "Bude", "Bye")
@@ -95,7 +95,7 @@ class TestSeasons:
         text = "date,season,home,away\n2023-09-02,Cup,A,B\n2024-01-06,,A,B"
         assert read(text, season="League").history.seasons == ("Cup", "League")
         unnamed = read(text, columns={"season": ""})
-        assert (unnamed.history.seasons, unnamed.seasons_named) == (("2023-24",), False)
+        assert (unnamed.history.seasons, "season" in unnamed.stated) == (("2023-24",), False)
 
     def test_results_with_no_dates(self):
         history = read("winner,loser\nA,B\nB,C").history
@@ -128,6 +128,6 @@ def test_row_order_does_not_matter():
 
 
 def test_cells():
-    cells = read_cells(io.BytesIO("\n;é; '=B;;\né;;0,5\n".encode("cp1252")))
+    cells = read_cells(io.BytesIO("\n;é; '=B;;\né;;0,5\n".encode()))
     assert cells.rows == [["", "é", "=B"], ["é", "", "0,5"]]
     assert cells.place(1) == "stream, row 3"

@@ -9,7 +9,7 @@ from sportsrank.importing.source_reader import read_source
 from sportsrank.results.calendar import infer_seasons
 from sportsrank.results.codes import DecidedBy, Stage, Status
 from sportsrank.settings.configuration import Configuration
-from tests.importing.reading import lines
+from tests.importing.reading import lines, refusal
 
 
 def layout(shared, name, sport):
@@ -157,3 +157,88 @@ def test_fivethirtyeight(shared):
     history = layout(shared, "fivethirtyeight-nfl.csv", "american-football")
     assert (len(history), history.neutral.sum()) == (16_810, 92)
     assert ((history.outcome == 0.5).sum(), (history.stage == Stage.PLAYOFF).sum()) == (316, 590)
+
+
+def table_points(history, season, win, draw):
+    """Each team's points in a season, where a defeat after regulation also earns ``draw``."""
+    games = history.select(
+        (history.season == history.find_season(season)) & (history.stage == Stage.REGULAR)
+    )
+    points = np.zeros(len(history.teams))
+    for side, outcome in ((games.home, games.outcome), (games.away, 1 - games.outcome)):
+        consoled = (outcome == 0.5) | (games.decided_by != DecidedBy.REGULATION)
+        np.add.at(points, side, np.where(outcome == 1, win, draw * consoled))
+    return history.teams[points.argmax()], points.max()
+
+
+@pytest.mark.parametrize("sport", ["football", "international-football"])
+@pytest.mark.parametrize(
+    ("year", "count", "knockouts", "groups"), [(2022, 64, 16, 8), (2026, 104, 32, 12)]
+)
+def test_world_cups(shared, sport, year, count, knockouts, groups):
+    history = layout(shared, f"openfootball-world-cup-{year}.json", sport)
+    assert (len(history.played), history.stage.sum()) == (count, knockouts)
+    assert (history.seasons, history.competitions) == ((str(year),), ("World Cup",))
+    assert len(history.group_labels) == groups + 1
+
+
+def test_champions_league(shared):
+    history = layout(shared, "openfootball-champions-league-2024-25.json", "football")
+    assert (history.stage == Stage.REGULAR).sum() == 36 * 8 / 2
+    assert table_points(history, "2024-25", 3, 1) == ("Liverpool FC (ENG)", 21)
+
+
+def test_plusliga(shared):
+    history = layout(shared, "plusliga-2008-2023.csv.gz", "generic")
+    assert len(history.played) == 2_639
+    assert ((history.home_score > history.away_score) == (history.outcome == 1)).all()
+
+
+def test_nhl(shared):
+    history = layout(shared, "nhl-games-2010-2019.csv.gz", "hockey")
+    assert (len(history), (history.decided_by > 0).sum(), history.stage.sum()) == (
+        11_347,
+        2_679,
+        705,
+    )
+    assert table_points(history, "2018-19", 2, 1)[1] == 128
+
+
+def test_mls(shared):
+    history = layout(shared, "engsoccerdata-mls.csv.gz", "football")
+    assert (len(history.played), history.stage.sum()) == (4_995, 292)
+    assert table_points(history, "2016", 3, 1) == ("FC Dallas", 60)
+
+
+def test_retrosheet(shared):
+    columns = {"date": "#1", "away": "#4", "home": "#7", "away_score": "#10", "home_score": "#11"}
+    history = read_results(
+        shared / "data/layouts/retrosheet-2019.txt.gz", sport="baseball", columns=columns
+    )
+    team = history.find_team("TBA")
+    outcomes = np.append(
+        history.outcome[history.home == team], 1 - history.outcome[history.away == team]
+    )
+    assert (len(history), outcomes.sum(), len(outcomes)) == (2_429, 96, 96 + 66)
+
+
+def test_tennis_data(shared):
+    assert layout(shared, "tennis-data-2018.xlsx", "tennis").has_result.sum() == 2_637
+
+
+def test_four_divisions(shared):
+    history = read_results(shared / "data/england-2003-2021.csv.gz", sport="football")
+    assert (len(history), history.competitions) == (35_350, ("E0", "E1", "E2", "E3"))
+
+
+def test_atp_doubles_are_refused(shared):
+    assert "doubles cannot be loaded yet" in refusal(shared / "data/atp-doubles-2000-2020.csv.gz")
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "groups"),
+    [("nfl-teams", 64, 10), ("nba-teams", 60, 8), ("world-cup-2022-groups", 32, 8)],
+)
+def test_lists_of_teams(shared, name, count, groups):
+    memberships = read_source(shared / f"data/{name}.csv").history.memberships
+    assert (len(memberships), len({each.group for each in memberships})) == (count, groups)

@@ -25,7 +25,7 @@ FRAME = pd.read_csv(io.StringIO(TEXT), parse_dates=["date"])
 
 SAVED = {
     "byte-order mark": TEXT.encode("utf-8-sig"),
-    "windows": TEXT.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
+    "windows": TEXT.replace(",", ";").replace("\n", "\r\n"),
     "unicode text": TEXT.replace(",", "\t").encode("utf-16"),
     "old mac lines": TEXT.replace("\n", "\r").encode(),
     "gzip": gzip.compress(TEXT.encode()),

@@ -9,70 +9,87 @@ from numpy.typing import NDArray
 from sportsrank.arrays import Bools
 from sportsrank.importing import limits
 from sportsrank.importing.parsing.entrants import identify
+from sportsrank.importing.parsing.labels import with_one_spelling
+from sportsrank.importing.parsing.parsed_table import ParsedTable
 from sportsrank.importing.parsing.renamings import with_current_names
 from sportsrank.importing.parsing.repeats import rearranged, superseded
-from sportsrank.importing.parsing.rows import Rows
+from sportsrank.importing.parsing.team_rows import groups
 from sportsrank.importing.parsing.venues import NEITHER, SECOND
 from sportsrank.importing.source_results import Reading, SkippedRow
+from sportsrank.importing.tables.layouts import WINNER_LOSER
 from sportsrank.importing.tables.sheet import Column
 from sportsrank.names import list_names
-from sportsrank.results.history import History
+from sportsrank.results.codes import DecidedBy
+from sportsrank.results.history import LABELS, History
 from sportsrank.settings.configuration import Configuration
 
 
 def assemble(
-    name: str, tables: Sequence[Rows], configuration: Configuration, *, season_given: bool
+    name: str,
+    tables: Sequence[ParsedTable],
+    configuration: Configuration,
+    *,
+    season_given: bool = False,
 ) -> Reading:
     def joined(*roles: str) -> Column:
-        return Column.joined([rows.sheet[role] for role in roles for rows in tables])
+        return Column.joined([each.sheet[role] for role in roles for each in tables])
 
     columns = {
-        column: np.concatenate([rows.columns[column] for rows in tables])
+        column: np.concatenate([each.columns[column] for each in tables])
         for column in tables[0].columns
     }
-    table = np.repeat(np.arange(len(tables)), [len(rows.sheet) for rows in tables])
-    renamings = tuple(renaming for rows in tables for renaming in rows.renamings)
+    table = np.repeat(np.arange(len(tables)), [len(each.sheet) for each in tables])
+    renamings = tuple(renaming for each in tables for renaming in each.renamings)
     dates = np.tile(columns["date"], 2)
     names = with_current_names(joined("home", "away"), dates, renamings)
     entrants = identify(names, joined("home_id", "away_id"), dates.astype(np.int64))
     limits.check_limit(name, len(entrants.names), limits.TEAMS, "teams")
     first, second = np.split(entrants.codes, 2)
 
-    keep = first != second
-    skipped = [row for rows in tables for row in rows.skipped] + [
+    keep = (first != second) | (columns["decided_by"] == DecidedBy.BYE)
+    skipped = [row for each in tables for row in each.skipped] + [
         SkippedRow(int(columns["id"][row]), f"{entrants.names[first[row]]} is on both sides")
         for row in np.flatnonzero(~keep)
     ]
-    shared_dates = any(rows.layout.shared_dates for rows in tables)
+    shared_dates = any(each.header.layout.shared_dates for each in tables)
+    labels = {role: with_one_spelling(joined(role)) for role in LABELS}
+    competition = labels["competition"].codes
     if len(tables) > 1:
         twice_a_day = shared_dates or configuration.settings().double_headers
-        keep &= ~superseded(columns, first, second, table, twice_a_day)
-    if not any(rows.layout.is_export for rows in tables):
-        for old, new in rearranged(columns, first, second, joined("season").codes, keep):
+        keep &= ~superseded(columns, first, second, competition, table, twice_a_day)
+    is_export = any(each.header.layout.written_by == "matches" for each in tables)
+    if not is_export:
+        schedule = groups(joined("season").codes, competition)
+        for old, new in rearranged(columns, first, second, schedule, keep):
             keep[old] = False
             reason = f"it was postponed, and row {columns['id'][new]} has its new day"
             skipped.append(SkippedRow(int(columns["id"][old]), reason))
     if not keep.all():
         entrants = entrants.take(np.tile(keep, 2))
+        labels = {role: column.take(keep) for role, column in labels.items()}
         columns, table = {column: each[keep] for column, each in columns.items()}, table[keep]
 
     seasons = joined("season").take(keep)
     columns["home"], columns["away"] = np.split(entrants.codes, 2)
-    columns["season"] = seasons.codes
-    _put_hosts_first(columns, np.array([rows.winner_first for rows in tables])[table])
+    columns |= {"season": seasons.codes} | {role: each.codes for role, each in labels.items()}
+    _put_hosts_first(
+        columns, np.array([each.header.shape is WINNER_LOSER for each in tables])[table]
+    )
     history = History.from_columns(
         entrants.names,
         seasons.values,
         columns,
+        labels={role: column.values for role, column in labels.items()},
+        memberships=tuple(member for each in tables for member in each.memberships),
         configuration=configuration,
         source_ids=entrants.source_ids,
     )
-    stated = frozenset[str]().union(*(rows.stated for rows in tables))
-    notes = [note for rows in tables for note in rows.notes]
+    stated = frozenset[str]().union(*(each.stated for each in tables))
+    notes = [note for each in tables for note in each.notes]
     return Reading(
         name=name,
         history=history,
-        stated=stated,
+        stated=stated | ({"season_named"} if "season" in stated else set()),
         seasons_named=season_given or "season" in stated,
         skipped=tuple(sorted(skipped, key=lambda row: row.row)),
         notes=(*notes, *_repeats(name, history)),
@@ -80,6 +97,7 @@ def assemble(
         written_names=entrants.written_names,
         renamings=renamings,
         shared_dates=shared_dates,
+        is_export=is_export,
     )
 
 
@@ -99,7 +117,15 @@ def _put_hosts_first(columns: dict[str, NDArray[Any]], winner_first: Bools) -> N
 
 def _repeats(name: str, history: History) -> list[str]:
     """A note on rows that may have been pasted twice. They may also be double-headers."""
-    columns = (history.date, history.home, history.away, history.home_score, history.away_score)
+    columns = (
+        history.date,
+        history.time,
+        history.competition,
+        history.home,
+        history.away,
+        history.home_score,
+        history.away_score,
+    )
     again = np.flatnonzero(np.all([column[1:] == column[:-1] for column in columns], axis=0))
     rows = list_names([str(row) for row in np.sort(history.id[again + 1])], most=5)
     note = f"{name} repeats a day, two sides and a score, in row {rows}. Each counts as a match."

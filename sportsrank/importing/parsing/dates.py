@@ -41,6 +41,8 @@ _NOT_THE_DAY = re.compile(
 )
 _ISO = re.compile(r"((1[7-9]|2[01])[0-9]{2}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9:.Z+-]+)?)?")
 _THREE_NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2}) ?[-/. ] ?(\d{1,4})\.?")
+UNIX_TIME = re.compile(r"(1[0-8]\d{8}(?:\d{3})?|\d{6,7}00000)(?:\.\d+)?")
+_DAY_AND_MONTH = re.compile(r"(?<![\d/.-])(\d\d?)([-/.])(\d\d?)\2(\d\d){1,2}\b")
 _ORDERS: dict[str, Order] = {
     "dayfirst": "dmy",
     "monthfirst": "mdy",
@@ -51,13 +53,17 @@ _ORDERS: dict[str, Order] = {
 
 
 def parse_dates(
-    texts: Sequence[str], date_format: str | None = None, *, day_first: bool = False
+    texts: Sequence[str], date_format: str | None = None, *, usual: str | None = None
 ) -> Dates:
     """The dates of one column, with NaT for blanks.
 
     ``date_format`` is a ``strptime`` format, or an order such as ``day-first`` or ``MM/DD/YYYY``.
-    ``day_first`` settles only what the dates themselves leave open.
+    ``usual`` is the format of earlier files, and gives way to dates that are plainly in another.
     """
+    usual_order = _stated_order(usual) if usual else None
+    if usual and not date_format and usual_order not in ("dmy", "mdy"):
+        with contextlib.suppress(CellError):
+            return parse_dates(texts, usual)
     order = _stated_order(date_format) if date_format else None
     if not date_format and all(map(_ISO.fullmatch, texts)):
         # Timestamps are all different, so this path has to be quick.
@@ -69,16 +75,16 @@ def parse_dates(
         bare = _bare(text)
         if is_missing(text):
             dates[text] = None
-        elif date_format and (formatted := _by_format(date_format, text, bare)):
+        elif formatted := _by_format(date_format or "", text, bare):
             dates[text] = _checked(text, formatted.year, formatted.month, formatted.day)
         elif (numbers := _THREE_NUMBERS.fullmatch(bare)) and len(numbers[1]) <= 2:
             numeric[text] = numbers
         else:
-            dates[text] = _plain_date(text, bare)
+            dates[text] = _by_format(usual or "", text, bare) or _plain_date(text, bare)
     if numeric:
         if date_format and not order:
             raise CellError(next(iter(numeric)), f"does not fit the date format {date_format}.")
-        order = order or _order_of(numeric, day_first)
+        order = order or _order_of(numeric, usual_order)
         written = {text: _in_order(text, numbers, order) for text, numbers in numeric.items()}
         if not date_format:
             _refuse_half_converted(dates, list(written.values()))
@@ -86,10 +92,26 @@ def parse_dates(
     return np.array([dates[text] for text in texts], dtype="datetime64[D]")
 
 
+def shown_order(texts: Sequence[str]) -> str | None:
+    """``day-first`` or ``month-first``, where a date such as 21/03/2024 shows which."""
+    for text in texts:
+        if (found := _DAY_AND_MONTH.search(text)) and max(int(found[1]), int(found[3])) > 12:
+            return "day-first" if int(found[1]) > 12 else "month-first"
+    return None
+
+
+def updated_format(usual: str | None, shown: str | None) -> str | None:
+    """The format to expect of later files. Dates such as 24-03-09 cannot overrule ``ymd``."""
+    if usual and (not shown or _stated_order(usual) in ("ymd", _stated_order(shown))):
+        return usual
+    return shown
+
+
 def _bare(text: str) -> str:
     """The text without its weekday, time and remarks."""
     bare = " ".join(_NOT_THE_DAY.sub(" ", text[:_LONGEST].lower()).split()).strip(" ,")
-    return re.sub("[‐-―−]", "-", bare)
+    # PGN writes ?? for a month or day that is not known.
+    return re.sub("[‐-―−]", "-", bare).replace(".??", ".01")
 
 
 def _stated_order(date_format: str) -> Order | None:
@@ -119,9 +141,9 @@ def _plain_date(text: str, bare: str) -> date:
     if re.fullmatch(r"\d{5}([.,]\d+)?", bare):
         found = _SPREADSHEET_EPOCH + timedelta(days=int(bare[:5]))
         return _checked(text, found.year, found.month, found.day)
-    if re.fullmatch(r"1[0-8]\d{8}(\d{3})?|\d{6,7}00000", bare):
-        # Seconds since 1970, or the milliseconds that pandas writes in JSON.
-        return to_date(int(bare) / (86_400 if len(bare) == 10 else 86_400_000))
+    if unix := UNIX_TIME.fullmatch(bare):
+        # These are seconds since 1970, or the milliseconds that pandas writes in JSON.
+        return to_date(int(unix[1]) / (86_400 if len(unix[1]) == 10 else 86_400_000))
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(\.0|t\d{4,6}z?)?", bare):
         return _checked(text, *map(int, compact.groups()[:3]))
     parts = re.findall(r"\d+|[^\W\d]+", bare)
@@ -137,7 +159,7 @@ def _plain_date(text: str, bare: str) -> date:
     raise CellError(text, "is not a date. Write it like 2024-03-31, or pass --date-format.")
 
 
-def _order_of(numeric: dict[str, re.Match[str]], day_first: bool) -> Order:
+def _order_of(numeric: dict[str, re.Match[str]], usual: Order | None) -> Order:
     day_leads = [text for text, n in numeric.items() if int(n[1]) > 12 >= int(n[3])]
     month_leads = [text for text, n in numeric.items() if int(n[3]) > 12 >= int(n[1])]
     if day_leads and month_leads:
@@ -147,21 +169,24 @@ def _order_of(numeric: dict[str, re.Match[str]], day_first: bool) -> Order:
             f"has its day and month the other way round from {quoted(more[0])}. "
             "Write all the dates in one way.",
         )
-    if not day_first and _may_be_year_first(numeric):
+    if usual != "dmy" and _may_be_year_first(numeric):
         raise CellError(
             next(iter(numeric)),
             "may begin with the year or end with it. Pass --date-format ymd, dmy or mdy.",
         )
     if month_leads:
         return "mdy"
-    unsettled = [t for t, n in numeric.items() if int(n[1]) != int(n[3]) and n[2] != "."]
+    unsettled = [text for text, n in numeric.items() if int(n[1]) != int(n[3])]
     # No country writes the month first with dots.
-    if day_leads or day_first or not unsettled:
+    has_dots = all(numeric[text][2] == "." for text in unsettled)
+    if day_leads or not unsettled or (has_dots and usual != "mdy"):
         return "dmy"
     _in_order(unsettled[0], numeric[unsettled[0]], "dmy")
     orders: tuple[Order, ...] = ("dmy", "mdy")
     if len(fitting := [order for order in orders if _fits_weekdays(numeric, order)]) == 1:
         return fitting[0]
+    if usual in orders and not has_dots:
+        return usual
     raise CellError(
         unsettled[0],
         "may have the day or the month first, and no date in the column settles it. "

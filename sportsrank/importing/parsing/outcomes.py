@@ -1,82 +1,102 @@
 """Each row's scores, outcome and status, from whichever columns speak of them."""
 
-import math
-import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.importing.parsing.scores import (
-    SCORE,
-    Score,
-    forfeit,
-    outcome_of,
-    parse_number,
-    parse_scores,
+from sportsrank.importing.parsing import score_columns
+from sportsrank.importing.parsing.winners import (
+    is_blank_or_mark,
+    named_outcomes,
+    outcome_by_name,
+    word_mark,
 )
-from sportsrank.importing.parsing.winners import is_blank_or_mark, named_outcomes, word_outcome
 from sportsrank.importing.tables.layouts import HOME_AWAY, WINNER_LOSER, Header
 from sportsrank.importing.tables.sheet import Sheet
 from sportsrank.importing.tables.vocabulary import WordMeaning, says, words
 from sportsrank.results.codes import DecidedBy, Status
 
-RESULT_ROLES = ("home_score", "away_score", "score", "away_home_score", "result", "winner")
-_TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:xv]|to) ?[\d½]")
 _STOPPED = (WordMeaning.RETIREMENT, WordMeaning.DISQUALIFICATION)
 # Fewer scores than this that go against their winners are mistakes, not a convention.
 _CONVENTION = 3
 _DECIDED_BY = np.array([DecidedBy.__members__.get(mark.name, 0) for mark in WordMeaning], np.int8)
 
 
-def read_outcomes(sheet: Sheet, header: Header, score_kind: str) -> dict[str, NDArray[Any]]:
-    """The result columns of a History, with the side that is named first as the home side."""
-    score = _scores(sheet)
-    named = named_outcomes(sheet, header, score)
+def read_outcomes(
+    sheet: Sheet, header: Header, score_kind: str, byes: Bools
+) -> dict[str, NDArray[Any]]:
+    """The result columns of a History, with the side that is named first as the home side.
+
+    ``stray`` marks the results whose winner is known but whose score cannot be read.
+    """
+    layout = header.layout
+    score = score_columns.read_scores(sheet)
+    named = named_outcomes(sheet, header, score, byes)
+    if layout.scores_decide:
+        named[:] = np.nan
+    score_columns.refuse_stray_cells(sheet, score["stray"] & np.isnan(named) & ~byes, header)
     if "home_score" not in sheet:
         _put_winner_first(score, named, header)
-    _add_extra_time_and_shootout(sheet, score)
+    score_columns.add_extra_time(sheet, score)
+    score_columns.add_shootouts(sheet, score)
     first, second = score["first"], score["second"]
 
     marks = [score["mark"], *_marks(sheet)]
+    if layout.all_shootouts:
+        marks.append(np.where(np.isnan(named), WordMeaning.NONE, WordMeaning.SHOOTOUT))
+    if layout.written_by == "tournament results":
+        marks.append(np.full(len(sheet), WordMeaning.PLAYED))
     mark = np.maximum.reduce(marks)
     how = np.maximum.reduce([_DECIDED_BY[each] for each in marks])
     # Whoever retires may be ahead.
     by_score = np.where(np.isin(mark, _STOPPED), np.nan, score["outcome"])
-    outcome = np.where(np.isnan(named) | header.layout.scores_decide, by_score, named)
+    outcome = np.where(np.isnan(named), by_score, named)
     mark[_played_after_all(mark, outcome, first + second, header)] = WordMeaning.PLAYED
 
-    ordinary = (mark <= WordMeaning.OVERTIME) & ~score["in_sets"]
+    both_lose = mark == WordMeaning.DOUBLE_FORFEIT
+    if not layout.written_by:
+        both_lose |= np.isnan(named) & _nobody_scored_a_point(score, mark, score_kind)
+    mark[both_lose], how[both_lose] = WordMeaning.DOUBLE_FORFEIT, DecidedBy.DOUBLE_FORFEIT
+    outcome[both_lose] = 0.5
+
+    ordinary = (mark <= WordMeaning.OVERTIME) & ~score["in_sets"] & ~byes
     # Totals of games can favour the loser, and an export may hold them under any sport.
-    if score_kind == "goals" or (score_kind != "games" and not header.layout.is_export):
-        _refuse_contradiction(sheet, ordinary, outcome, score)
-    if score_kind == "goals" and not header.layout.is_export:
+    if score_kind == "goals" or (score_kind != "games" and not layout.written_by):
+        _refuse_contradiction(sheet, header, ordinary, outcome, score)
+    if score_kind == "goals" and not layout.written_by:
         how[ordinary & (first == second) & (outcome != 0.5)] = DecidedBy.SHOOTOUT
-    _settle_the_rest(sheet, mark, outcome)
+    _settle_the_rest(sheet, mark, outcome, byes)
 
     unplayed = mark >= WordMeaning.SCHEDULED
     return {
-        "home_score": np.where(unplayed, np.nan, first),
-        "away_score": np.where(unplayed, np.nan, second),
+        "home_score": np.where(unplayed | both_lose, np.nan, first),
+        "away_score": np.where(unplayed | both_lose, np.nan, second),
         "outcome": np.where(unplayed, np.nan, outcome),
         "decided_by": np.where(unplayed, DecidedBy.REGULATION, how),
         "status": _statuses(mark, outcome, has_score=~np.isnan(first)),
+        "stray": score["stray"] & ~unplayed & ~byes,
     }
 
 
-def _settle_the_rest(sheet: Sheet, mark: Ints, outcome: Floats) -> None:
+def _nobody_scored_a_point(score: NDArray[Any], mark: Ints, score_kind: str) -> Bools:
+    """0-0 is a loss for both in a walkover, and wherever a draw is written ½-½."""
+    draws_are_halves = score_kind == "none" or (score["first"] % 1 == 0.5).any()
+    is_loss = (mark == WordMeaning.WALKOVER) | (draws_are_halves & (mark < WordMeaning.SCHEDULED))
+    nil: Bools = is_loss & (score["first"] + score["second"] == 0)
+    return nil
+
+
+def _settle_the_rest(sheet: Sheet, mark: Ints, outcome: Floats, byes: Bools) -> None:
     """A finished match with a blank for its winner is a draw, if it can be one."""
     if "winner" in sheet:
-        can_be_drawn = np.isin(
-            mark, (WordMeaning.PLAYED, WordMeaning.OVERTIME, WordMeaning.AWARDED)
-        )
-        outcome[np.isnan(outcome) & can_be_drawn] = 0.5
+        can_be_drawn = (WordMeaning.PLAYED, WordMeaning.OVERTIME, WordMeaning.AWARDED)
+        outcome[np.isnan(outcome) & np.isin(mark, can_be_drawn)] = 0.5
     undecided = np.isnan(outcome) & (mark > WordMeaning.NONE) & (mark < WordMeaning.SCHEDULED)
     undecided |= (mark == WordMeaning.SHOOTOUT) & (outcome == 0.5)
     sheet.refuse(
-        undecided,
+        undecided & ~byes,
         "",
         "the match is over, but nothing says who won. Name them in a column 'winner'.",
     )
@@ -105,40 +125,6 @@ def _played_after_all(mark: Ints, outcome: Floats, total: Floats, header: Header
     return played
 
 
-def _scores(sheet: Sheet) -> NDArray[Any]:
-    if "home_score" not in sheet and "away_score" not in sheet:
-        if "away_home_score" in sheet:
-            score = sheet.parse_all("away_home_score", parse_scores)
-            _turn(score, ~np.isnan(score["first"]))
-            return score
-        if "score" in sheet:
-            return sheet.parse_all("score", parse_scores)
-        return sheet.parse_all("result", _scores_among_words)
-    score, other = (sheet.parse(role, parse_number, SCORE) for role in HOME_AWAY.scores)
-    score["second"] = other["first"]
-    score["mark"] = np.maximum(score["mark"], other["mark"])
-    for role, ours, theirs in zip(
-        HOME_AWAY.scores, ("first", "second"), ("second", "first"), strict=True
-    ):
-        mend = "Give both, or neither." if role in sheet else f"Pass --column {role}=HEADER."
-        lone = np.isnan(score[ours]) & ~np.isnan(score[theirs])
-        sheet.refuse(lone, role, f"only one side has a score. {mend}")
-    score["outcome"] = outcome_of(score["first"], score["second"])
-    return score
-
-
-def _scores_among_words(texts: Sequence[str]) -> NDArray[Any]:
-    """A column headed "result" may hold scores, or words for who won, or both."""
-    is_score = [
-        (bool(_TWO_NUMBERS.search(text)) and math.isnan(word_outcome(text)))
-        or forfeit(text) is not None
-        for text in texts
-    ]
-    scores = np.array([Score(mark=words().mark(text)) for text in texts], dtype=SCORE)
-    scores[is_score] = parse_scores([t for t, s in zip(texts, is_score, strict=True) if s])
-    return scores
-
-
 def _put_winner_first(score: NDArray[Any], named: Floats, header: Header) -> None:
     """Turn round the score cells that are not in the order of the sides."""
     if header.shape is WINNER_LOSER:
@@ -150,33 +136,7 @@ def _put_winner_first(score: NDArray[Any], named: Floats, header: Header) -> Non
         is_convention = against.sum() >= _CONVENTION or score["in_sets"][against].any()
         if (score["outcome"] == 0).any() or not is_convention:
             return
-    _turn(score, turn)
-
-
-def _turn(score: NDArray[Any], rows: Bools) -> None:
-    score["first"][rows], score["second"][rows] = score["second"][rows], score["first"][rows]
-    score["outcome"][rows] = 1 - score["outcome"][rows]
-
-
-def _add_extra_time_and_shootout(sheet: Sheet, score: NDArray[Any]) -> None:
-    if "extra_time_score" in sheet:
-        extra = sheet.parse_all("extra_time_score", parse_scores)
-        extra["mark"] = WordMeaning.OVERTIME
-        played = ~np.isnan(extra["first"])
-        score[played] = extra[played]
-    if "shootout_score" in sheet:
-        kicks = sheet.parse_all("shootout_score", _scores_among_words)["outcome"]
-    elif "home_shootout" in sheet:
-        roles = ("home_shootout", "away_shootout")
-        kicks = outcome_of(*(sheet.parse(role, parse_number, SCORE)["first"] for role in roles))
-    else:
-        return
-    decisive = np.isin(kicks, (0, 1))
-    decided = decisive & (score["outcome"] == 0.5)
-    # "Penalties" that are mostly in matches with a winner are fouls, as in hockey.
-    if 2 * decided.sum() >= decisive.sum():
-        score["outcome"][decided] = kicks[decided]
-        score["mark"][decided] = WordMeaning.SHOOTOUT
+    score_columns.turn(score, turn)
 
 
 def _marks(sheet: Sheet) -> list[Ints]:
@@ -198,7 +158,11 @@ def _marks(sheet: Sheet) -> list[Ints]:
         return sheet[role].map(read, np.int8)
 
     marks = [strictly("status"), strictly("decided_by")]
-    marks += [sheet[role].map(words().mark, np.int8) for role in ("note", "result")]
+    marks += [sheet["note"].map(words().mark, np.int8), sheet["result"].map(word_mark, np.int8)]
+    marks.append(
+        sheet["winner"].map(words().mark, np.int8)
+        * np.isnan(outcome_by_name(sheet, sheet["winner"]))
+    )
     marks += [flag("overtime", WordMeaning.OVERTIME), flag("shootout", WordMeaning.SHOOTOUT)]
     marks.append(
         sheet["played"].map(lambda text: says(words().no, text) * WordMeaning.SCHEDULED, np.int8)
@@ -210,11 +174,15 @@ def _marks(sheet: Sheet) -> list[Ints]:
     ]
 
 
-def _refuse_contradiction(sheet: Sheet, rows: Bools, outcome: Floats, score: NDArray[Any]) -> None:
+def _refuse_contradiction(
+    sheet: Sheet, header: Header, rows: Bools, outcome: Floats, score: NDArray[Any]
+) -> None:
     role = "winner" if "winner" in sheet else "result" if "result" in sheet else "home"
+    left_out = [role] if role != "home" else [header.file_role(each) for each in HOME_AWAY.scores]
+    options = " ".join(f"--column {each}=" for each in left_out)
     sheet.refuse(
         rows & np.isin(score["outcome"], (0, 1)) & (outcome != score["outcome"]),
         role,
-        "{} goes against the score. Correct one of them, or give the row the status 'awarded'."
-        + (" To go by the scores alone, pass --column result=." if role == "result" else ""),
+        "{} goes against the score. Correct one of them, or give the row the status 'awarded'. "
+        f"To go by the {'winners' if role == 'home' else 'scores'} alone, pass {options}.",
     )

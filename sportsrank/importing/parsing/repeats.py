@@ -15,11 +15,22 @@ Columns: TypeAlias = Mapping[str, NDArray[Any]]
 
 
 def superseded(
-    columns: Columns, first: Ints, second: Ints, table: Ints, double_headers: bool
+    columns: Columns,
+    first: Ints,
+    second: Ints,
+    competition: Ints,
+    table: Ints,
+    double_headers: bool,
 ) -> Bools:
     """The rows whose sides meet on the same day in a later table, or in one with the result."""
     dated, played = ~np.isnat(columns["date"]), ~np.isnan(columns["outcome"])
-    meeting = groups(columns["date"], np.minimum(first, second), np.maximum(first, second))
+    meeting = groups(
+        columns["date"],
+        columns["time"],
+        competition,
+        np.minimum(first, second),
+        np.maximum(first, second),
+    )
     tables = int(table.max(initial=0)) + 1
 
     def elsewhere(group: Ints) -> Bools:
@@ -38,27 +49,27 @@ def superseded(
 
 
 def rearranged(
-    columns: Columns, first: Ints, second: Ints, season: Ints, keep: Bools
+    columns: Columns, first: Ints, second: Ints, schedule: Ints, keep: Bools
 ) -> Iterator[tuple[int, int]]:
     """Each postponed row that was left in when its new day was added, with the row of that day.
 
-    It is one too many if the host has then more matches against that guest than any host has
-    against a guest with none postponed.
+    ``schedule`` numbers each competition's seasons. The row is left over if that host would then
+    meet that guest more often than any other pair in its schedule meets.
     """
     postponed = keep & (columns["status"] == Status.POSTPONED)
     if not postponed.any():
         return
-    pairing = groups(season, first, second)
+    pairing = groups(schedule, first, second)
     listed = np.bincount(pairing, keep & (columns["status"] != Status.CANCELLED))
     undisturbed = np.bincount(pairing, postponed)[pairing] == 0
-    usual = np.ones(season.max() + 1)
-    np.maximum.at(usual, season[undisturbed], listed[pairing[undisturbed]])
+    usual = np.ones(schedule.max() + 1)
+    np.maximum.at(usual, schedule[undisturbed], listed[pairing[undisturbed]])
 
     dates = columns["date"]
     in_order = np.flatnonzero(keep & ~undisturbed & (columns["status"] != Status.CANCELLED))
     in_order = in_order[np.lexsort((dates[in_order], pairing[in_order]))]
     for old, new in pairwise(in_order.tolist()):
         has_new_day = postponed[old] and pairing[old] == pairing[new] and dates[old] < dates[new]
-        if has_new_day and listed[pairing[old]] > usual[season[old]]:
+        if has_new_day and listed[pairing[old]] > usual[schedule[old]]:
             listed[pairing[old]] -= 1
             yield old, new

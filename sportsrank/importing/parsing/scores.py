@@ -8,11 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sportsrank.importing.tables.sheet import CellError
 from sportsrank.importing.tables.vocabulary import WordMeaning, is_missing, says, words
 
 SCORE = np.dtype(
-    [("first", "f8"), ("second", "f8"), ("outcome", "f8"), ("mark", "i1"), ("in_sets", "?")]
+    [
+        ("first", "f8"),
+        ("second", "f8"),
+        ("outcome", "f8"),
+        ("mark", "i1"),
+        ("in_sets", "?"),
+        ("stray", "?"),
+    ]
 )
 
 
@@ -23,6 +29,8 @@ class Score(NamedTuple):
     """For the first side, where the cell tells."""
     mark: WordMeaning = WordMeaning.NONE
     in_sets: bool = False
+    stray: bool = False
+    """The cell holds something that cannot be read."""
 
 
 _LONGEST = 120
@@ -43,20 +51,30 @@ _KICKS_OUTSIDE = re.compile(r"\((\d{1,2})\) ?(.+?) ?\((\d{1,2})\)")
 # Table tennis, badminton, squash and volleyball play a game to at least this many points.
 _RALLY_GAME = 11
 _MATCH_TIEBREAK = 10
+_NOT_PLAYED_OUT = {mark for mark in WordMeaning if mark >= WordMeaning.RETIREMENT}
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def parse_number(text: str) -> Score:
     """A cell that holds one side's score, or a word such as ``postponed`` in its place."""
     if re.fullmatch(_NUMBER, text):
-        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-            raise CellError(text, "may be thousands or a fraction. Write it without the comma.")
-        return Score(first=_number(text))
+        return Score(stray=True) if _THOUSANDS.fullmatch(text) else Score(first=_number(text))
     if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?[0-5]", text):
         return Score(first=float(text))
     mark = WordMeaning.POSTPONED if text.lower() == "p" else words().mark(text)
-    if mark or is_missing(text):
-        return Score(mark=mark)
-    raise CellError(text, "is not a score. Write a number from 0 up, or leave it blank.")
+    return Score(mark=mark, stray=not (mark or is_missing(text)))
+
+
+def why_no_number(text: str) -> str:
+    if _THOUSANDS.fullmatch(text):
+        return "may be thousands or a fraction. Write it without the comma."
+    return "is not a score. Write a number from 0 up, or leave it blank."
+
+
+def why_no_score(text: str) -> str:
+    turned = re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d?-[a-z]{3}|[a-z]{3}-\d\d|[\d:]{8}", text.lower())
+    hint = "A spreadsheet has made it a date or time: format the column as text. " if turned else ""
+    return f"is not a score. {hint}Write it like 2-1, or leave it blank."
 
 
 def parse_scores(texts: Sequence[str]) -> NDArray[Any]:
@@ -161,10 +179,9 @@ def _single(text: str, cell: str) -> Score:
         return Score(mark=WordMeaning.RETIREMENT if cell.endswith("ret") else WordMeaning.NONE)
     score = _with_shootout(text, cell) or _with_words(cell)
     if score is None or len(text) > _LONGEST:
-        turned = re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d?-[a-z]{3}|[a-z]{3}-\d\d|[\d:]{8}", cell)
-        hint = "A spreadsheet has made it a date or time: format the column as text. "
-        hint = hint if turned else ""
-        raise CellError(text, f"is not a score. {hint}Write it like 2-1, or leave it blank.")
+        # A word among the rest may still tell that the match was not played out.
+        marks = {words().mark(word) for word in re.findall(r"[a-z/]{3,}", cell)}
+        return Score(mark=max(marks & _NOT_PLAYED_OUT, default=WordMeaning.NONE), stray=True)
     return score
 
 

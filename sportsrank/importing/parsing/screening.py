@@ -1,4 +1,4 @@
-"""Telling a table's matches from its blank rows, headings and byes."""
+"""Telling a table's matches from its blank rows, headings and placeholders."""
 
 import re
 from dataclasses import dataclass
@@ -7,28 +7,40 @@ from functools import partial
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
+from sportsrank.importing.parsing.byes import says_bye
+from sportsrank.importing.parsing.scores import SCORE, parse_number
 from sportsrank.importing.source_results import SkippedRow
 from sportsrank.importing.tables.grids import DELIMITERS
-from sportsrank.importing.tables.layouts import HOME_AWAY
+from sportsrank.importing.tables.layouts import (
+    HOME_AWAY,
+    TEAM_LIST,
+    TEAM_ROWS,
+    WINNER_LOSER,
+    Header,
+)
 from sportsrank.importing.tables.sheet import Column, Sheet, quoted
 from sportsrank.importing.tables.vocabulary import says, words
 
 
 @dataclass(frozen=True)
-class Screened:
+class ScreenedRows:
     matches: Sheet
+    byes: Bools
+    """Which of the matches are byes. Their absent side has a blank name."""
     skipped: tuple[SkippedRow, ...]
     playoff_headings: Ints
     """The rows that say no more than "Playoffs" or "Semi-finals"."""
 
 
-def screen(sheet: Sheet, *, is_export: bool) -> Screened:
+def screen(sheet: Sheet, header: Header) -> ScreenedRows:
     sides = [role for role in HOME_AWAY.sides if role in sheet]
     columns = {id(column): column for column in sheet.columns.values()}.values()
     filled = sum(column.map(bool, np.int8) for column in columns)
     named = [sheet[side].map(bool) for side in sides]
     ignored = np.all([_is_blank_or_header(column) for column in columns], axis=0)
-    heading = ~ignored & ((filled == 1) | ~np.any(named, axis=0))
+    heading = ~ignored & (
+        ((filled == 1) & (header.shape is not TEAM_LIST)) | ~np.any(named, axis=0)
+    )
 
     # With a date and a score, it is a match whose names are missing.
     has_digit = re.compile(r"\d").search
@@ -36,22 +48,36 @@ def screen(sheet: Sheet, *, is_export: bool) -> Screened:
     heading &= ~(scored & sheet["date"].map(has_digit))
 
     is_match = ~ignored & ~heading
-    reasons = {} if is_export else dict(_not_contests(sheet, is_match))
+    absent = {
+        side: ~has_name & says_bye(sheet) for side, has_name in zip(sides, named, strict=True)
+    }
+    reasons: dict[int, str] = {}
+    if not header.layout.written_by:
+        reasons |= _not_contests(sheet, is_match)
+        # A bye that earns nothing is written as a 1 for the absent side.
+        absent = {side: absent[side] | _stands_in(sheet, side, words().bye, 1) for side in sides}
+    byes = np.sum(list(absent.values()), axis=0) * is_match
+    # With no result of its own to read, a bye is only a gap in the draw.
+    gaps = byes > (header.shape not in (WINNER_LOSER, TEAM_ROWS, TEAM_LIST))
+    reasons |= dict.fromkeys(np.flatnonzero(gaps).tolist(), "it is a bye with no result")
     is_match[list(reasons)] = False
     for side, has_name in zip(sides, named, strict=True):
-        sheet.refuse(is_match & ~has_name, side, "the name is missing. Fill it in.")
+        sheet.refuse(is_match & ~has_name & ~absent[side], side, "the name is missing. Fill it in.")
+    if byes.any():
+        sheet = sheet.with_columns(**{s: sheet[s].where(absent[s], sheet[""]) for s in sides})
 
     playoff_headings = []
     for row in np.flatnonzero(heading).tolist():
         text = next(column[row] for column in columns if column[row])
         if max(map(text.count, DELIMITERS)) >= max(len(columns) - 1, 2):
             sheet.fail(row, "", f"{quoted(text)} is all one cell. Separate it like the other rows.")
-        if says(words().playoff_round, text):
+        if says(words().stage.playoff, text):
             playoff_headings.append(row)
         else:
             reasons[row] = f"{quoted(text)} is not a match"
-    return Screened(
+    return ScreenedRows(
         sheet if is_match.all() else sheet.take(is_match),
+        byes[is_match] > 0,
         tuple(SkippedRow(int(sheet.rows[row]), reasons[row]) for row in sorted(reasons)),
         sheet.rows[playoff_headings],
     )
@@ -62,18 +88,32 @@ def _is_blank_or_header(column: Column) -> Bools:
     return column.map(lambda text: not text or text.casefold() == header)
 
 
-def _not_contests(sheet: Sheet, is_match: Bools) -> list[tuple[int, str]]:
-    exhibition = is_match & sheet["stage"].map(partial(says, words().exhibition))
-    found = [(row, "it is an exhibition") for row in np.flatnonzero(exhibition).tolist()]
-    for side, score in zip(HOME_AWAY.sides, HOME_AWAY.scores, strict=True):
-        unknown = is_match & sheet[side].map(partial(says, words().placeholder))
-        if unknown.any():
-            # A team that scores is real, whatever it is called.
-            unknown &= ~sheet[score].map(re.compile("[1-9]").search)
-            for role in ("score", "result"):
-                unknown &= ~sheet[role].map(re.compile(r"[1-9]\d*\D+[1-9]").search)
-        found += [
-            (row, f"{quoted(sheet[side][row])} is not an opponent")
-            for row in np.flatnonzero(unknown).tolist()
-        ]
+def _not_contests(sheet: Sheet, is_match: Bools) -> dict[int, str]:
+    is_exhibition = partial(says, words().stage.exhibition)
+    exhibition = sheet["stage"].map(is_exhibition)
+    exhibition |= sheet["match_type"].map(lambda text: is_exhibition(text) and not text.isdigit())
+    found = dict.fromkeys(np.flatnonzero(is_match & exhibition).tolist(), "it is an exhibition")
+    for side in HOME_AWAY.sides:
+        for row in np.flatnonzero(
+            is_match & _stands_in(sheet, side, words().placeholder, 0)
+        ).tolist():
+            found[row] = f"{quoted(sheet[side][row])} is not an opponent"
     return found
+
+
+def _stands_in(sheet: Sheet, side: str, word: re.Pattern[str], most: int) -> Bools:
+    """The rows with that word for a side, unless it names a team that ever scores over ``most``."""
+    said: Bools = sheet[side].map(partial(says, word))
+    if not said.any():
+        return said
+    scores = [sheet.parse(role, parse_number, SCORE)["first"] for role in HOME_AWAY.scores]
+    both_scored = np.minimum(*scores) >= 1
+    for role in ("score", "result"):
+        both_scored |= sheet[role].map(re.compile(r"[1-9]\d* ?[-–:] ?[1-9]").match)
+    real = {
+        name
+        for role, score in zip(HOME_AWAY.sides, scores, strict=True)
+        for name in sheet[role].take(both_scored | (score > most)).values
+    }
+    said &= ~sheet[side].map(real.__contains__)
+    return said

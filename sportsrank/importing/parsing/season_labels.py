@@ -1,4 +1,4 @@
-"""Giving every row a season: its column's, else the caller's, else the one its date is in."""
+"""Giving every row a season: the one that is named for it, or else the one its date is in."""
 
 import re
 from collections.abc import Sequence
@@ -7,31 +7,28 @@ from dataclasses import replace
 import numpy as np
 
 from sportsrank.arrays import Ints
-from sportsrank.errors import UsageError
 from sportsrank.importing.parsing.entrants import tidy_name
-from sportsrank.importing.parsing.rows import Rows
+from sportsrank.importing.parsing.parsed_table import ParsedTable
 from sportsrank.importing.tables.sheet import Column
-from sportsrank.importing.tables.vocabulary import is_missing
 from sportsrank.names import name_key
 from sportsrank.results.calendar import UNDATED, KnownSeasons, infer_seasons
 
 
 def with_seasons(
-    tables: Sequence[Rows], season: str | None, known: KnownSeasons, *, year_round: bool
-) -> list[Rows]:
+    tables: Sequence[ParsedTable], known: KnownSeasons, *, year_round: bool
+) -> list[ParsedTable]:
     """The tables with full season columns, which agree with each other and with ``known``."""
-    default = "" if season is None else tidy_name(str(season))
-    if season is not None and not default:
-        raise UsageError("The season's label is empty. Give one such as 2023-24.")
-    spelling = {_label_key(label): label for label in known}
+    spelling = {label_key(label): label for label in known}
     numbers = {"": 0}
 
     def label(text: str) -> str:
-        text = default if is_missing(text) else tidy_name(text)
-        return spelling.setdefault(_label_key(text), text)
+        # The NHL writes 20182019.
+        readable = label_key(text) if text.isdigit() else tidy_name(text)
+        return spelling.setdefault(label_key(text), readable)
 
-    codes = np.concatenate([rows.sheet["season"].keyed(label, numbers) for rows in tables])
-    dates = np.concatenate([rows.columns["date"] for rows in tables])
+    codes = np.concatenate([table.sheet["season"].keyed(label, numbers) for table in tables])
+    named = codes > 0
+    dates = np.concatenate([table.columns["date"] for table in tables])
     days, dated = dates.astype(np.int64), ~np.isnat(dates)
     spans = _widened(known, list(numbers), codes[dated], days[dated])
     unnamed = dated & (codes == 0)
@@ -43,22 +40,24 @@ def with_seasons(
 
     latest = max(reversed(list(spans)), key=lambda name: spans[name][1] or -np.inf, default=UNDATED)
     last_resort = numbers.setdefault(latest, len(numbers))
-    ends = np.cumsum([len(rows.sheet) for rows in tables])
+    ends = np.cumsum([len(table.sheet) for table in tables])[:-1]
     labelled = []
-    for rows, own in zip(tables, np.split(codes, ends[:-1]), strict=True):
+    for table, own, is_named in zip(
+        tables, np.split(codes, ends), np.split(named, ends), strict=True
+    ):
         filled = _filled_from_above(own) if own.any() else own + last_resort
-        column = Column("", list(numbers), filled).compacted()
-        notes = rows.notes
-        if default and "season" in rows.stated and list(column.values) != [label("")]:
-            notes += (f"{rows.sheet.name} names its own seasons, so they are not all {default}.",)
-        sheet = replace(rows.sheet, columns={**rows.sheet.columns, "season": column})
-        labelled.append(replace(rows, sheet=sheet, notes=notes))
+        sheet = table.sheet.with_columns(season=Column("", list(numbers), filled).compacted())
+        memberships = tuple(
+            m._replace(season=m.season and label(m.season)) for m in table.memberships
+        )
+        columns = {**table.columns, "season_named": is_named}
+        labelled.append(replace(table, sheet=sheet, columns=columns, memberships=memberships))
     return labelled
 
 
-def _label_key(label: str) -> str:
-    """2023/24, 2023-2024 and 2023-24 are one season."""
-    return re.sub(r"^(\d{4}) ?[-–/] ?(?:\d\d)?(\d\d)$", r"\1-\2", name_key(label))
+def label_key(label: str) -> str:
+    """2023/24, 2023-2024, 20232024 and 2023-24 are one season."""
+    return re.sub(r"^(\d{4})(?: ?[-–/] ?(?:\d\d)?|19|20)(\d\d)$", r"\1-\2", name_key(label))
 
 
 def _widened(known: KnownSeasons, labels: Sequence[str], codes: Ints, days: Ints) -> KnownSeasons:

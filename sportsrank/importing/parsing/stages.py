@@ -1,31 +1,108 @@
 """Which matches are playoffs, and so count in ratings but not in the table."""
 
+from enum import IntEnum
 from functools import partial
 
 import numpy as np
 
 from sportsrank.arrays import Bools, Dates, Ints
-from sportsrank.importing.tables.sheet import Sheet
-from sportsrank.importing.tables.vocabulary import says, words
+from sportsrank.importing.tables.layouts import Header
+from sportsrank.importing.tables.sheet import Sheet, column_option
+from sportsrank.importing.tables.vocabulary import is_flag, is_missing, says, words
 from sportsrank.results.codes import Stage
 
+STAGE_ROLES = ("stage", "match_type", "round")
 # Rows further than this from the first one under a heading "Playoffs" are of another season.
 _LONGEST_PLAYOFFS = np.timedelta64(120, "D")
 
 
-def read_stages(sheet: Sheet, dates: Dates, headings: Ints, *, year_round: bool) -> Ints:
-    said = words()
-    playoff: Bools = sheet["playoff"].map(
-        lambda text: not any(says(each, text) for each in (said.missing, said.no, said.regular))
-    )
-    playoff |= sheet["stage"].map(partial(says, said.playoff_stage))
-    playoff |= sheet["stage"].map(partial(says, said.playoff_round))
-    # All year round, every tournament has its final, and there is no table to keep it out of.
-    if not (year_round or "stage" in sheet or "playoff" in sheet):
-        playoff |= sheet["round"].map(partial(says, said.playoff_round))
+class StageMeaning(IntEnum):
+    """What a cell says of a match's stage. Where a row has several, the greatest counts."""
+
+    NOTHING = 0
+    REGULAR = 1
+    UNKNOWN = 2
+    CUP = 3
+    PLAYOFF = 4
+
+
+def stage_meaning(text: str) -> StageMeaning:
+    said, text = words().stage, text.replace("_", " ")
+    if is_missing(text):
+        return StageMeaning.NOTHING
+    if says(said.regular, text):
+        return StageMeaning.REGULAR
+    if says(said.playoff, text) or says(said.playoff_code, text):
+        return StageMeaning.PLAYOFF
+    return StageMeaning.CUP if says(said.cup, text) else StageMeaning.UNKNOWN
+
+
+def read_stages(
+    sheet: Sheet, header: Header, dates: Dates, headings: Ints, *, year_round: bool
+) -> Ints:
+    said = words().stage
+    meanings = {role: sheet[role].map(stage_meaning, np.int8) for role in STAGE_ROLES}
+    if "playoff" in sheet or header.layout.written_by:
+        playoff = _flagged(sheet) | (meanings["stage"] == StageMeaning.PLAYOFF)
+        return np.where(playoff, Stage.PLAYOFF, Stage.REGULAR)
+    # A "type" may as well be singles or T20, and an "event" a number.
+    types = {stage_meaning(text) for text in sheet["match_type"].values if not text.isdigit()}
+    if not types & {StageMeaning.REGULAR, StageMeaning.PLAYOFF}:
+        del meanings["match_type"]
+    # All year round, most tournaments are knockouts, with no table to keep their finals out of.
+    has_groups = "group" in sheet or any(says(said.group, text) for text in sheet["round"].values)
+    if year_round and not has_groups:
+        meanings = {"stage": meanings["stage"]}
+
+    is_regular = meanings["stage"] == StageMeaning.REGULAR
+    is_regular |= sheet["round"].map(partial(says, said.late_matchday))
+    stage = np.where(is_regular, StageMeaning.REGULAR, np.max(list(meanings.values()), axis=0))
+    playoff = stage == StageMeaning.PLAYOFF
+    if not year_round:
+        _refuse_unknown(sheet, header, meanings, stage == StageMeaning.UNKNOWN)
+    if not (year_round or "stage" in sheet):
         playoff |= sheet["note"].map(partial(says, said.playoff_note))
         playoff |= _under_headings(sheet.rows, dates, headings)
     return np.where(playoff, Stage.PLAYOFF, Stage.REGULAR)
+
+
+def _flagged(sheet: Sheet) -> Bools:
+    """A column of yes and no, or one in which anything but the regular season is a playoff."""
+    column = sheet["playoff"]
+    if is_flag(column.values):
+        return column.map(partial(says, words().yes))
+    # Numbers are rounds of the regular season, unless a 0 or a blank stands for that.
+    counts_playoffs = "0" in column.values or "" in column.values
+
+    def is_playoff(text: str) -> bool:
+        if text.isdigit():
+            return counts_playoffs and text != "0"
+        # Among other letters, F is the final.
+        is_no = says(words().no, text) and text.lower() != "f"
+        return not is_no and stage_meaning(text) not in (StageMeaning.NOTHING, StageMeaning.REGULAR)
+
+    return column.map(is_playoff)
+
+
+def _refuse_unknown(
+    sheet: Sheet, header: Header, meanings: dict[str, Ints], unknown: Bools
+) -> None:
+    """Ask about a stage that is not understood, where the file tells it from another."""
+    for role, meaning in meanings.items():
+        among_others = (meaning == StageMeaning.REGULAR).any()
+        if role == "stage":
+            among_others = sum(not is_missing(text) for text in sheet[role].values) > 1
+        if among_others and not (role == "round" and role in header.chosen):
+            typed = header.typed(header.positions[role])
+            has_rounds = "round" in sheet and role != "round"
+            counts = column_option(role, "") if has_rounds else column_option("round", typed)
+            sheet.refuse(
+                unknown & (meaning == StageMeaning.UNKNOWN),
+                role,
+                f"{{}} may or may not count in the table. Pass {counts} if such matches do, "
+                f"{column_option('playoff', typed)} if they are playoffs, or "
+                f"{column_option('competition', typed)} for a table for each.",
+            )
 
 
 def _under_headings(rows: Ints, dates: Dates, headings: Ints) -> Bools:

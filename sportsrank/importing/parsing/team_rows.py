@@ -1,5 +1,6 @@
 """Files with a row for each team, in which the two rows of a match become one."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -9,14 +10,59 @@ from numpy.typing import NDArray
 from sportsrank.arrays import Bools, Ints
 from sportsrank.importing.tables.sheet import Sheet
 from sportsrank.importing.tables.vocabulary import is_missing
-from sportsrank.names import name_key
+from sportsrank.names import list_names, name_key
 
 _ALONE = -1
 # Below this share of rows with a mirror image, the file has one row for each match.
 _MIRRORED_SHARE = 0.8
 
 
-def find_partners(sheet: Sheet, days: Ints) -> Ints:
+def pair_rows(sheet: Sheet, days: Ints) -> tuple[Sheet, Ints, list[str]]:
+    """The sheet with both sides in each row, each row's partner or -1, and notes on names."""
+    notes = []
+    if "away" in sheet and (spellings := _second_spellings(sheet, days)):
+        respelled = sheet.with_columns(
+            away=sheet["away"].renamed(lambda name: spellings.get(name, name))
+        )
+        if (_find_partners(respelled, days) != _ALONE).mean() >= _MIRRORED_SHARE:
+            sheet = respelled
+            listed = list_names([f"{other!r} is {name}" for other, name in spellings.items()])
+            notes.append(f"{sheet.name} spells some opponents in another way: {listed}.")
+    partners = _find_partners(sheet, days)
+    sheet = _with_opponents(sheet, partners)
+    # A column in which the two rows of a match differ is about the teams, not the match.
+    own = [
+        role
+        for role in ("competition", "division", "group")
+        if ((partners != _ALONE) & (sheet[role].codes != sheet[role].codes[partners])).any()
+    ]
+    columns = {role: column for role, column in sheet.columns.items() if role not in own}
+    notes += [
+        f"{sheet.name}: {sheet[role].header!r} is each team's own, and is left out." for role in own
+    ]
+    return replace(sheet, columns=columns), partners, notes
+
+
+def _second_spellings(sheet: Sheet, days: Ints) -> dict[str, str]:
+    """Each name that is only ever an opponent's, with the team whose rows mirror its matches."""
+    teams, opponents = (sheet[side].map(str, object).tolist() for side in ("home", "away"))
+    only_opponents, only_teams = set(opponents) - set(teams), set(teams) - set(opponents)
+    rows = list(zip(days.tolist(), teams, opponents, strict=True))
+    met_by = {(day, opponent): team for day, team, opponent in rows if team in only_teams}
+    mirrored = Counter(
+        (opponent, met_by[day, team])
+        for day, team, opponent in rows
+        if opponent in only_opponents and (day, team) in met_by
+    )
+    return {
+        opponent: team
+        for (opponent, team), _ in reversed(mirrored.most_common())
+        # In a short list, two newcomers may mirror each other by chance.
+        if name_key(opponent)[0] == name_key(team)[0] or mirrored[opponent, team] > 2
+    }
+
+
+def _find_partners(sheet: Sheet, days: Ints) -> Ints:
     """For each row, the other side's row for the same match, or -1."""
     numbers: dict[str, int] = {}
     team = sheet["home"].keyed(name_key, numbers)
@@ -36,7 +82,7 @@ def find_partners(sheet: Sheet, days: Ints) -> Ints:
     return np.full(len(sheet), _ALONE)
 
 
-def with_opponents(sheet: Sheet, partners: Ints) -> Sheet:
+def _with_opponents(sheet: Sheet, partners: Ints) -> Sheet:
     """Each row, with what only its partner says about the other side."""
     columns = dict(sheet.columns)
     is_number = all(is_missing(t) or t.replace(".", "").isdigit() for t in sheet["score"].values)

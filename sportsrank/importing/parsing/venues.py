@@ -16,6 +16,10 @@ FIRST, NEITHER, SECOND = 1, 0, -1
 def read_hosts(sheet: Sheet, header: Header) -> Ints:
     """FIRST, SECOND or NEITHER for each row."""
     said, shape = words().venue, header.shape
+    if header.layout.written_by == "tournament results":
+        return np.full(len(sheet), NEITHER)
+    if "venue" not in sheet and not header.layout.written_by:
+        sheet = sheet.with_columns(venue=sheet["ground"])
     hosts = None
     if shape is not HOME_AWAY or "venue" in header.chosen:
         hosts = _from_column(sheet, "venue", said.home, said.away)

@@ -1,5 +1,6 @@
 """Columns of text in which each distinct value is held, and so parsed, only once."""
 
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn, Self
@@ -25,6 +26,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "…")
 
 
+def column_option(role: str, header: str) -> str:
+    """The option that gives a column a role, as it must be typed in a shell."""
+    return f"--column {shlex.quote(f'{role}={header}')}"
+
+
 @dataclass(frozen=True)
 class Column:
     header: str
@@ -43,6 +49,22 @@ class Column:
     def take(self, rows: Bools | Ints) -> Self:
         return replace(self, codes=self.codes[rows]).compacted()
 
+    def renamed(self, function: Callable[[str], str]) -> Self:
+        """``function`` of each row's text, as a column."""
+        numbers: dict[str, int] = {}
+        codes = self.keyed(function, numbers)
+        return replace(self, values=list(numbers), codes=codes)
+
+    def filled(self, default: str) -> Self:
+        """With ``default`` in the blank rows."""
+        return self.renamed(lambda text: text or default)
+
+    def where(self, rows: Bools, other: Self) -> Self:
+        """With the other column's text in those rows."""
+        codes = np.where(rows, other.codes + len(self.values), self.codes)
+        both = replace(self, values=[*self.values, *other.values], codes=codes)
+        return both.compacted().renamed(str)
+
     def compacted(self) -> Self:
         """Without the values that no row uses."""
         used = np.bincount(self.codes, minlength=len(self.values)) > 0
@@ -54,8 +76,8 @@ class Column:
         return self.map(lambda text: numbers.setdefault(key(text), len(numbers)), np.int64)
 
     @classmethod
-    def blank(cls, size: int) -> Self:
-        return cls("", [""], np.broadcast_to(np.int32(0), size))
+    def constant(cls, size: int, text: str = "") -> Self:
+        return cls("", [text], np.broadcast_to(np.int32(0), size))
 
     @classmethod
     def joined(cls, columns: Sequence[Self]) -> Self:
@@ -82,11 +104,14 @@ class Sheet:
 
     def __getitem__(self, role: str) -> Column:
         """The column with that role, or a blank one."""
-        return self.columns.get(role) or Column.blank(len(self))
+        return self.columns.get(role) or Column.constant(len(self))
 
     def take(self, rows: Bools | Ints) -> Self:
         columns = {role: column.take(rows) for role, column in self.columns.items()}
         return replace(self, rows=self.rows[rows], columns=columns)
+
+    def with_columns(self, **columns: Column) -> Self:
+        return replace(self, columns={**self.columns, **columns})
 
     def parse(self, role: str, parser: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
         """Like :meth:`Column.map`, but a value that ``parser`` refuses is given its place."""

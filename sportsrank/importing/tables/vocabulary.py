@@ -2,28 +2,31 @@
 
 import re
 import tomllib
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
+from itertools import product
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from sportsrank.importing.tables.grids import Format
-from sportsrank.names import name_key
 from sportsrank.settings.section import Section
 
 
 def header_key(header: str) -> str:
-    """What is left of a header once case, spaces and punctuation are set aside."""
-    return re.sub(r"[\W_]", "", name_key(header))
+    """What is left of a header once case, accents, spaces and punctuation are set aside."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", header).casefold())
 
 
 def _any_of(patterns: list[str]) -> re.Pattern[str]:
     return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), re.IGNORECASE)
 
 
-Header: TypeAlias = Annotated[str, AfterValidator(header_key)]
+HeaderKey: TypeAlias = Annotated[str, AfterValidator(header_key)]
 Pattern: TypeAlias = Annotated[re.Pattern[str], BeforeValidator(_any_of)]
 
 
@@ -38,44 +41,79 @@ class WordMeaning(IntEnum):
     DISQUALIFICATION = 5
     AWARDED = 6
     WALKOVER = 7
-    SCHEDULED = 8
-    POSTPONED = 9
-    IN_PROGRESS = 10
-    CANCELLED = 11
+    DOUBLE_FORFEIT = 8
+    SCHEDULED = 9
+    POSTPONED = 10
+    IN_PROGRESS = 11
+    CANCELLED = 12
 
 
 class Layout(Section):
     """What a publisher's headers leave unsaid."""
 
-    headers: frozenset[Header] = frozenset()
+    headers: frozenset[HeaderKey] = frozenset()
+    no_other_headers: bool = False
     format: Format | None = None
-    roles: dict[str, Header] = {}  # noqa: RUF012
+    file_name: HeaderKey = ""
+    """What the file's name must contain."""
+    roles: dict[str, HeaderKey] = {}  # noqa: RUF012
     day_first: bool = False
     ragged: bool = False
     """Rows may run on past the last header."""
-    is_export: bool = False
-    """It says everything about each match, so nothing is inferred."""
+    written_by: Literal["matches", "tournament results"] | None = None
+    """The command of ours that exports it. Its cells are then taken as they stand."""
+    all_shootouts: bool = False
+    """It lists the winners of shoot-outs."""
     shared_dates: bool = False
     """Every match has the first day of its tournament."""
     scores_decide: bool = False
     """The winner's column also names one side of a draw, or of a fixture."""
 
 
-class Headers(Section):
-    paired_scores: tuple[Header, ...]
-    vague_scores: dict[Literal["home", "away", "either"], frozenset[Header]]
-    roles: dict[str, tuple[Header, ...]]
+class KnownHeaders(Section):
+    parts: dict[str, tuple[HeaderKey, ...]]
+    vague_scores: dict[Literal["home", "away", "either"], frozenset[HeaderKey]]
+    roles: dict[str, tuple[str, ...]]
     layouts: dict[str, Layout]
+
+    @cached_property
+    def meanings(self) -> dict[str, tuple[str, int]]:
+        """The role of each header, and its rank. The lowest rank is the most telling."""
+        pairs = dict.fromkeys(
+            (header, role)
+            for role, templates in self.roles.items()
+            for template in templates
+            for header in self._spelled_out(template)
+        )
+        if repeated := [h for h, count in Counter(h for h, _ in pairs).items() if count > 1]:
+            raise ValueError(f"listed under two roles: {repeated}")
+        return {header: (role, rank) for rank, (header, role) in enumerate(pairs)}
+
+    def _spelled_out(self, template: str) -> list[str]:
+        choices = [
+            self.parts[word[1:-1]] if word[0] == "{" else [header_key(word)]
+            for word in template.split()
+        ]
+        return ["".join(words) for words in product(*choices)]
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        every = [header for names in self.roles.values() for header in names]
-        if repeated := {header for header in every if every.count(header) > 1}:
-            raise ValueError(f"listed twice: {sorted(repeated)}")
+        roles = {role for role, _ in self.meanings.values()}
         for name, layout in self.layouts.items():
-            if not layout.headers or not layout.roles.keys() <= self.roles.keys():
+            if not layout.headers or not layout.roles.keys() <= roles:
                 raise ValueError(f"the layout {name} has no headers, or an unknown role")
         return self
+
+
+class StageWords(Section):
+    exhibition: Pattern
+    regular: Pattern
+    late_matchday: Pattern
+    playoff: Pattern
+    playoff_code: Pattern
+    playoff_note: Pattern
+    group: Pattern
+    cup: Pattern
 
 
 class VenueWords(Section):
@@ -100,11 +138,8 @@ class Words(Section):
     yes: Pattern
     no: Pattern
     placeholder: Pattern
-    exhibition: Pattern
-    regular: Pattern
-    playoff_stage: Pattern
-    playoff_round: Pattern
-    playoff_note: Pattern
+    bye: Pattern
+    stage: StageWords
     venue: VenueWords
     result: ResultWords
     marks: dict[
@@ -126,13 +161,20 @@ def is_missing(text: str) -> bool:
     return says(words().missing, text)
 
 
+def is_flag(texts: Iterable[str]) -> bool:
+    """Whether a column says nothing but yes and no."""
+    return all(
+        says(words().yes, text) or says(words().no, text) or is_missing(text) for text in texts
+    )
+
+
 def looks_like_date(text: str) -> bool:
     return says(words().date, text)
 
 
 @cache
-def headers() -> Headers:
-    return Headers.model_validate(_config("layouts.toml"))
+def headers() -> KnownHeaders:
+    return KnownHeaders.model_validate(_config("layouts.toml"))
 
 
 @cache

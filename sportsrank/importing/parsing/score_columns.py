@@ -1,0 +1,155 @@
+"""Each row's score, from whichever columns hold it and its extra time and shoot-out."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sportsrank.arrays import Bools, Floats
+from sportsrank.importing.parsing.scores import (
+    SCORE,
+    Score,
+    forfeit,
+    outcome_of,
+    parse_number,
+    parse_scores,
+    why_no_number,
+    why_no_score,
+)
+from sportsrank.importing.parsing.winners import outcome_by_name, word_mark, word_outcome
+from sportsrank.importing.tables.layouts import HOME_AWAY, Header
+from sportsrank.importing.tables.sheet import Sheet, column_option, quoted
+from sportsrank.importing.tables.vocabulary import WordMeaning
+
+_TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:xv]|to) ?[\d½]")
+_ABOUT_KICKS = re.compile(r"\d+ ?[-–:] ?\d+|[()]|\b(won|wins?|on|pens?|penalties)\b", re.IGNORECASE)
+
+
+def read_scores(sheet: Sheet) -> NDArray[Any]:
+    """The score at full time, as an array of SCORE."""
+    role = _cell_role(sheet)
+    cell = sheet.parse_all(role, _scores_among_words if role == "result" else parse_scores)
+    if role == "away_home_score":
+        turn(cell, ~np.isnan(cell["first"]))
+    if "home_score" not in sheet and "away_score" not in sheet:
+        return cell
+
+    score = _from_two_columns(sheet, *HOME_AWAY.scores)
+    has_both = ~np.isnan(score["outcome"]) & ~np.isnan(cell["first"])
+    if role != "result":
+        differ = np.sort([score["first"], score["second"]], 0) != np.sort(
+            [cell["first"], cell["second"]], 0
+        )
+        is_plain = ~cell["in_sets"] & (cell["mark"] == WordMeaning.NONE)
+        sheet.refuse(
+            has_both & is_plain & differ.any(0),
+            role,
+            "{} is not the score in the columns for each side. Correct one of them. To go by "
+            f"those columns, pass --column {role}=, or to go by this one, "
+            f"{column_option(role, sheet[role].header)}.",
+        )
+    # The cell may add what two numbers cannot say, such as who won a shoot-out.
+    only_cell = np.isnan(score["outcome"]) & ~score["stray"] & (score["mark"] == WordMeaning.NONE)
+    if role == "result":
+        only_cell &= ~cell["stray"]
+    shootout = has_both & (score["outcome"] == 0.5) & (cell["mark"] == WordMeaning.SHOOTOUT)
+    score["outcome"][shootout] = cell["outcome"][shootout]
+    score["mark"] = np.maximum(score["mark"], cell["mark"])
+    score[only_cell] = cell[only_cell]
+    return score
+
+
+def refuse_stray_cells(sheet: Sheet, rows: Bools, header: Header) -> None:
+    """Stop at the first of those rows, and say what is wrong with its score."""
+    if not rows.any():
+        return
+    row = int(rows.argmax())
+    sides = {role: parse_number(sheet[role][row]) for role in HOME_AWAY.scores}
+    for role, side in sides.items():
+        if side.stray:
+            sheet.fail(row, role, f"{quoted(sheet[role][row])} {why_no_number(sheet[role][row])}")
+    blank = [role for role, side in sides.items() if math.isnan(side.first)]
+    if len(blank) == 1:
+        name_it = f"Pass --column {header.file_role(blank[0])}=HEADER."
+        mend = "Give both, or neither." if blank[0] in sheet else name_it
+        sheet.fail(row, blank[0], f"only one side has a score. {mend}")
+    text = sheet[_cell_role(sheet)][row]
+    sheet.fail(row, _cell_role(sheet), f"{quoted(text)} {why_no_score(text)}")
+
+
+def turn(score: NDArray[Any], rows: Bools) -> None:
+    """Exchange the two sides' scores in those rows."""
+    score["first"][rows], score["second"][rows] = score["second"][rows], score["first"][rows]
+    score["outcome"][rows] = 1 - score["outcome"][rows]
+
+
+def add_extra_time(sheet: Sheet, score: NDArray[Any]) -> None:
+    if "extra_time_score" in sheet:
+        extra = sheet.parse_all("extra_time_score", parse_scores)
+    elif "home_extra_time" in sheet:
+        extra = _from_two_columns(sheet, "home_extra_time", "away_extra_time")
+    else:
+        return
+    extra["mark"] = WordMeaning.OVERTIME
+    went_back = (extra["first"] < score["first"]) | (extra["second"] < score["second"])
+    played = ~np.isnan(extra["first"]) & ~went_back
+    score[played] = extra[played]
+
+
+def add_shootouts(sheet: Sheet, score: NDArray[Any]) -> None:
+    if "shootout_score" in sheet:
+        kicks = _shootout_winners(sheet)
+    elif "home_shootout" in sheet:
+        kicks = _from_two_columns(sheet, "home_shootout", "away_shootout")["outcome"]
+    else:
+        return
+    decisive = np.isin(kicks, (0, 1))
+    decided = decisive & (score["outcome"] == 0.5)
+    # "Penalties" that are mostly in matches with a winner, and in most matches, are fouls.
+    if 2 * decided.sum() >= decisive.sum() or 4 * decisive.sum() < len(sheet):
+        score["outcome"][decided] = kicks[decided]
+        score["mark"][decided] = WordMeaning.SHOOTOUT
+
+
+def _shootout_winners(sheet: Sheet) -> Floats:
+    """From cells such as ``4-3``, or ``4-3 Ayr``, where the name counts."""
+    column = sheet["shootout_score"]
+    by_name = outcome_by_name(sheet, column.renamed(lambda text: _ABOUT_KICKS.sub("", text)))
+    kicks = sheet.parse_all("shootout_score", _scores_among_words)
+    sheet.refuse(
+        kicks["stray"] & np.isnan(by_name),
+        "shootout_score",
+        "{} does not say who won the shoot-out. Write it like 4-3, "
+        "or pass --column shootout_score=.",
+    )
+    return np.where(np.isnan(by_name), kicks["outcome"], by_name)
+
+
+def _cell_role(sheet: Sheet) -> str:
+    return next((role for role in ("away_home_score", "score") if role in sheet), "result")
+
+
+def _from_two_columns(sheet: Sheet, *roles: str) -> NDArray[Any]:
+    score, other = (sheet.parse(role, parse_number, SCORE) for role in roles)
+    lone = np.isnan(score["first"]) != np.isnan(other["first"])
+    score["second"] = other["first"]
+    score["first"][lone] = score["second"][lone] = np.nan
+    score["stray"] |= other["stray"] | lone
+    score["mark"] = np.maximum(score["mark"], other["mark"])
+    score["outcome"] = outcome_of(score["first"], score["second"])
+    return score
+
+
+def _scores_among_words(texts: Sequence[str]) -> NDArray[Any]:
+    """A column headed "result" may hold scores, or words for who won, or both."""
+    is_score = [
+        (bool(_TWO_NUMBERS.search(text)) and math.isnan(word_outcome(text)))
+        or forfeit(text) is not None
+        for text in texts
+    ]
+    scores = np.array([Score(mark=word_mark(text)) for text in texts], dtype=SCORE)
+    scores[is_score] = parse_scores([t for t, s in zip(texts, is_score, strict=True) if s])
+    return scores

@@ -1,0 +1,169 @@
+"""Headers that allow two readings. The cells settle them, or else the load stops and asks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sportsrank.errors import SportsrankError
+from sportsrank.importing.tables.layouts import (
+    HOME_AWAY,
+    RESULT_ROLES,
+    SCORE_CELLS,
+    TWO_SIDES,
+    Header,
+    recognised_columns,
+)
+from sportsrank.importing.tables.records import Row
+from sportsrank.importing.tables.sheet import column_option, quoted
+from sportsrank.importing.tables.vocabulary import header_key, is_missing, looks_like_date
+
+is_number = re.compile(r"\d{1,3}(\.[05])?").fullmatch
+split_score = re.compile(r"([\d½]{1,3}) ?[-–:] ?([\d½]{1,3})(?![-–:/.\d])").match
+has_dash = re.compile(r"[\d½]{1,3} ?[-–] ?[\d½]{1,3}").fullmatch
+_names_points = re.compile("points|pts|pun[kt]|pontos").search
+_names_the_score = re.compile("score|ft[ha]g").search
+_MOST_LEAGUE_POINTS = 7
+
+
+def with_one_of_twins(name: str, header: Header, rows: Sequence[Row]) -> Header:
+    """Of columns with the same header, the one that has the dates, or the only one that differs."""
+    keys, positions = [header_key(cell) for cell in header.cells], dict(header.positions)
+    for role in {*HOME_AWAY.sides, *HOME_AWAY.scores, "date", "score"} & positions.keys():
+        first, typed = positions[role], header.file_role(role)
+        others = [at for at, key in enumerate(keys) if key and key == keys[first]]
+        twins = [first, *(at for at in others if at not in positions.values())]
+        if len(twins) == 1 or {role, typed, f"unchecked_{role}"} & header.chosen.keys():
+            continue
+        test = looks_like_date if role == "date" else bool
+        filled = {
+            tuple(row[at] for row in rows): at for at in twins if any(test(row[at]) for row in rows)
+        }
+        if len(filled) > 1:
+            options = " or ".join(column_option(typed, f"#{at + 1}") for at in twins)
+            raise SportsrankError(
+                f"{name} has more than one column {quoted(header.cells[first])}. Pass {options}."
+            )
+        positions[role] = next(iter(filled.values()), first)
+    return replace(header, positions=positions)
+
+
+def with_one_pair_of_scores(name: str, header: Header, rows: Sequence[Row]) -> Header:
+    """Set league points aside, and ask where two other pairs of columns could be the score."""
+    positions, roles = dict(header.positions), header.shape.scores
+    if {*roles, *HOME_AWAY.scores} & header.chosen.keys() or not {
+        *HOME_AWAY.scores
+    } <= positions.keys():
+        return header
+    ours = tuple(positions[role] for role in HOME_AWAY.scores)
+    if _are_league_points_beside_a_score(header, ours, rows):
+        return replace(header, positions={r: at for r, at in positions.items() if at not in ours})
+
+    known = recognised_columns(header.cells)
+    free = [[at for at in known.get(role, ()) if at not in positions.values()] for role in roles]
+    scores = {
+        pair: [
+            [row[at].removesuffix(".0") for at in pair] for row in rows if is_number(row[pair[0]])
+        ]
+        for pair in (ours, *zip(*free, strict=False))
+    }
+
+    def may_be_the_score(pair: tuple[int, ...]) -> bool:
+        most = max((float(first) for first, _ in scores[pair]), default=0)
+        are_points = _names_points(header_key(header.cells[pair[0]]))
+        return bool(scores[pair]) and not (are_points and most <= _MOST_LEAGUE_POINTS)
+
+    pairs = [*filter(may_be_the_score, scores)] or [ours]
+    pairs = [p for p in pairs if _names_the_score(header_key(header.cells[p[0]]))][:1] or pairs
+    if any(scores[pair] != scores[pairs[0]] for pair in pairs):
+        options = (" ".join(map(column_option, roles, map(header.typed, pair))) for pair in pairs)
+        raise SportsrankError(
+            f"{name} has more than one pair of columns that could be the score. "
+            f"Pass {', or '.join(options)}."
+        )
+    return replace(header, positions=positions | dict(zip(HOME_AWAY.scores, pairs[0], strict=True)))
+
+
+def _are_league_points_beside_a_score(
+    header: Header, pair: Sequence[int], rows: Sequence[Row]
+) -> bool:
+    cell = header.positions.get("score", header.positions.get("result"))
+    if cell is None or not _names_points(header_key(header.cells[pair[0]])):
+        return False
+    return any(
+        sorted(score.groups()) != sorted(row[at].removesuffix(".0") for at in pair)
+        for row in rows
+        if row[pair[0]] and (score := split_score(row[cell]))
+    )
+
+
+def with_order_of_scores(name: str, header: Header, rows: Sequence[Row]) -> Header:
+    """Where the visitor's column comes first, so may the visitor's score."""
+    positions = header.positions
+    role = "score" if "score" in positions else "result"
+    home, away, at = positions["home"], positions["away"], positions.get(role)
+    is_settled = role in header.chosen or {"home_score", "away_home_score"} & positions.keys()
+    if home < away or at is None or is_settled or not any(split_score(row[at]) for row in rows):
+        return header
+    if away < at < home:
+        renamed = {"away_home_score" if r == role else r: each for r, each in positions.items()}
+        return replace(header, positions=renamed)
+    if "winner" in positions:
+        return header
+    home_first, away_first = (column_option(role, header.typed(at)) for role in SCORE_CELLS)
+    raise SportsrankError(
+        f"{name} names the visitor first, so its scores may be either way round. "
+        f"Pass {away_first} if the visitor's comes first, or else {home_first}."
+    )
+
+
+def refuse_further_names(name: str, header: Header, rows: Sequence[Row]) -> None:
+    """Two more columns of the same names as the sides may be their partners."""
+    sides = [header.positions[side] for side in HOME_AWAY.sides]
+    names = {
+        row[at]
+        for row in rows
+        for at in sides
+        if not is_missing(row[at]) and not is_number(row[at])
+    }
+    further = [
+        at
+        for at in _ignored(header)
+        if 2 * sum(row[at] in names and row.count(row[at]) == 1 for row in rows) >= len(rows) > 0
+    ]
+    if len(further) > 1 and "partner" not in header.chosen:
+        raise SportsrankError(
+            f"{name} names more players under {quoted(header.typed(further[0]))} and "
+            f"{quoted(header.typed(further[1]))}, and sides of two players cannot be loaded yet. "
+            "If these do not play in the match, pass --column partner= to leave them out."
+        )
+
+
+def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> None:
+    """Rows are not taken for fixtures while an ignored column looks like their results."""
+    roles = {*header.positions, *header.chosen}
+    if header.shape not in (HOME_AWAY, TWO_SIDES) or roles & {*RESULT_ROLES}:
+        return
+    home, away = (header.positions[side] for side in HOME_AWAY.sides)
+    options, numbers = [], []
+    for at in _ignored(header):
+        said = [row[at] for row in rows if not is_missing(row[at])]
+        if not said:
+            continue
+        if 2 * sum(bool(split_score(text)) and ":" not in text for text in said) > len(said):
+            options.append(column_option("score", header.typed(at)))
+        elif all(any(row[at] == row[side] != "" for row in rows) for side in (home, away)):
+            options.append(column_option("winner", header.typed(at)))
+        elif all(map(is_number, said)) and said != sorted(said, key=float):
+            numbers.append(header.typed(at))
+    if len(numbers) > 1:
+        in_order = HOME_AWAY.scores[:: 1 if home < away else -1]
+        options.append(" ".join(map(column_option, in_order, numbers)))
+    if options:
+        raise SportsrankError(
+            f"{name} has no header that is known for results, but seems to hold some. Name their "
+            f"columns, as in {' or '.join(options)}. If these are fixtures, pass --column score=."
+        )
+
+
+def _ignored(header: Header) -> list[int]:
+    return [at for at in range(len(header.cells)) if at not in header.positions.values()]

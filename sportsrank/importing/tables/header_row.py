@@ -1,0 +1,145 @@
+"""Finding a table's row of headers, or that it has none."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from statistics import mode
+
+from sportsrank.errors import SportsrankError
+from sportsrank.importing.tables.grids import Grid
+from sportsrank.importing.tables.layouts import (
+    HOME_AWAY,
+    SHAPES,
+    TEAM_LIST,
+    Header,
+    as_header,
+    find_column,
+    recognised_columns,
+)
+from sportsrank.importing.tables.records import Row
+from sportsrank.importing.tables.sheet import column_option, quoted
+from sportsrank.importing.tables.vocabulary import looks_like_date
+from sportsrank.names import list_names
+
+HEADER_SEARCH_ROWS = 100
+# A spreadsheet may save thousands of blank columns after the last real one.
+_UNNAMED_AT_THE_END = 3
+
+
+class UnknownLayoutError(SportsrankError):
+    """No row of a table names the two sides of a match."""
+
+
+def header_cells(grid: Grid, row: Row) -> list[str]:
+    """The row as headers, without the names that pandas gives to blank and repeated ones."""
+    cells = [grid.clean(cell) for cell in row[: len(grid.trimmed(row)) + _UNNAMED_AT_THE_END]]
+    restored, present = [], set(cells)
+    for cell in cells:
+        stem = re.sub(r"\.\d$", "", cell)
+        restored.append("" if cell.startswith("Unnamed: ") else stem if stem in present else cell)
+    return restored
+
+
+def blank_header(top: Sequence[Row]) -> list[str]:
+    """The headers of a table that has none."""
+    return [""] * mode([len(row) for row in top if len(row) > 1] or [0])
+
+
+def find_header(grid: Grid, top: Sequence[Row], chosen: Mapping[str, str]) -> Header:
+    """The first of the ``top`` rows that names two sides, or else that heads a list of teams."""
+    rows, of_list = [], None
+    for index, row in enumerate(top):
+        rows.append(cells := header_cells(grid, row))
+        header = as_header(grid, index, cells, chosen) if sum(map(bool, cells)) > 1 else None
+        if header and header.shape is TEAM_LIST:
+            of_list = of_list or header
+        elif header and _is_a_match(grid, header, top[index + 1 :]):
+            return as_header(grid, -1, blank_header(top), chosen) or header
+        elif header:
+            return header
+    if of_list:
+        return of_list
+    raise _unknown_layout(grid.name, rows, chosen)
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is a date, number or score, as a header hardly ever is."""
+    return looks_like_date(cell) or bool(re.fullmatch(r"[\d½][\d½ .:/–-]*", cell))
+
+
+def _is_a_match(grid: Grid, header: Header, below: Sequence[Row]) -> bool:
+    """Whether a row whose columns were all chosen by number is a match, and not a header."""
+    typed = [each for each in header.chosen.values() if each]
+    sides = [header.positions[side] for side in HOME_AWAY.sides if side in header.positions]
+    by_number = all(header.chosen.get(side) for side in header.shape.sides)
+    if not by_number or not all(re.fullmatch(r"#\d+", each) for each in typed):
+        return False
+
+    def under(at: int) -> list[str]:
+        return [grid.clean(row[at]) for row in below if len(row) > at]
+
+    cells = header.cells
+    if any(
+        cell and not is_value(cell) and sum(map(is_value, under(at))) * 2 > len(below)
+        for at, cell in enumerate(cells)
+    ):
+        return False
+    if any(map(is_value, cells)) or any(cells[a] in under(b) for a in sides for b in sides):
+        return True
+    if recognised_columns(cells):
+        return False
+    raise SportsrankError(
+        f"{grid.name} begins with {quoted(', '.join(cells))}, which may be headers or a match. "
+        "If they are headers, give --column those instead of numbers. If not, add a row of headers."
+    )
+
+
+def _unknown_layout(
+    name: str, rows: Sequence[list[str]], chosen: Mapping[str, str]
+) -> SportsrankError:
+    fullest = max((sum(map(bool, row)) for row in rows), default=0)
+    if not fullest:
+        return UnknownLayoutError(f"{name} is empty.")
+    cells, *below = [row for row in rows if 2 * sum(map(bool, row)) > fullest]
+    has_header = not any(map(is_value, cells))
+    shown = list_names([quoted(cell) for cell in cells if cell], most=40 if has_header else 12)
+    listed = f"Its headers are {shown}." if has_header else f"Its first row is {shown}."
+    for role, typed in chosen.items():
+        if typed and find_column(typed, cells) is None:
+            return UnknownLayoutError(f"{name} has no column {quoted(typed)} for {role}. {listed}")
+    options = [
+        column_option(
+            side, cells[at] if has_header and cells.count(cells[at]) == 1 else f"#{at + 1}"
+        )
+        for side, at in zip(
+            HOME_AWAY.sides,
+            _likely_sides(cells, below if has_header and below else [cells, *below]),
+            strict=False,
+        )
+    ]
+    example = f", as in {' '.join(options)}" if options else " with --column ROLE=HEADER"
+    return UnknownLayoutError(
+        f"{name}: cannot tell which columns name the two sides. {listed} Say which is which"
+        f"{example}. Where nobody is at home, use first and second, or winner and loser. "
+        "Other roles are date, score, home_score and away_score."
+    )
+
+
+def _likely_sides(cells: Sequence[str], below: Sequence[Row]) -> Sequence[int]:
+    """The two columns of words that have the most in common, though seldom in the same row."""
+    sides = {role for shape in SHAPES for role in shape.sides}
+    taken = {
+        at for role, found in recognised_columns(cells).items() if role not in sides for at in found
+    }
+    rows = [[*row, *[""] * len(cells)] for row in below]
+    names = {
+        at: {row[at] for row in rows}
+        for at, cell in enumerate(cells[:50])
+        if cell and at not in taken and rows[0][at] and not is_value(rows[0][at])
+    }
+
+    def likeness(pair: tuple[int, int]) -> int:
+        first, second = pair
+        return len(names[first] & names[second]) - sum(row[first] == row[second] for row in rows)
+
+    return max(combinations(names, 2), key=likeness, default=())

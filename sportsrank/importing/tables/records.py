@@ -1,0 +1,134 @@
+"""Sources that hold records rather than rows: JSON, PGN and DataFrames."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time
+from itertools import chain
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from sportsrank.errors import SportsrankError
+from sportsrank.importing import limits
+
+Row: TypeAlias = Sequence[str]
+
+_JSON_DEPTH = 4
+_PGN_TAG = re.compile(r'^[ \t]*\[(\w+) +"(.*)" *\][ \t\r]*$', re.MULTILINE)
+
+
+def frame_rows(frame: Any, name: str) -> Iterator[Row]:
+    limits.check_limit(name, len(frame), limits.ROWS, "rows")
+    if any(frame.index.names) or frame.index.dtype.kind == "M":
+        frame = frame.reset_index(allow_duplicates=True)
+    columns = []
+    for _, series in frame.items():
+        try:
+            codes, values = series.factorize()
+        except TypeError:
+            codes, values = series.map(cell_text).factorize()
+        # A missing value has the code -1.
+        columns.append(np.array([*map(cell_text, values), ""], dtype=object)[codes])
+    return chain([[cell_text(header) for header in frame.columns]], zip(*columns, strict=True))
+
+
+def is_pgn(start: str) -> bool:
+    return {"White", "Black"} <= {tag for tag, _ in _PGN_TAG.findall(start)}
+
+
+def pgn_rows(text: str, name: str) -> Iterator[Row]:
+    """A row for the tags of each game. The moves are not read."""
+    games: list[dict[str, str]] = []
+    end = 0
+    for tag in _PGN_TAG.finditer(text):
+        if not games or tag[1] in games[-1] or text[end : tag.start()].strip():
+            games.append({})
+        games[-1][tag[1]], end = tag[2].replace('\\"', '"'), tag.end()
+    return _record_rows(games, name)
+
+
+def json_rows(text: str, name: str) -> tuple[Iterator[Row], str]:
+    """The rows, and the ``name`` of an object that wraps them."""
+    documents, decoder, end = [], json.JSONDecoder(), 0
+    try:
+        # One document, or one on each line.
+        while start := re.compile(r"\S").search(text, end):
+            document, end = decoder.raw_decode(text, start.start())
+            documents.append(document)
+    except (ValueError, RecursionError) as error:
+        raise SportsrankError(f"{name} is not valid JSON: {error}.") from None
+    items = _records(documents[0], _JSON_DEPTH) if len(documents) == 1 else documents
+    limits.check_limit(name, len(items), limits.ROWS, "rows")
+    if items and all(isinstance(item, list) for item in items):
+        return ([cell_text(value) for value in item] for item in items), ""
+    if not items or not all(isinstance(item, dict) for item in items):
+        raise SportsrankError(f"{name} holds no list of matches. Each should be a JSON object.")
+    wrapper = (
+        documents[0] if isinstance(documents[0], dict) and documents[0] is not items[0] else {}
+    )
+    title = wrapper["name"] if isinstance(wrapper.get("name"), str) else ""
+    return _record_rows([_flat(item, "", _JSON_DEPTH) for item in items], name), title
+
+
+def _record_rows(records: list[dict[str, str]], name: str) -> Iterator[Row]:
+    headers = list(dict.fromkeys(chain.from_iterable(records)))
+    limits.check_limit(name, len(headers), limits.COLUMNS, "columns")
+    return chain([headers], ([record.get(key, "") for key in headers] for record in records))
+
+
+def _records(document: Any, depth: int) -> list[Any]:
+    """The list of matches in a document, which may wrap it, or split it into rounds."""
+    if isinstance(document, dict):
+        if columns := _as_columns(document):
+            return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
+        lists = [key for key, value in document.items() if _holds_objects(value)]
+        named = [key for key in lists if key.lower() in ("matches", "games", "results", "fixtures")]
+        if not (lists and depth):
+            return [document]
+        longest = max(lists, key=lambda key: len(document[key]))
+        return [item for key in named or [longest] for item in _records(document[key], depth - 1)]
+    if not isinstance(document, list):
+        return []
+    if all(isinstance(item, dict) and isinstance(item.get("matches"), list) for item in document):
+        return [match for item in document for match in item["matches"]]
+    return list(document)
+
+
+def _as_columns(document: dict[str, Any]) -> list[list[Any]]:
+    """The values of an object that holds a list for each column, or what pandas writes for one."""
+    columns = [
+        list(value.values()) if isinstance(value, dict) and "".join(value).isdigit() else value
+        for value in document.values()
+    ]
+    are_lists = all(isinstance(each, list) and not _holds_objects(each) for each in columns)
+    return columns if are_lists and len(set(map(len, columns))) == 1 else []
+
+
+def _holds_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _flat(record: dict[str, Any], prefix: str, depth: int) -> dict[str, str]:
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update(_flat(value, f"{prefix}{key}.", depth - 1) if depth else {})
+        elif value != [] and not _holds_objects(value):
+            flat[prefix + key] = cell_text(value)
+    return flat
+
+
+def cell_text(value: Any) -> str:
+    """A typed cell as someone would have written it."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else str(value).removesuffix(".0")
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if isinstance(value, list | tuple):
+        return "-".join(str(part) for part in value if isinstance(part, int | float | str))
+    return str(value)

@@ -1,0 +1,155 @@
+"""Files that allow two readings. Every piece of advice is typed back, and must work."""
+
+import pytest
+
+from tests.importing.reading import answers, labels, lines, matches, read, refusal
+
+QUESTIONS = {
+    "a winner coded 0 and 1": (
+        "home,away,The Winner,Winner\nAyr,Bude,x,0",
+        [["Ayr v Bude won:Bude"], ["Ayr v Bude won:Ayr"]],
+    ),
+    "sets and points": (
+        "home,away,Home Sets,Away Sets,Home Points,Away Points\nAyr,Bude,3,2,98,101",
+        [["Ayr 3-2 Bude"], ["Ayr 98-101 Bude"]],
+    ),
+    "a score that its columns deny": (
+        "home,away,hg,ag,Final Score\nAyr,Bude,2,1,0-3",
+        [["Ayr 2-1 Bude"], ["Ayr 0-3 Bude"]],
+    ),
+    "a winner that the score denies": (
+        "home,away,score,winner\nAyr,Bude,2-1,Bude",
+        [["Ayr 2-1 Bude"]],
+    ),
+    "a loser with the higher score": (
+        "winner,loser,winner score,loser score\nAyr,Bude,90,120",
+        [["Ayr v Bude won:Ayr neutral"]],
+    ),
+    "either order of scores": (
+        "Away,Home,Full Time\nBude,Ayr,1-2",
+        [["Ayr 2-1 Bude"], ["Ayr 1-2 Bude"]],
+    ),
+    "two columns of one name": (
+        "Player 1,Player 2,Player 1\nAyr,Bude,Cork",
+        [["Ayr v Bude neutral"], ["Cork v Bude neutral"]],
+    ),
+    "scores under an unknown header": (
+        "home,away,Ann's tally\nAyr,Bude,2-1",
+        [["Ayr 2-1 Bude"], ["Ayr v Bude"]],
+    ),
+    "numbers under unknown headers": (
+        "away,home,x,y\nAyr,Bude,2,1\nBude,Cork,0,0",
+        [["Bude 1-2 Ayr", "Cork 0-0 Bude"], ["Bude v Ayr", "Cork v Bude"]],
+    ),
+    "winners under an unknown header": (
+        "home,away,victor\nAyr,Bude,Ayr\nBude,Cork,Cork",
+        [["Ayr v Bude won:Ayr", "Bude v Cork won:Cork"], ["Ayr v Bude", "Bude v Cork"]],
+    ),
+    "a stage that is not understood": (
+        "home,away,Stage\nAyr,Bude,Regular\nBude,Ayr,Liguilla",
+        [
+            ["Ayr v Bude", "Bude v Ayr"],
+            ["Ayr v Bude", "Bude v Ayr playoff"],
+            ["Ayr v Bude", "Bude v Ayr"],
+        ],
+    ),
+    "a round that is not understood": (
+        "home,away,Round\nAyr,Bude,1\nBude,Ayr,Barrage",
+        [
+            ["Ayr v Bude", "Bude v Ayr"],
+            ["Ayr v Bude", "Bude v Ayr playoff"],
+            ["Ayr v Bude", "Bude v Ayr"],
+        ],
+    ),
+    "further columns of names": (
+        "home,away,Umpire,Scorer\nAyr,Bude,Cork,Deal\nCork,Deal,Ayr,Bude",
+        [["Ayr v Bude", "Cork v Deal"]],
+    ),
+    "pairs that change": (
+        "home,away\nAl/Bo,Cy/Di\nAl/Cy,Bo/Di",
+        [["Al/Bo v Cy/Di", "Al/Cy v Bo/Di"]],
+    ),
+    "sides under unknown headers": (
+        "No,Pitch name,Our side,Them\n1,Top,Ayr,Bude\n2,Top,Bude,Cork",
+        [["Ayr v Bude", "Bude v Cork"]],
+    ),
+    "no header": (
+        "2024-01-06,Sat,Ayr,Bude,2-1\n2024-01-13,Sat,Bude,Cork,0-0",
+        [["Ayr 2-1 Bude", "Bude 0-0 Cork"]],
+    ),
+    "an unknown status": ("home,away,score,status\nAyr,Bude,2-1,checked", [["Ayr 2-1 Bude"]]),
+    "unknown penalties": ("home,away,score,pens\nAyr,Bude,1-1,4-3 someone", [["Ayr 1-1 Bude"]]),
+    "day or month first": ("date,home,away\n01/02/2024,Ayr,Bude", [["Ayr v Bude"]] * 2),
+}
+
+
+@pytest.mark.parametrize("case", QUESTIONS)
+def test_the_advice_works_and_is_remembered(case):
+    text, expected = QUESTIONS[case]
+    readings = answers(text)
+    assert [lines(each.history) for each in readings] == expected
+    assert [matches(text, remembered=each.remember) for each in readings] == expected
+
+
+def test_a_stage_can_be_given_its_own_table():
+    *_, apart = answers("home,away,Stage\nAyr,Bude,Apertura\nBude,Ayr,Clausura")
+    assert labels(apart.history, "competition") == ["Apertura", "Clausura"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("home,away,score,winner\nA,B,2-1,1\nA,B,1-1,0", ["A 2-1 B", "A 1-1 B won:B"]),
+        ("home,away,score,winner\nA,B,2-1,0\nA,B,1-1,0", ["A 2-1 B", "A 1-1 B won:A"]),
+        ("home,away,Home Pts,Away Pts,Home Legs,Away Legs\nA,B,2,0,9,7", ["A 9-7 B"]),
+        ("home,away,Home Goals,Away Goals,Home Score,Away Score\nA,B,9,8,60,61", ["A 60-61 B"]),
+        (
+            "home,away,hg,ag,score\nA,B,1,1,1-1 (3-4 pens)\nA,B,,,P-P",
+            ["A 1-1 B won:B shootout", "A v B postponed"],
+        ),
+        ("home,away,score,pens\nA,B,1-1,4-3 B", ["A 1-1 B won:B shootout"]),
+        ("home,away,result\nAyr,Bude,Bude won by 5 wickets", ["Ayr v Bude won:Bude"]),
+        ("home,away,score,Went to OT?\nA,B,3-2,yes", ["A 3-2 B overtime"]),
+        ("home,away,Part\nA,B,Regular Season\nB,A,Playoffs", ["A v B", "B v A playoff"]),
+        ("home,away,playoff\nA,B,\nB,A,q\nA,C,f", ["A v B", "B v A playoff", "A v C playoff"]),
+        ("home,away,State\nA,B,Final", ["A v B"]),
+        ("home,away,Stage\nA,B,Apertura", ["A v B"]),
+        ("home,away\nAl/Bo,Cy/Di\nCy/Di,Al/Bo", ["Al/Bo v Cy/Di", "Cy/Di v Al/Bo"]),
+        ("home,away,Referee\nA,B,C\nC,A,B", ["A v B", "C v A"]),
+        ("home,away,Match No,Court\nA,B,1,2\nC,D,2,1", ["A v B", "C v D"]),
+        (
+            "player,opponent,result\nAnn,Bo,W\nCy,Ann,L",
+            ["Ann v Bo won:Ann neutral", "Cy v Ann won:Ann neutral"],
+        ),
+    ],
+)
+def test_what_the_cells_settle(text, expected):
+    assert matches(text) == expected
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Fecha,Equipo local,Equipo visitante,Goles local,Goles visitante",
+        "Data,Mandante,Visitante,Gols Mandante,Gols Visitante",
+        "Date,Équipe domicile,Equipe exterieur,Buts domicile,Buts extérieur",
+        "Datum,Heim,Gast,Tore Heim,Tore Gast",
+        "Data,Squadra casa,Squadra ospite,Gol casa,Gol ospite",
+        "Datum,Thuisploeg,Uitploeg,Doelpunten thuis,Doelpunten uit",
+    ],
+)
+def test_other_languages(header):
+    reading = read(f"{header}\n2024-01-06,Ayr,Bude,2,1")
+    assert (lines(reading.history), "date" in reading.stated) == (["Ayr 2-1 Bude"], True)
+
+
+def test_a_first_row_that_may_be_a_match():
+    columns = {"winner": "#1", "loser": "#2"}
+    assert len(matches("Ann,Bo\nBo,Cy", columns=columns)) == 2
+    assert len(matches("Us,Them,Score\nBo,Cy,2-1", columns=columns)) == 1
+    assert "headers or a match" in refusal("Ann,Bo\nCy,Di", columns=columns)
+
+
+def test_letters_that_are_not_in_doubt():
+    assert matches("home,away,referee\nAyr,Bude,Peña".encode("cp1252")) == ["Ayr v Bude"]
+    assert matches("home,away\nСпартак,Зенит".encode("cp1251")) == ["Спартак v Зенит"]
