@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
+from sportsrank.importing.parsing.winners import outcome_by_name
 from sportsrank.importing.tables.layouts import HOME_AWAY, WINNER_LOSER, Header
 from sportsrank.importing.tables.sheet import CellError, Sheet
 from sportsrank.importing.tables.vocabulary import is_missing, says, words
-from sportsrank.names import name_key
 
 FIRST, NEITHER, SECOND = 1, 0, -1
 
@@ -46,6 +46,8 @@ def _from_column(
 ) -> Ints | None:
     """The hosts by word or by name, unless the column holds only the names of places."""
     venue, said = sheet[role], words().venue
+    if not any(venue.values):
+        return None
     hosts = venue.map(lambda text: says(home, text) - says(away, text), np.int64)
     unsaid = venue.map(lambda text: is_missing(text) or says(said.neutral, text))
     if ((hosts == NEITHER) & ~unsaid).any():
@@ -53,8 +55,6 @@ def _from_column(
         hosts[venue.map(lambda text: len(text) == 1)] = NEITHER
     elif "@" in venue.values and not (hosts == FIRST).any():
         hosts[venue.map("".__eq__)] = FIRST
-    numbers: dict[str, int] = {}
-    place = venue.keyed(name_key, numbers)
-    for side, host in (("home", FIRST), ("away", SECOND)):
-        hosts[sheet[side].keyed(name_key, numbers) == place] = host
+    named = outcome_by_name(sheet, venue)
+    hosts[named == 1], hosts[named == 0] = FIRST, SECOND
     return hosts if hosts.any() else None

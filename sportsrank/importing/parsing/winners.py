@@ -81,6 +81,8 @@ def named_outcomes(sheet: Sheet, header: Header, score: NDArray[Any], byes: Bool
 def outcome_by_name(sheet: Sheet, column: Column, roles: Sequence[str] = HOME_AWAY.sides) -> Floats:
     """1 where the column has the first side's name, 0 where it has the second's, and else NaN."""
     outcome = np.full(len(sheet), np.nan)
+    if not any(column.values):
+        return outcome
     numbers: dict[str, int] = {"": 0}
     name = column.keyed(name_key, numbers)
     for role in roles:
