@@ -35,10 +35,10 @@ rating = together(
     click.option(
         "--among", type=options.NameList(), help="Rank only these teams. All matches still count."
     ),
-    click.option("--group", metavar="NAME", help="The same, for a conference or division."),
+    click.option("--group", metavar="NAME", help="Rank only this conference or division."),
     click.option(
         "--min-played",
-        type=click.IntRange(min=0),
+        type=int,
         metavar="N",
         help="Hide entrants with fewer matches. Default: the league's setting.",
     ),
@@ -79,7 +79,7 @@ method = together(
     click.option(
         "--step-down/--no-step-down",
         default=None,
-        help="Stop paying for settled comparisons. Default: on, except for krc-paper.",
+        help="Narrow bands by dropping settled comparisons. Default: on, except for krc-paper.",
     ),
 )
 band = together(
@@ -102,7 +102,7 @@ p_values = click.option(
 
 
 def ranker_for(given: dict[str, Any]) -> "Ranker":
-    """Take from a command's options those that make the Ranker, and leave the question's."""
+    """Make the Ranker, and remove its options from ``given``. The rest are the question's."""
     from sportsrank.ranking.ranker import Ranker
 
     settings = {name: given.pop(name) for name in ("model", "bandwidth", "kernel")}

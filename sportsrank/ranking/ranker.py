@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
 
 from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.errors import NotEnoughDataError, UsageError
-from sportsrank.names import find_name
+from sportsrank.names import find_name, list_names
 from sportsrank.ranking.inference.procedure import (
-    DEFAULT_DRAWS,
     DEFAULT_LEVEL,
     Method,
-    Procedure,
     PValues,
     Side,
 )
@@ -31,7 +31,7 @@ from sportsrank.results.history import History
 from sportsrank.results.table import Table
 
 _MODELS_KEPT = 4
-# Enough that a p-value near 0.05 seldom crosses it with the seed.
+# This is enough that a p-value near 0.05 seldom crosses it with the seed.
 _RANK_TEST_DRAWS = 4000
 
 
@@ -99,9 +99,9 @@ class Ranker:
         ``season``, the day is that of its last result.
         """
         if season is not None:
-            as_of = to_date(self._about(as_of=as_of, season=season)[1].last)
-        inquiry = self._inquiry(as_of, **options).for_band(level, side)
-        return power_ranking(inquiry, level, joint=joint, side=side)
+            as_of = to_date(self._with_period(as_of=as_of, season=season)[1].last)
+        question = self._question(as_of, **options).for_band(level, side)
+        return power_ranking(question, level, joint=joint, side=side)
 
     def history(
         self,
@@ -120,15 +120,12 @@ class Ranker:
         as :meth:`rank` gave it on its date. ``bands`` hold over the whole period. ``rating_se`` is
         computed when it is first read, so ratings alone are cheap.
         """
-        inquiry, period = self._about(**options)
-        inquiry = inquiry.for_band(level, side)
+        question, period = self._with_period(**options)
+        question = question.for_band(level, side)
         shown = find_teams(self.results, () if team is None else team)
         band_options = BandOptions(level, joint, side) if bands or joint else None
-
-        def model_on(day: int) -> Model:
-            return self.model(to_date(day), inquiry.model.static)
-
-        return rating_history(inquiry, period, shown, band_options, None if hindsight else model_on)
+        model_on = None if hindsight else partial(self.model, static=question.model.static)
+        return rating_history(question, period, shown, band_options, model_on)
 
     def test_variation(
         self, *, p_values: PValues = "bootstrap", **options: Unpack[PeriodOptions]
@@ -139,7 +136,7 @@ class Ranker:
         """
         from sportsrank.ranking.questions.strength_tests import variation
 
-        return variation(*self._about(**options), p_values)
+        return variation(*self._with_period(**options), p_values)
 
     def test_equality(
         self,
@@ -152,7 +149,7 @@ class Ranker:
         """A small p-value shows that the two differed at some time, by default in all seasons."""
         from sportsrank.ranking.questions.strength_tests import equality
 
-        return equality(*self._about(**_both_ranked(options)), (team, rival), p_values)
+        return equality(*self._with_period(**_both_ranked(options)), (team, rival), p_values)
 
     def test_top_k(self, team: str, top: int, **options: Unpack[PeriodOptions]) -> Verdict:
         """A small p-value shows that the team was in the top so many throughout the period."""
@@ -180,17 +177,17 @@ class Ranker:
     ) -> Verdict:
         """A small p-value shows that ``holds(ranks)`` was true throughout the period.
 
-        ``ranks`` maps names to ranks. Only doubt about this team's place is allowed for, so the
+        ``ranks`` maps names to ranks. Only this team's place is treated as uncertain, so the
         property must be about that, as in ``ranks["A"] <= 4 and ranks["A"] < ranks["B"]``.
         """
-        return self._rank_tests(options).supplied(team, holds)
+        return self._rank_tests(options).custom(team, holds)
 
     def _rank_tests(self, options: PeriodOptions) -> RankTests:
         if options.get("draws") is None:
             options = {**options, "draws": _RANK_TEST_DRAWS}
-        return RankTests(*self._about(**options))
+        return RankTests(*self._with_period(**options))
 
-    def _about(
+    def _with_period(
         self,
         *,
         as_of: DateLike | None = None,
@@ -200,11 +197,11 @@ class Ranker:
         end: When | None = None,
         **options: Unpack[Options],
     ) -> tuple[Question, Period]:
-        inquiry = self._inquiry(as_of, **options)
-        matches = inquiry.model.matches
-        return inquiry, Period(matches, inquiry.as_of, at=at, season=season, start=start, end=end)
+        question = self._question(as_of, **options)
+        matches = question.model.matches
+        return question, Period(matches, question.as_of, at=at, season=season, start=start, end=end)
 
-    def _inquiry(
+    def _question(
         self,
         as_of: DateLike | None,
         *,
@@ -217,27 +214,31 @@ class Ranker:
         draws: int | None = None,
         seed: Seed = DEFAULT_SEED,
     ) -> Question:
-        improved = self.model_name != "krc-paper"
-        step_down = improved if step_down is None else step_down
-        draws = DEFAULT_DRAWS if draws is None else draws
-        procedure = Procedure(method, step_down, studentise=improved, draws=draws)
+        given = _not_none(method=method, step_down=step_down, draws=draws)
+        procedure = replace(model_class(self.model_name).procedure, **given)
         model = self.model(as_of, static)
-        field = RankedTeams(model.history, among, group, min_played)
-        return Question(model, self._day(as_of), field, procedure, np.random.default_rng(seed))
+        ranked = RankedTeams(model.history, among, group, min_played)
+        return Question(model, self._day(as_of), ranked, procedure, np.random.default_rng(seed))
 
     def _day(self, as_of: DateLike | None) -> int:
         return self.results.as_of_day(as_of if self.results.is_dated else None)
 
 
+def _not_none(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
 def _kernel_settings(model: str, bandwidth: float | None, kernel: str | None) -> dict[str, Any]:
-    given = {k: v for k, v in {"bandwidth": bandwidth, "kernel": kernel}.items() if v is not None}
-    if given and not model.startswith("krc"):
-        raise UsageError(f"{model} has no {' or '.join(given)}: only krc and krc-paper do.")
+    if not (given := _not_none(bandwidth=bandwidth, kernel=kernel)):
+        return {}
+    if (section := model_class(model).kernel_section) is None:
+        others = list_names([name for name in MODELS if model_class(name).kernel_section])
+        raise UsageError(f"{model} has no {' or '.join(given)}: only {others} do.")
     if bandwidth is not None and not 0 < bandwidth < math.inf:
         raise UsageError(f"bandwidth must be a positive number, not {bandwidth}.")
-    return {f"{model}.{key}": value for key, value in given.items()}
+    return {f"{section}.{key}": value for key, value in given.items()}
 
 
 def _both_ranked(options: PeriodOptions) -> PeriodOptions:
-    """Two teams that are named are compared however seldom they play, unless told otherwise."""
+    """Compare two named teams however seldom they play, unless ``min_played`` is given."""
     return {**options, "min_played": options.get("min_played") or 0}

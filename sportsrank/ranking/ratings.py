@@ -13,20 +13,21 @@ class Errors(ABC):
     """The joint Gaussian errors of some ratings, computed on demand.
 
     Without ``lag`` they are the noise in results alone: how the ratings would scatter if strengths
-    stood still. With it they also allow for strengths having moved, and are the doubt about the
-    strength on the day. Only differences between teams at one time mean anything.
+    stood still. With it they also allow for strengths having moved, and so are the whole
+    uncertainty about the strength on the day. Only differences between teams at one time mean
+    anything.
     """
 
     @abstractmethod
     def covariance(self, time: int, *, lag: bool) -> Floats:
-        """Between the teams rated at the ``time``-th day."""
+        """The covariance between the teams rated on the ``time``-th day."""
 
     @abstractmethod
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
         """For each day in turn, ``count`` rows of errors. Row b of every day is one joint draw.
 
         Without ``lag`` this is the null distribution of the tests of variation and equality, so
-        it leaves out even the pull of a prior, which is the same on every day and for equal teams.
+        it leaves out even the error of a prior, which is the same on every day and for equal teams.
         """
 
     def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
@@ -55,7 +56,7 @@ class Ratings:
         return centred
 
     def standard_errors(self, *, lag: bool = True) -> Iterator[Floats]:
-        """For each day in turn, those of :meth:`centred`."""
+        """For each day in turn, the standard errors of :meth:`centred`."""
         for variance in self.errors.centred_variances(len(self.days), lag=lag):
             yield self.scale * np.sqrt(np.maximum(variance, 0))
 
@@ -84,7 +85,7 @@ def draw_normal(covariance: Floats, rng: np.random.Generator, count: int) -> Flo
     if np.count_nonzero(covariance) == np.count_nonzero(variance):
         independent: Floats = rng.standard_normal((count, len(variance))) * np.sqrt(variance)
         return independent
-    definite = covariance.copy()
-    rounding = max(1e-10, 10 * float(np.finfo(definite.dtype).eps))
-    np.einsum("ii->i", definite)[:] += rounding * definite.diagonal().mean() + 1e-30
-    return rng.standard_normal((count, len(definite))) @ np.linalg.cholesky(definite).T
+    # The jitter has to outweigh rounding error, which is larger in single precision.
+    jitter = max(1e-10, 10 * float(np.finfo(variance.dtype).eps)) * variance.mean() + 1e-30
+    root = np.linalg.cholesky(covariance + np.diag(np.full_like(variance, jitter)))
+    return rng.standard_normal((count, len(variance))) @ root.T

@@ -8,7 +8,7 @@ from sportsrank.settings.section import Section
 
 
 class EloSettings(Section):
-    """On Elo's own scale, where 400 points are odds of ten to one."""
+    """Points are on Elo's own scale, where a gap of 400 is odds of ten to one."""
 
     k: Annotated[float, Field(ge=1, le=200)]
     """The points at stake in a match with an ordinary margin."""

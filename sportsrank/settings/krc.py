@@ -26,7 +26,7 @@ class KrcSettings(Section):
     newcomer_matches: NonNegativeFloat
     """Further draws, against a typical newcomer, for a team with no recent matches."""
     settling_matches: PositiveFloat
-    """The matches over which those fade, by a factor of e."""
+    """The number of matches over which those draws fade by a factor of e."""
 
 
 class KrcPaperSettings(Section):

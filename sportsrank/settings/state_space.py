@@ -23,7 +23,7 @@ class StateSpaceSettings(Section):
     pace: Literal["days", "matches"]
     """With ``matches``, a week in these settings means the usual wait between a team's matches."""
     filters: Annotated[int, Field(ge=1, le=9)]
-    """How many filters run side by side, from steadier to jumpier than ``spread`` and ``form``."""
+    """How many filters run side by side, with smaller and larger ``spread`` and ``form``."""
 
     newcomer: Annotated[float, Field(ge=-10, le=10)]
     """A newcomer's level, until the league's own newcomers say otherwise."""

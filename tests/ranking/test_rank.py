@@ -202,6 +202,7 @@ def test_options_replace_settings():
         ({"among": ["T00"]}, UsageError, "at least two"),
         ({"among": ["T00", "T0l"]}, UnknownNameError, "Did you mean"),
         ({"among": ["T00", "T01"], "group": "East"}, UsageError, "not both"),
+        ({"min_played": -1}, UsageError, "0 or more"),
         ({"min_played": 99}, NotEnoughDataError, "lower --min-played"),
         ({"as_of": "2019-01-01"}, NotEnoughDataError, "first was on 2020-01-06"),
         ({"as_of": "soon"}, UsageError, "not a date"),

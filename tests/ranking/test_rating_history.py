@@ -7,7 +7,6 @@ import pytest
 from sportsrank import Ranker
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.ranking.models.registry import MODELS
-from sportsrank.ranking.questions import rating_history
 from sportsrank.ranking.ratings import Ratings
 from tests.leagues import history_of, simulated_history, simulated_rows
 
@@ -134,13 +133,3 @@ def test_a_team_is_listed_only_while_it_is_in_the_league():
         ranker.history("T07", season="2021")
     with pytest.raises(NotEnoughDataError, match="T07 was not playing on 2021-04-03"):
         ranker.rank(among=["T00", "T07"])
-
-
-def test_a_history_is_the_same_however_its_days_are_split_into_blocks(monkeypatch):
-    def histories():
-        ranker = Ranker(simulated_history(seasons=2))
-        return list(ranker.history()), list(ranker.history("T03", bands=True))
-
-    whole = histories()
-    monkeypatch.setattr(rating_history, "_BLOCK_ROWS", 20)
-    assert histories() == whole

@@ -12,7 +12,7 @@ from sportsrank.ranking.inference.procedure import Side
 
 
 class RankRange(NamedTuple):
-    """Both ends are included."""
+    """A range of ranks for each team, which includes both of its ends."""
 
     best: Ints
     worst: Ints
@@ -34,18 +34,14 @@ def critical_values(comparisons: Comparisons, level: float, *, joint: bool, side
     values = np.full(len(counts), np.inf)
     for team in track(np.flatnonzero(counts).tolist(), "Bounding ranks"):
         if comparisons.simulated:
-            claims = comparisons.claims_of(team)
-            claims = claims.reversed() if side == "best" else claims
-            values[team] = comparisons.family(claims, two_sided=side == "both").critical_value(
-                level
-            )
+            values[team] = comparisons.family_of(team, side).critical_value(level)
         else:
             values[team] = bonferroni(level, counts[team] * (2 if side == "both" else 1))
     return values
 
 
 def bands(comparisons: Comparisons, critical: Floats, side: Side) -> RankRange:
-    """The subjects' ranks, day after day: below all who are proved better, and above the worse."""
+    """Each subject's band on each day: below those proved better, and above those proved worse."""
     best, worst = [], []
     for time, rows in enumerate(track(comparisons.subjects, "Counting rivals")):
         lead = comparisons.leads(time).lead
@@ -62,9 +58,8 @@ def _joint_critical_value(comparisons: Comparisons, level: float, side: Side) ->
         return bonferroni(level, int(subjects @ (subjects - 1 + others)))
     claims = comparisons.claims
     if side != "both" and (subjects < comparisons.sizes).any():
-        claims = claims.reversed() if side == "best" else claims
-        return comparisons.family(claims, two_sided=False).critical_value(level)
-    # Two subjects are compared twice, once from each side.
+        return comparisons.family(claims, side).critical_value(level)
+    # Two subjects each make a claim about the other, and a two-sided family needs only one.
     is_subject = np.bincount(claims.team, minlength=comparisons.sizes.sum()) > 0
     once = claims.pick((claims.team < claims.rival) | ~is_subject[claims.rival])
-    return comparisons.family(once, two_sided=True).critical_value(level)
+    return comparisons.family(once, "both").critical_value(level)

@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import Bools, Floats, Ints
+from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.inference.family import Claims, Family
-from sportsrank.ranking.inference.procedure import DEFAULT_DRAWS, MOST_STORED_DRAWS, Procedure
+from sportsrank.ranking.inference.procedure import DEFAULT_DRAWS, MOST_STORED_DRAWS, Procedure, Side
 from sportsrank.ranking.ratings import Ratings
 
 # Past this, or where the draws do not fit in memory, critical values are Bonferroni's.
 _MOST_COMPARISONS = 1_200_000
 # Differences that are only rounding error count as ties.
 _DECIMALS = 9
-_BLOCK_ROWS = 128
 
 
 class Leads(NamedTuple):
@@ -24,15 +23,15 @@ class Leads(NamedTuple):
 
     lead: Floats
     weight: Floats
-    """Zero where there is nothing to compare."""
+    """What each difference was multiplied by. It is zero where there is nothing to compare."""
 
 
 class Comparisons:
-    """Of the ``subjects`` (by default, everyone) with all the teams rated on the same day.
+    """Compares the ``subjects`` (by default, everyone) with all the teams rated on the same day.
 
     Teams with different numbers in ``islands`` are linked by no chain of matches, so neither ever
-    leads the other. Nor does one whose lead, allowing for drift, is under ``drift_bar`` standard
-    errors.
+    leads the other. A lead also counts as zero if it is under ``least_lead`` standard errors once
+    drift is allowed for.
     """
 
     def __init__(
@@ -44,14 +43,14 @@ class Comparisons:
         lag: bool,
         subjects: Ints | None = None,
         islands: Ints | None = None,
-        drift_bar: float = 0,
+        least_lead: float = 0,
     ) -> None:
         self.ratings = ratings
         self.subjects = [
             np.arange(len(teams)) if subjects is None else np.flatnonzero(np.isin(teams, subjects))
             for teams in ratings.teams
         ]
-        """For each day, positions among its teams."""
+        """For each day, the subjects' positions among its teams."""
         self.sizes = np.array([len(teams) for teams in ratings.teams])
         self.simulated = bool(
             self.sizes.sum() * DEFAULT_DRAWS <= MOST_STORED_DRAWS
@@ -59,7 +58,7 @@ class Comparisons:
         )
         self._procedure = procedure if self.simulated else replace(procedure, studentise=True)
         self._rng, self._lag, self._islands = rng, lag, islands
-        self._drift_bar = drift_bar
+        self._least_lead = least_lead
         self._kept: dict[int, Leads] = {}
 
     def leads(self, time: int) -> Leads:
@@ -71,7 +70,7 @@ class Comparisons:
 
     @cached_property
     def claims(self) -> Claims:
-        """That each subject is above each rival on each day, in order of subject."""
+        """The claims that each subject is above each rival on each day, in order of subject."""
         parts = []
         starts = np.cumsum(self.sizes) - self.sizes
         for time, start in enumerate(track(starts.tolist(), "Comparing teams")):
@@ -82,11 +81,14 @@ class Comparisons:
         claims = Claims.joined(parts)
         return claims.pick(np.argsort(self._row_teams[claims.team], kind="stable"))
 
-    def claims_of(self, team: int) -> Claims:
-        return self.claims.pick(slice(*np.searchsorted(self._claimants, (team, team + 1))))
+    def family(self, claims: Claims, side: Side) -> Family:
+        """The family that bounds that side of the ranks of the teams who make these claims."""
+        claims = claims.reversed() if side == "best" else claims
+        return Family(claims, self._errors, self._procedure, two_sided=side == "both")
 
-    def family(self, claims: Claims, *, two_sided: bool) -> Family:
-        return Family(claims, self._errors, self._procedure, two_sided=two_sided)
+    def family_of(self, team: int, side: Side) -> Family:
+        rows = slice(*np.searchsorted(self._claimants, (team, team + 1)))
+        return self.family(self.claims.pick(rows), side)
 
     @cached_property
     def _row_teams(self) -> Ints:
@@ -103,27 +105,22 @@ class Comparisons:
         return stacked_errors(self.ratings, self._rng, self._procedure, lag=self._lag)
 
     def _leads(self, time: int) -> Leads:
-        rows, values = self.subjects[time], tidy(self.ratings.centred(time))
-        lead = np.empty((len(rows), len(values)), np.float32)
-        np.subtract.outer(values[rows], values, out=lead)
-        if self._drift_bar:
-            lead *= self._clears_drift(time, lead)
+        rows, values = self.subjects[time], rounded(self.ratings.centred(time))
+        gap = values[rows, None] - values
+        if self._least_lead:
+            gap[np.abs(gap * self._weights(time, lag=True)) <= self._least_lead] = 0
         weight = self._weights(time, lag=self._lag)
-        lead *= weight
-        return Leads(lead, weight)
-
-    def _clears_drift(self, time: int, gaps: Floats) -> Bools:
-        lead = self._weights(time, lag=True)
-        lead *= gaps
-        return (lead > self._drift_bar) | (lead < -self._drift_bar)
+        return Leads(gap * weight, weight)
 
     def _weights(self, time: int, *, lag: bool) -> Floats:
         rows, teams = self.subjects[time], self.ratings.teams[time]
         if self._procedure.studentise:
-            weight = _reciprocal_errors(self.ratings.errors.covariance(time, lag=lag), rows)
-            weight /= self.ratings.scale
+            covariance = self.ratings.covariance(time, lag=lag)
+            variance = covariance.diagonal()
+            gap_variance = variance[rows, None] + variance - 2 * covariance[rows]
+            weight = 1 / np.sqrt(np.maximum(gap_variance, 100.0**-_DECIMALS))
         else:
-            weight = np.ones((len(rows), len(teams)), np.float32)
+            weight = np.ones((len(rows), len(teams)))
         weight[np.arange(len(rows)), rows] = 0
         if self._islands is not None:
             weight *= self._islands[teams[rows], None] == self._islands[teams]
@@ -136,33 +133,22 @@ def stacked_errors(
     """A row of draws for each rating, one day after another, centred on each day's teams."""
     count = sum(map(len, ratings.teams))
     draws = procedure.draws_for(count)
+    # Single precision is ample for a quantile, and halves the largest array that a test holds.
     stacked = np.empty((count, draws), np.float32)
     start = 0
     days = track(ratings.teams, "Drawing errors")
     for teams, errors in zip(days, ratings.draw(rng, draws, lag=lag), strict=True):
-        rows = stacked[start : start + len(teams)]
-        np.subtract(errors.T, errors.mean(axis=1), out=rows, casting="same_kind")
+        stacked[start : start + len(teams)] = errors.T - errors.mean(axis=1)
         start += len(teams)
     return stacked
 
 
-def tidy(values: Floats) -> Floats:
-    """Without the rounding error that would put one of two identical records above the other."""
+def rounded(values: Floats) -> Floats:
+    """Round the values, so that floating-point error cannot separate two identical records."""
     return np.round(values, _DECIMALS)
 
 
 def ranks_of(values: Floats) -> Ints:
     """1 for the highest. Equal values share the better rank."""
-    descending = -tidy(values)
+    descending = -rounded(values)
     return np.searchsorted(np.sort(descending), descending) + 1
-
-
-def _reciprocal_errors(covariance: Floats, rows: Ints) -> Floats:
-    """One over the standard error of each difference, a block at a time to spare memory."""
-    variance = covariance.diagonal()
-    weight = np.empty((len(rows), len(variance)), np.float32)
-    for start in range(0, len(rows), _BLOCK_ROWS):
-        block = rows[start : start + _BLOCK_ROWS]
-        spread = variance[block, None] + variance - 2 * covariance[block]
-        weight[start : start + _BLOCK_ROWS] = 1 / np.sqrt(np.maximum(spread, 100.0**-_DECIMALS))
-    return weight

@@ -18,7 +18,7 @@ class CurveTest(NamedTuple):
     p_value: float
 
 
-def normal_outcome(terms: Floats) -> CurveTest:
+def normal_test(terms: Floats) -> CurveTest:
     """The paper's statistic, and its p-value if the m terms were independent standard normals."""
     statistic = float((terms @ terms - len(terms)) / np.sqrt(2 * len(terms)))
     return CurveTest(statistic, normal_tail(statistic))
@@ -41,7 +41,7 @@ class Curves:
         """The test that a team's rating is constant."""
         values, errors = self._like_for_like(team)
         deviations = (values - values.mean(), errors - errors.mean(axis=0))
-        return _outcome(*deviations, _spread(errors), p_values)
+        return _test(*deviations, _standard_errors(errors), p_values)
 
     def change(self, team: int) -> float:
         """The rise, from end to end, of the straight line that best fits a team's ratings."""
@@ -54,7 +54,8 @@ class Curves:
         """The test that two teams, which are rated on every day, always have the same rating."""
         one, other = self._rows[first], self._rows[second]
         errors = (self._errors[one] - self._errors[other]).astype(float)
-        return _outcome(self._values[one] - self._values[other], errors, _spread(errors), p_values)
+        gaps = self._values[one] - self._values[other]
+        return _test(gaps, errors, _standard_errors(errors), p_values)
 
     def _like_for_like(self, team: int) -> tuple[Floats, Floats]:
         """A team's ratings and errors, less what is due to other teams coming and going."""
@@ -79,17 +80,16 @@ class Curves:
         return effects
 
 
-def _spread(errors: Floats) -> Floats:
+def _standard_errors(errors: Floats) -> Floats:
     """Each day's standard error. A day that no match informs gets no weight in a statistic."""
     spread = np.sqrt((errors**2).mean(axis=1))
     return np.where(spread > max(1e-3 * spread.max(), 1e-9), spread, np.inf)
 
 
-def _outcome(values: Floats, errors: Floats, spread: Floats, p_values: PValues) -> CurveTest:
+def _test(values: Floats, errors: Floats, spread: Floats, p_values: PValues) -> CurveTest:
     terms = values / spread
-    outcome = normal_outcome(terms)
+    test = normal_test(terms)
     if p_values == "normal":
-        return outcome
-    return outcome._replace(
-        p_value=sum_of_squares_tail(float(terms @ terms), errors / spread[:, None])
-    )
+        return test
+    p_value = sum_of_squares_tail(float(terms @ terms), errors / spread[:, None])
+    return CurveTest(test.statistic, p_value)

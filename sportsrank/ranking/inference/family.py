@@ -11,10 +11,11 @@ from sportsrank.ranking.inference.procedure import Procedure
 
 # The step-down drops claims in blocks of this share, which is one at a time in small families.
 _BLOCK_SHARE = 0.05
-# Rows of draws handled at once: few enough to stay in the processor's cache.
+# Draws are compared in chunks of this many numbers, since a whole family may not fit in memory.
 _CHUNK_CELLS = 64_000
 # A lead of this many standard errors is settled at any level that can be asked for.
 _CERTAIN = 8.0
+# With fewer draws than this beyond a lead, Bonferroni's bound may refine its p-value.
 _FEWEST_COUNTED = 5
 
 
@@ -106,7 +107,7 @@ class Family:
         return int(np.searchsorted(self._settled_below, value, "right"))
 
     def _block_ends(self, lowest: float, highest: float) -> Ints:
-        """Counts of open claims, from that at one critical value up to that at another."""
+        """How many claims are open at each step between the ``lowest`` and ``highest`` values."""
         ends, last = [self._open_at(lowest)], self._open_at(highest)
         while ends[-1] < last:
             ends.append(min(ends[-1] + 1 + int(_BLOCK_SHARE * ends[-1]), last))
@@ -123,12 +124,8 @@ class Family:
             row[:] = so_far
             for start in range(begin, end, step):
                 chunk = slice(start, min(start + step, end))
-                gaps = errors.take(team[chunk], axis=0)
-                gaps -= errors.take(rival[chunk], axis=0)
-                gaps *= weight[chunk]
-                if self._absolute:
-                    np.abs(gaps, out=gaps)
-                np.maximum(row, gaps.max(axis=0), out=row)
+                gaps = weight[chunk] * (errors[team[chunk]] - errors[rival[chunk]])
+                row[:] = np.maximum(row, (np.abs(gaps) if self._absolute else gaps).max(axis=0))
             begin, so_far = end, row
         return largest
 

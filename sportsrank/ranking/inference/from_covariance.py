@@ -13,7 +13,7 @@ _ROUNDING = 1e-8
 
 
 class CovarianceErrors(Errors):
-    """From the covariance of all the ratings of ``times`` days, one day after another."""
+    """Errors given by the covariance of all the ratings of ``times`` days, laid end to end."""
 
     def __init__(self, covariance: Floats, times: int = 1) -> None:
         self._covariance, self._times = covariance, times
@@ -56,7 +56,7 @@ def ratings_from_covariance(values: ArrayLike, covariance: ArrayLike) -> Ratings
     # Ratings may be in any units, so work in those of a typical error.
     unit = np.sqrt(matrix.diagonal().mean())
     if not unit:
-        raise UsageError("Every variance is zero, so there is no doubt about the ranks to measure.")
+        raise UsageError("Every variance is zero, so the ranks have no uncertainty to measure.")
     matrix = (matrix - min(lowest, 0) * np.eye(rows.size)) / unit**2
     times, teams = rows.shape
     errors = CovarianceErrors(matrix, times)

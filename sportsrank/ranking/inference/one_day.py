@@ -21,7 +21,7 @@ def one_day(ratings: Ratings, time: int) -> Ratings:
 
 
 class _OneDay(Errors):
-    """Keeps the last covariance asked for: in a large league one is slow, and two are too big."""
+    """Caches the last covariance, which in a large league is slow to compute and large to hold."""
 
     def __init__(self, errors: Errors, time: int) -> None:
         self._errors, self._time = errors, time

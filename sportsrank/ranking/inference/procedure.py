@@ -21,15 +21,16 @@ _DRAWS_IN_THE_TAIL = 10
 
 @dataclass(frozen=True)
 class Procedure:
-    """Without ``step_down`` and ``studentise`` it is that of Lu, Shi, Tian and Song (2024)."""
+    """Without ``step_down`` and ``studentise`` it follows Lu, Shi, Tian and Song (2024)."""
 
     method: Method = "dris"
-    """``dri`` guards against errors in both directions for every pair. ``dris`` uses signs: alone
-    it trusts every estimated sign, and with a step-down only those that are proved."""
+    """``dri`` guards against errors in both directions for every pair. ``dris`` uses signs: without
+    a step-down it takes every estimated sign as given, and with one only those that are proved."""
     step_down: bool = True
-    """Stop paying for comparisons once they are settled."""
+    """Drop settled comparisons from the family, which lowers the critical value for the rest."""
     studentise: bool = True
-    """Measure each difference in its own standard errors."""
+    """Measure each difference in its own standard errors. Only then can each comparison also be
+    checked by itself against drift."""
     draws: int = DEFAULT_DRAWS
 
     def __post_init__(self) -> None:
@@ -40,7 +41,7 @@ class Procedure:
             )
 
     def for_band(self, level: float, side: Side) -> Self:
-        """Check a band's options, and draw enough to find so far a quantile."""
+        """Check a band's options, and raise ``draws`` if that level's quantile needs more."""
         check_choice("side", side, Side)
         if not 0.5 <= level <= _HIGHEST_LEVEL:
             raise UsageError(f"level must be from 0.5 to {_HIGHEST_LEVEL}, like 0.95, not {level}.")

@@ -3,7 +3,7 @@
 The null hypothesis is that the property fails at some time, so a small p-value proves it.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import product
 from typing import Protocol
@@ -22,10 +22,10 @@ from sportsrank.ranking.ratings import Ratings
 class RankProperty(Protocol):
     @property
     def side(self) -> Side:
-        """Which end of the band has to show it."""
+        """Which end of the band has to show the property."""
 
     def margin(self, lead: Floats, values: Floats, teams: Ints, position: int) -> float:
-        """The largest critical value at which the band still shows it, on one day.
+        """The largest critical value at which the band still shows the property, on one day.
 
         The team is at ``position`` among the day's ``teams``, and has a ``lead`` over each.
         """
@@ -91,7 +91,7 @@ def p_values(
     rng: np.random.Generator,
     islands: Ints | None = None,
 ) -> Floats:
-    """For each subject, which is rated on every day, that it has all the properties throughout.
+    """Test whether each subject has all the properties on every day. It must be rated on each.
 
     A claim that several things are all true is proved by proving each at the same level, with no
     correction (Berger, 1982). The step-down uses that between days too. Without it, one band holds
@@ -101,44 +101,37 @@ def p_values(
     the comparisons that are needed must also each be significant once drift is allowed for.
     """
     p, tested = np.zeros(len(subjects)), list(properties)
-    for part in _parts(ratings, procedure):
-        drifting, steady = (
+    days = (one_day(ratings, time) for time in track(range(len(ratings.days)), "Testing"))
+    for part in days if procedure.step_down else [ratings]:
+        with_drift, noise_only = (
             Comparisons(part, procedure, rng, lag=lag, subjects=subjects, islands=islands)
             for lag in (True, False)
         )
         for (index, team), each in product(enumerate(subjects.tolist()), tested):
             if p[index] < 1 and procedure.studentise:
-                p[index] = max(p[index], _p_value_alone(drifting, team, each))
+                p[index] = max(p[index], _p_value_alone(with_drift, team, each))
             if p[index] < 1:
-                p[index] = max(p[index], _p_value(steady, team, each))
+                p[index] = max(p[index], _p_value(noise_only, team, each))
     return p
 
 
 def holm(p: Floats) -> Floats:
-    """P-values adjusted so that any false rejection among them is as rare as one would be."""
+    """Holm's adjusted p-values, which bound the chance of any false rejection among them."""
     order = np.argsort(p)
     adjusted = np.empty(len(p))
     adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     return np.minimum(adjusted, 1)
 
 
-def _parts(ratings: Ratings, procedure: Procedure) -> Iterator[Ratings]:
-    if not procedure.step_down:
-        return iter([ratings])
-    return (one_day(ratings, time) for time in track(range(len(ratings.days)), "Testing"))
-
-
 def _p_value(comparisons: Comparisons, team: int, tested: RankProperty) -> float:
     margin = _margin(comparisons, team, tested)
     if margin == np.inf:
         return 0.0
-    claims = comparisons.claims_of(team)
-    claims = claims.reversed() if tested.side == "best" else claims
-    return comparisons.family(claims, two_sided=tested.side == "both").p_value(margin)
+    return comparisons.family_of(team, tested.side).p_value(margin)
 
 
 def _p_value_alone(comparisons: Comparisons, team: int, tested: RankProperty) -> float:
-    """That of the weakest comparison that the property needs, as if it were the only one."""
+    """The p-value of the weakest comparison that the property needs, taken by itself."""
     margin = _margin(comparisons, team, tested)
     return normal_tail(margin) * (2 if tested.side == "both" else 1) if margin > 0 else 1.0
 
@@ -153,7 +146,7 @@ def _margin(comparisons: Comparisons, team: int, tested: RankProperty) -> float:
 
 
 def _nth_largest(leads: Floats, count: int) -> float:
-    """The least of the ``count`` largest: what it takes to prove that many."""
+    """The largest critical value at which ``count`` of these leads are still proved."""
     if count <= 0:
         return np.inf
     return float(np.sort(leads)[-count]) if count <= len(leads) else 0.0

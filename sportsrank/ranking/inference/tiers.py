@@ -11,7 +11,7 @@ def tiers(values: Floats, lead: Floats, critical: float, level: float) -> Ints:
 
     A run is split at its widest natural break for as long as some pair in it differs, much as in
     Scott and Knott (1974). The whole league is held to the joint band's ``critical`` value, so
-    equal teams make one tier. A shorter run has fewer pairs to allow for, and a lower bar.
+    equal teams make one tier. A shorter run has fewer pairs to allow for, and a lower threshold.
     """
 
     def allowance(teams: int) -> float:
@@ -24,8 +24,8 @@ def tiers(values: Floats, lead: Floats, critical: float, level: float) -> Ints:
         start, stop = runs.pop()
         if stop - start < 2:
             continue
-        bar = critical * allowance(stop - start) / allowance(len(values))
-        if lead[start:stop, start:stop].max() > bar:
+        threshold = critical * allowance(stop - start) / allowance(len(values))
+        if lead[start:stop, start:stop].max() > threshold:
             cut = start + _widest_break(values[start:stop])
             begins[cut] = 1
             runs += [(start, cut), (cut, stop)]

@@ -9,6 +9,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError
+from sportsrank.ranking.inference.procedure import Procedure
 from sportsrank.ranking.models.chances.link import Link, Links, fit_links
 from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.ratings import Ratings
@@ -27,6 +28,10 @@ class Model(ABC):
 
     tunable: ClassVar[Mapping[str, tuple[float, float]]] = {}
     """The positive settings that ``tune`` may change, each with its range."""
+    kernel_section: ClassVar[str | None] = None
+    """The section of the settings with its ``kernel`` and ``bandwidth``, if it has them."""
+    procedure: ClassVar[Procedure] = Procedure()
+    """How its bands and tests of rank are computed, unless a question's options say otherwise."""
 
     def __init__(self, history: History, *, static: bool = False) -> None:
         if not len(history.played):
@@ -64,6 +69,20 @@ class Model(ABC):
         """
         scale = self.link(int(self.matches.day[-1])).scale
         return replace(self.strengths(days, teams, hindsight=hindsight), scale=float(scale))
+
+    def compared(self, ratings: Ratings) -> Ratings:
+        """This model's ratings, on the scale whose differences bands and tests of rank compare."""
+        return ratings
+
+    def asymptotic_curves(
+        self, days: Floats, teams: Sequence[Ints]
+    ) -> tuple[Floats, Floats] | None:
+        """For ``p_values="normal"``, estimates and the reciprocals of their standard errors.
+
+        Both hold each day's teams in turn. A model with no theory of its own for them gives None,
+        and the tests then use its ratings and the spread of their draws.
+        """
+        return None
 
     def predict(self, pairings: Pairings) -> Floats:
         """Rows of the chances of a home win, a draw and an away win.

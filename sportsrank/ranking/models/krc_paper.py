@@ -6,7 +6,7 @@ Lu, Shi, Tian and Song, "Tests on Dynamic Ranking", Statistica Sinica, section 2
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, cast
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +17,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.names import list_names
 from sportsrank.progress import track
+from sportsrank.ranking.inference.procedure import Procedure
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.chances.link import Links
 from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
@@ -42,7 +43,7 @@ class PaperWalk:
         self._rates.eliminate_zeros()
 
     def cut_off(self, rated: Ints) -> Ints:
-        """Those rated or in a pair who are outside the largest strongly connected group."""
+        """The teams, rated or in a pair, that are outside the largest strongly connected group."""
         _, group = connected_components(self._rates, connection="strong")
         teams = np.union1d(self._teams, rated)
         counts = np.bincount(group[teams])
@@ -62,7 +63,7 @@ class PaperWalk:
 
     @cached_property
     def chances(self) -> Floats:
-        """That each pair's first team wins."""
+        """The chance that each pair's first team wins."""
         first = self.scores[self.first]
         return first / (first + self.scores[self.second])
 
@@ -91,7 +92,7 @@ class PaperWalk:
 
 @dataclass(frozen=True)
 class MultiplierErrors(Errors):
-    """One Gaussian multiplier for each match, shared by both teams and all times. No lag."""
+    """Each match has one Gaussian multiplier, for both teams and all times. There is no lag."""
 
     influence: Callable[[int], sparse.csr_array]
     """For a day, what each match in view adds to the error of each rating."""
@@ -113,10 +114,27 @@ class MultiplierErrors(Errors):
         return (np.hstack(day).T for day in zip(*batches, strict=True))
 
 
+@dataclass(frozen=True)
+class _ScoreErrors(Errors):
+    """The errors of π from those of log π, by the delta method."""
+
+    of_logs: Errors
+    scores: Sequence[Floats]
+
+    def covariance(self, time: int, *, lag: bool) -> Floats:
+        scores = self.scores[time]
+        return np.outer(scores, scores) * self.of_logs.covariance(time, lag=lag)
+
+    def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
+        return map(np.multiply, self.scores, self.of_logs.draw(rng, count, lag=lag))
+
+
 class KrcPaper(Model):
     """Wins and losses only, each pair weighted alike, on the season clock."""
 
     tunable: ClassVar[Mapping[str, tuple[float, float]]] = {"krc_paper.bandwidth": (0.005, 2.0)}
+    kernel_section = "krc_paper"
+    procedure = Procedure(step_down=False, studentise=False)
 
     def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
         values = [
@@ -127,28 +145,30 @@ class KrcPaper(Model):
         def influence(time: int) -> sparse.csr_array:
             walk, pair, share = self._fit(days[time], teams[time], hindsight=hindsight)
             surprise = share * (self._first_won[: len(pair)] - walk.chances[pair])
-            return _times(np.exp(-values[time]), walk.influence(pair, surprise)[teams[time]])
+            to_log = sparse.diags_array(np.exp(-values[time]))
+            return sparse.csr_array(to_log @ walk.influence(pair, surprise)[teams[time]])
 
         errors = MultiplierErrors(influence, len(days), len(self.matches))
         return Ratings(days, teams, values, errors)
 
-    @staticmethod
-    def as_scores(ratings: Ratings) -> Ratings:
-        """This model's ratings as π itself, whose differences the paper's bands compare."""
+    def compared(self, ratings: Ratings) -> Ratings:
+        """The paper compares differences of π itself, where other models compare its logarithm."""
         scores = [np.exp(values) for values in ratings.values]
-        errors = cast(MultiplierErrors, ratings.errors)
-        in_scores = replace(errors, influence=lambda t: _times(scores[t], errors.influence(t)))
-        return replace(ratings, values=scores, errors=in_scores)
+        return replace(ratings, values=scores, errors=_ScoreErrors(ratings.errors, scores))
 
-    def scalings(self, day: float, teams: Ints) -> Floats:
-        """The paper's α: one over the standard error that its theory gives each π (section 3.1)."""
+    def asymptotic_curves(self, days: Floats, teams: Sequence[Ints]) -> tuple[Floats, Floats]:
+        """π, and the paper's α: one over the standard error that its section 3.1 gives each π."""
+        scores, scalings = zip(*map(self._scores_and_scalings, days, teams), strict=True)
+        return np.concatenate(scores), np.concatenate(scalings)
+
+    def _scores_and_scalings(self, day: float, teams: Ints) -> tuple[Floats, Floats]:
         walk, pair, _ = self._fit(day, teams, hindsight=True)
         meetings, scores = np.bincount(pair[pair >= 0]), walk.scores
         opponents = walk.totals(scores[walk.second] / meetings, scores[walk.first] / meetings)
         settings = self.settings.krc_paper
         share_used = 1 if self.static else settings.bandwidth / KERNELS[settings.kernel].roughness
-        scalings: Floats = walk.losses[teams] * np.sqrt(share_used / (scores * opponents)[teams])
-        return scalings
+        scalings = walk.losses[teams] * np.sqrt(share_used / (scores * opponents)[teams])
+        return scores[teams], scalings
 
     def gaps(self, pairings: Pairings) -> Gaps:
         mean = np.zeros(len(pairings))
@@ -180,7 +200,7 @@ class KrcPaper(Model):
         return np.where(matches.home < matches.away, matches.outcome, 1 - matches.outcome)
 
     def _weights(self, day: float, hindsight: bool) -> Floats:
-        """Of the matches in view, which are the first so many."""
+        """The weight of each match that the day may use. Those are always the earliest ones."""
         matches = self.matches
         if not hindsight:
             matches = matches.select(slice(np.searchsorted(matches.day, day, "right")))
@@ -208,7 +228,3 @@ class KrcPaper(Model):
                 f"other, and none leads both to and from {names}. Use --model krc instead."
             )
         return walk, np.where(met, np.cumsum(met) - 1, -1)[pair], share
-
-
-def _times(factors: Floats, rows: sparse.csr_array) -> sparse.csr_array:
-    return sparse.csr_array(sparse.diags_array(factors) @ rows)

@@ -14,8 +14,7 @@ MODELS = {
 
 
 def model_class(name: str) -> type[Model]:
-    module, _, attribute = list(MODELS.values())[find_name(name, list(MODELS), "model")].partition(
-        ":"
-    )
+    names = list(MODELS)
+    module, attribute = MODELS[names[find_name(name, names, "model")]].split(":")
     found: type[Model] = getattr(import_module(f"{__package__}.{module}"), attribute)
     return found

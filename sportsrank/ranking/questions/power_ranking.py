@@ -31,16 +31,16 @@ class Ranking(Table):
     as_of: date | None
     level: float
     band: RankRange
-    """Holds for any one team that was chosen beforehand."""
+    """This holds for any one team that was chosen beforehand."""
     joint_band: RankRange
-    """Holds for all teams at once."""
+    """This holds for all teams at once."""
     proved_above: Bools
     """Whether the joint band proves each row's team to be above each column's."""
     strangers: tuple[tuple[str, ...], ...]
     """The groups that no chain of matches links. Empty where all teams are linked."""
 
     def is_above(self, team: str, rival: str) -> bool:
-        """Whether that is proved, allowing for the pair having been picked out of the table."""
+        """Whether the joint band proves it, so the pair may be picked after seeing the table."""
         names = self["team"]
         return bool(self.proved_above[tuple(find_name(n, names, "team") for n in (team, rival))])
 
@@ -51,25 +51,25 @@ class Ranking(Table):
         return tuple(map(tuple, np.split(names, np.flatnonzero(np.diff(tier)) + 1)))
 
 
-def power_ranking(inquiry: Question, level: float, *, joint: bool, side: Side) -> Ranking:
-    days = np.array([float(inquiry.as_of)])
-    ((teams, played),) = inquiry.field.on(days, inquiry.on(inquiry.as_of))
-    ratings = inquiry.model.ratings(days, [teams], hindsight=False)
-    today = one_day(ratings, 0)
-    values = ratings.centred(0)
+def power_ranking(question: Question, level: float, *, joint: bool, side: Side) -> Ranking:
+    days = np.array([float(question.as_of)])
+    ((teams, played),) = question.ranked.on(days, question.on(question.as_of))
+    today = one_day(question.model.ratings(days, [teams], hindsight=False), 0)
+    values = today.centred(0)
     ranks = ranks_of(values)
     order = np.argsort(ranks, kind="stable")
-    errors, likely = _likely(inquiry, today, level)
+    errors, likely = _likely(question, today, level)
 
-    # The bootstrap allows for the number of comparisons, and each must also survive drift alone.
-    drift_bar = 0 if inquiry.published else bonferroni(level, 2 if side == "both" else 1)
+    # The bootstrap allows for noise and for the number of comparisons. Each comparison must also
+    # be significant by itself once drift is allowed for.
+    least_lead = bonferroni(level, 2 if side == "both" else 1)
     comparisons = Comparisons(
-        inquiry.compared(ratings) if inquiry.published else today,
-        inquiry.procedure,
-        inquiry.rng,
+        question.model.compared(today),
+        question.procedure,
+        question.rng,
         lag=False,
-        islands=inquiry.islands.comparable,
-        drift_bar=drift_bar,
+        islands=question.islands.comparable,
+        least_lead=least_lead if question.procedure.studentise else 0,
     )
     for_all = critical_values(comparisons, level, joint=True, side=side)
     for_one = np.minimum(critical_values(comparisons, level, joint=False, side=side), for_all)
@@ -77,10 +77,10 @@ def power_ranking(inquiry: Question, level: float, *, joint: bool, side: Side) -
     lead = comparisons.leads(0).lead[np.ix_(order, order)]
 
     shown = joint_band if joint else band
-    as_of = to_date(inquiry.as_of) if inquiry.results.is_dated else None
+    as_of = to_date(question.as_of) if question.results.is_dated else None
     columns: dict[str, Column] = {
         "rank": ranks[order],
-        "team": names_of(inquiry.results, teams[order]),
+        "team": names_of(question.results, teams[order]),
         "rating": values[order],
         "rating_se": errors[order],
         "likely_best": likely.best[order],
@@ -97,32 +97,32 @@ def power_ranking(inquiry: Question, level: float, *, joint: bool, side: Side) -
         band,
         joint_band,
         lead > for_all[0],
-        inquiry.islands.groups(teams[order]),
-        title=_title(inquiry, as_of, level, joint),
+        question.islands.groups(teams[order]),
+        title=_title(question, as_of, level, joint),
         notes=(
-            *inquiry.islands.notes(teams[order]),
+            *question.islands.notes(teams[order]),
             *_too_early(band),
-            *staleness(inquiry.results, inquiry.as_of),
+            *staleness(question.results, question.as_of),
         ),
         formats=RATING_FORMATS,
     )
 
 
-def _likely(inquiry: Question, today: Ratings, level: float) -> tuple[Floats, RankRange]:
+def _likely(question: Question, today: Ratings, level: float) -> tuple[Floats, RankRange]:
     """The standard errors and likely ranks of one day's ratings."""
-    draws = inquiry.procedure.draws_for(len(today.teams[0]))
-    errors = today.scale * next(today.errors.draw(inquiry.rng, draws, lag=True))
-    island = inquiry.islands.comparable[today.teams[0]]
-    if island.min() < island.max():
-        errors = shift_islands(errors, island, inquiry.rng)
+    draws = question.procedure.draws_for(len(today.teams[0]))
+    errors = today.scale * next(today.errors.draw(question.rng, draws, lag=True))
+    island = question.islands.comparable[today.teams[0]]
+    if np.ptp(island):
+        errors = shift_islands(errors, island, question.rng)
     return next(today.standard_errors()), likely_ranks(today.centred(0), errors, level)
 
 
-def _title(inquiry: Question, as_of: date | None, level: float, joint: bool) -> str:
-    league = f"{inquiry.results.league}: ranks" if inquiry.results.league else "Ranks"
+def _title(question: Question, as_of: date | None, level: float, joint: bool) -> str:
+    league = f"{question.results.league}: ranks" if question.results.league else "Ranks"
     when = f" as of {as_of}" if as_of else ""
     together = " and bands that hold for all teams at once" if joint else ""
-    return f"{league}{inquiry.field.description}{when}, with {100 * level:g}% ranges{together}"
+    return f"{league}{question.ranked.description}{when}, with {100 * level:g}% ranges{together}"
 
 
 def _sorted(ranks: RankRange, order: Ints) -> RankRange:

@@ -3,22 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Self, TypedDict, cast
+from typing import Self, TypedDict
 
 import numpy as np
 
 from sportsrank.arrays import Seed
 from sportsrank.ranking.inference.procedure import Method, Procedure, Side
 from sportsrank.ranking.models.base import Model
-from sportsrank.ranking.ratings import Ratings
 from sportsrank.ranking.scope.islands import Islands
 from sportsrank.ranking.scope.period import When
 from sportsrank.ranking.scope.ranked_teams import RankedTeams
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
-
-if TYPE_CHECKING:
-    from sportsrank.ranking.models.krc_paper import KrcPaper
 
 
 class Options(TypedDict, total=False):
@@ -27,16 +23,16 @@ class Options(TypedDict, total=False):
     among: Iterable[str] | None
     """Rank only these teams. Everyone's matches still count."""
     group: str | None
-    """The same, for a conference or division."""
+    """Rank only this conference or division."""
     min_played: int | None
     """Hide entrants with fewer matches in the season or window. Default: the league's setting."""
     static: bool
     """Let every match count alike, whenever it was played."""
     method: Method
     step_down: bool | None
-    """Default: yes, except for ``krc-paper``."""
+    """Default: the model's own choice, which is yes except for ``krc-paper``."""
     draws: int | None
-    """Of the bootstrap. Default: 1,000, or 4,000 for tests of rank."""
+    """The size of the bootstrap. Default: 1,000, or 4,000 for tests of rank."""
     seed: Seed
 
 
@@ -53,9 +49,9 @@ class PeriodOptions(Options, total=False):
 @dataclass(frozen=True, eq=False)
 class Question:
     model: Model
-    """Built on the results up to day ``as_of``."""
+    """It has seen the results up to day ``as_of``."""
     as_of: int
-    field: RankedTeams
+    ranked: RankedTeams
     procedure: Procedure
     rng: np.random.Generator
 
@@ -63,22 +59,13 @@ class Question:
     def results(self) -> History:
         return self.model.history
 
-    @property
-    def published(self) -> "KrcPaper | None":
-        """The model, if it is the paper's."""
-        return cast("KrcPaper", self.model) if self.model.settings.model == "krc-paper" else None
-
     @cached_property
     def islands(self) -> Islands:
         return Islands(self.model.matches)
-
-    def compared(self, ratings: Ratings) -> Ratings:
-        """The ratings on the scale that bands and tests compare: for ``krc-paper``, π itself."""
-        return self.published.as_scores(ratings) if self.published else ratings
 
     def for_band(self, level: float, side: Side) -> Self:
         return replace(self, procedure=self.procedure.for_band(level, side))
 
     def on(self, day: float) -> str:
-        """The day, as it ends a sentence."""
+        """A phrase for the day, such as "on 2016-01-18", to end a sentence with."""
         return f"on {to_date(day)}" if self.results.is_dated else "in these results"

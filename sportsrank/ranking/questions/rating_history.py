@@ -1,26 +1,22 @@
 """Ranks and ratings through time."""
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import pairwise
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import Bools, Floats, Ints
+from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.inference.bands import bands, critical_values
-from sportsrank.ranking.inference.comparisons import Comparisons, tidy
+from sportsrank.ranking.inference.comparisons import Comparisons, rounded
 from sportsrank.ranking.inference.procedure import Side
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.questions.power_ranking import RATING_FORMATS
 from sportsrank.ranking.questions.question import Question
-from sportsrank.ranking.questions.without_hindsight import eras, spliced
-from sportsrank.ranking.ratings import Ratings
+from sportsrank.ranking.questions.without_hindsight import ratings_without_hindsight
 from sportsrank.ranking.scope.period import Period
 from sportsrank.results.table import Column, Table
-
-# Days are ranked in blocks of about this many rows, which stay in the processor's cache.
-_BLOCK_ROWS = 30_000
 
 
 class BandOptions(NamedTuple):
@@ -52,54 +48,52 @@ class LazyColumns(Mapping[str, Column]):
 
 
 def rating_history(
-    inquiry: Question,
+    question: Question,
     period: Period,
     wanted: Ints,
     band_options: BandOptions | None,
-    model_on: Callable[[int], Model] | None,
+    model_on: Callable[[date], Model] | None,
 ) -> Table:
     """A row for each ``wanted`` team, or with none for every team, by day and then by rank.
 
-    Rows have hindsight, unless ``model_on`` gives the model as it stood on a day.
+    Rows have hindsight, unless ``model_on`` gives the model as it was on a day.
     """
     shown = wanted if len(wanted) else None
-    days, fields = _days_and_fields(inquiry, period, shown)
+    days, ranked = _days_and_teams(question, period, shown)
     if model_on is None:
-        ratings = inquiry.model.ratings(days, fields, hindsight=True)
-        compared = inquiry.compared(ratings)
+        ratings = question.model.ratings(days, ranked, hindsight=True)
     else:
-        parts, scales = eras(inquiry.model, model_on, days, fields)
-        ratings = spliced(parts, scales)
-        compared = spliced([inquiry.compared(part) for part in parts], scales)
-    teams = np.concatenate(fields)
-    sizes = np.array([len(field) for field in fields])
+        ratings = ratings_without_hindsight(question.model, model_on, days, ranked)
+    teams = np.concatenate(ranked)
+    sizes = np.array([len(each) for each in ranked])
     is_shown = np.ones(len(teams), bool) if shown is None else np.isin(teams, shown)
-    rows, ranks, values, scores = _standings(ratings, sizes, is_shown)
+    values, scores, ranks, order = _rank_days(ratings.scale * np.concatenate(ratings.values), sizes)
+    rows = order[is_shown[order]]
 
     def standard_errors() -> Floats:
-        each_day = zip(track(fields, "Standard errors"), ratings.standard_errors(), strict=True)
+        each_day = zip(track(ranked, "Standard errors"), ratings.standard_errors(), strict=True)
         return np.concatenate([errors for _, errors in each_day])[rows]
 
     dates = np.floor(days).astype(int).astype("datetime64[D]")
-    if not inquiry.results.is_dated:
+    if not question.results.is_dated:
         dates[:] = np.datetime64("NaT")
     columns: dict[str, Column | Callable[[], Column]] = {
         "date": lambda: np.repeat(dates, sizes)[rows],
-        "team": lambda: np.array(inquiry.results.teams, object)[teams[rows]],
-        "rank": ranks,
-        "rating": values,
+        "team": lambda: np.array(question.results.teams, object)[teams[rows]],
+        "rank": ranks[rows],
+        "rating": values[rows],
         "rating_se": standard_errors,
-        "score": scores,
+        "score": scores[rows],
     }
     if band_options is not None:
         level, joint, side = band_options
         comparisons = Comparisons(
-            compared,
-            inquiry.procedure,
-            inquiry.rng,
+            question.model.compared(ratings),
+            question.procedure,
+            question.rng,
             lag=True,
             subjects=shown,
-            islands=inquiry.islands.comparable,
+            islands=question.islands.comparable,
         )
         band = bands(comparisons, critical_values(comparisons, level, joint=joint, side=side), side)
         among_shown = (np.cumsum(is_shown) - 1)[rows]
@@ -107,44 +101,33 @@ def rating_history(
     everyone = np.flatnonzero(np.bincount(teams))
     return Table(
         LazyColumns(columns),
-        title=f"Ranks{inquiry.field.description} {period.words(days)}",
-        notes=inquiry.islands.notes(everyone, shown),
+        title=f"Ranks{question.ranked.description} {period.words(days)}",
+        notes=question.islands.notes(everyone, shown),
         formats={**RATING_FORMATS, "score": ".4f"},
     )
 
 
-def _days_and_fields(
-    inquiry: Question, period: Period, shown: Ints | None
+def _days_and_teams(
+    question: Question, period: Period, shown: Ints | None
 ) -> tuple[Floats, list[Ints]]:
     """The period's days on which there is someone to show, and who is ranked on each."""
     days = period.weekly()
-    if inquiry.model.static and not len(period.points):
+    if question.model.static and not len(period.points):
         days = days[-1:]
-    fields = [field.teams for field in inquiry.field.on(days, str(period))]
+    ranked = question.ranked.teams_on(days, str(period))
     if shown is None:
-        kept = np.array([len(field) > 0 for field in fields])
+        kept = np.array([len(each) > 0 for each in ranked])
     else:
-        inquiry.field.require(shown, np.concatenate(fields), days[-1], str(period))
-        kept = np.array([np.isin(shown, field, assume_unique=True).any() for field in fields])
-    return days[kept], [fields[time] for time in np.flatnonzero(kept)]
+        question.ranked.require(shown, np.concatenate(ranked), days[-1], str(period))
+        kept = np.array([np.isin(shown, each, assume_unique=True).any() for each in ranked])
+    return days[kept], [ranked[time] for time in np.flatnonzero(kept)]
 
 
-def _standings(ratings: Ratings, sizes: Ints, is_shown: Bools) -> tuple[Ints, Ints, Floats, Floats]:
-    """The shown rows by day and then by rank, with their ranks, ratings and scores."""
-    starts = np.cumsum(sizes) - sizes
-    firsts = np.flatnonzero(np.diff(starts // _BLOCK_ROWS, prepend=-1)).tolist()
-    blocks = []
-    for first, stop in pairwise([*firsts, len(sizes)]):
-        values = ratings.scale * np.concatenate(ratings.values[first:stop])
-        values, scores, ranks, order = _standing(values, sizes[first:stop])
-        order = order[is_shown[starts[first] + order]]
-        blocks.append((starts[first] + order, ranks[order], values[order], scores[order]))
-    rows, ranks, values, scores = map(np.concatenate, zip(*blocks, strict=True))
-    return rows, ranks, values, scores
+def _rank_days(values: Floats, sizes: Ints) -> tuple[Floats, Floats, Ints, Ints]:
+    """Centred ratings, scores and ranks, and the order that sorts each day's rows by rank.
 
-
-def _standing(values: Floats, sizes: Ints) -> tuple[Floats, Floats, Ints, Ints]:
-    """Ratings, scores and ranks, day after day, and the order that sorts each day by rank."""
+    ``values`` holds one day after another, and ``sizes`` says how many teams each day has.
+    """
     starts = np.cumsum(sizes) - sizes
 
     def day_totals(numbers: Floats) -> Floats:
@@ -152,7 +135,7 @@ def _standing(values: Floats, sizes: Ints) -> tuple[Floats, Floats, Ints, Ints]:
 
     values = values - day_totals(values) / np.repeat(sizes, sizes)
     scores = np.exp(values)
-    descending = -tidy(values)
+    descending = -rounded(values)
     days = zip(starts.tolist(), sizes.tolist(), strict=True)
     order = np.concatenate([s + descending[s : s + n].argsort(kind="stable") for s, n in days])
     # A rank is one more than the number of the day's rows before the first with that rating.

@@ -7,9 +7,8 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.names import list_names
 from sportsrank.progress import track
-from sportsrank.ranking.inference.curves import Curves, normal_outcome
+from sportsrank.ranking.inference.curves import Curves, normal_test
 from sportsrank.ranking.inference.procedure import PValues, check_choice
-from sportsrank.ranking.models.krc_paper import KrcPaper
 from sportsrank.ranking.questions.question import Question
 from sportsrank.ranking.questions.verdict import (
     ERROR_RATE,
@@ -23,28 +22,25 @@ from sportsrank.ranking.scope.ranked_teams import names_of
 from sportsrank.results.table import Table
 
 _TIMES = 50
-# Times tried, for each one wanted, when two teams were active together for only part of a period.
+# If two teams were active together for only part of a period, this many times more are tried.
 _OVERSAMPLING = 10
 
 
-def variation(inquiry: Question, period: Period, p_values: PValues) -> Table:
-    """A row for each team that played enough in the period, the surest change first."""
+def variation(question: Question, period: Period, p_values: PValues) -> Table:
+    """A row for each team that played enough in the period, with the smallest p-value first."""
     check_choice("p_values", p_values, PValues)
-    days, fields = _days_that_can_differ(inquiry, period)
-    teams, left_out = _testable(inquiry, period, fields)
-    curves = _curves(inquiry, days, fields)
-    if inquiry.published and p_values == "normal":
-        scores, scalings = _published_curves(inquiry.published, days, fields, teams)
-        outcomes = [
-            normal_outcome(a * (s - s.mean())) for s, a in zip(scores, scalings, strict=True)
-        ]
+    days, ranked = _days_that_can_differ(question, period)
+    teams, left_out = _testable(question, period, ranked)
+    curves = _curves(question, days, ranked)
+    if own := _asymptotic_curves(question, days, ranked, teams, p_values):
+        tests = [normal_test(scaling * (score - score.mean())) for score, scaling in own]
     else:
-        outcomes = [curves.variation(team, p_values) for team in track(teams.tolist(), "Testing")]
-    statistics, p = np.array(outcomes).T
+        tests = [curves.variation(team, p_values) for team in track(teams.tolist(), "Testing")]
+    statistics, p = np.array(tests).T
     varies = false_discovery_control(p, method="by") <= ERROR_RATE
     order = np.lexsort((-statistics, p))
     columns = {
-        "team": names_of(inquiry.results, teams[order]),
+        "team": names_of(question.results, teams[order]),
         "statistic": statistics[order],
         "p_value": p[order],
         "varies": varies[order],
@@ -60,87 +56,87 @@ def variation(inquiry: Question, period: Period, p_values: PValues) -> Table:
 
 
 def equality(
-    inquiry: Question, period: Period, names: tuple[str, str], p_values: PValues
+    question: Question, period: Period, names: tuple[str, str], p_values: PValues
 ) -> Verdict:
-    """Over the part of the period in which both teams were active."""
+    """Test two teams over the part of the period in which both were active."""
     check_choice("p_values", p_values, PValues)
-    first, second = map(inquiry.results.find_team, names)
-    both = " and ".join(names_of(inquiry.results, (first, second)))
+    first, second = map(question.results.find_team, names)
+    both = " and ".join(names_of(question.results, (first, second)))
     if first == second:
-        raise UsageError(f"Name two different teams, not {inquiry.results.teams[first]} twice.")
-    require_matches(inquiry, period, first, second)
+        raise UsageError(f"Name two different teams, not {question.results.teams[first]} twice.")
+    require_matches(question, period, first, second)
     pair = np.array([first, second])
-    days = _days_together(inquiry, period, pair)
-    fields = [np.sort(pair)] * len(days)
-    if inquiry.published and p_values == "normal":
-        scores, scalings = _published_curves(inquiry.published, days, fields, pair)
-        outcome = normal_outcome(scalings[0] * (scores[0] - scores[1]) / np.sqrt(2))
+    days = _days_together(question, period, pair)
+    ranked = [np.sort(pair)] * len(days)
+    if own := _asymptotic_curves(question, days, ranked, pair, p_values):
+        (score, scaling), (rival_score, _) = own
+        test = normal_test(scaling * (score - rival_score) / np.sqrt(2))
     else:
-        outcome = _curves(inquiry, days, fields).equality(first, second, p_values)
+        test = _curves(question, days, ranked).equality(first, second, p_values)
     when = f"{'at some time ' if len(days) > 1 else ''}{period.words(days)}"
-    claim = f"{both} differed in strength {'over all results' if inquiry.model.static else when}"
-    return verdict(outcome.p_value, claim, {"statistic": outcome.statistic})
+    claim = f"{both} differed in strength {'over all results' if question.model.static else when}"
+    return verdict(test.p_value, claim, {"statistic": test.statistic})
 
 
-def _curves(inquiry: Question, days: Floats, fields: list[Ints]) -> Curves:
-    ratings = inquiry.model.ratings(days, fields, hindsight=True)
-    return Curves(ratings, inquiry.rng, inquiry.procedure)
+def _curves(question: Question, days: Floats, ranked: list[Ints]) -> Curves:
+    ratings = question.model.ratings(days, ranked, hindsight=True)
+    return Curves(ratings, question.rng, question.procedure)
 
 
-def _days_that_can_differ(inquiry: Question, period: Period) -> tuple[Floats, list[Ints]]:
-    if not inquiry.results.is_dated:
+def _days_that_can_differ(question: Question, period: Period) -> tuple[Floats, list[Ints]]:
+    if not question.results.is_dated:
         raise NotEnoughDataError("These results have no dates, so they cannot show change in time.")
-    if inquiry.model.static:
+    if question.model.static:
         raise UsageError("Static ratings cannot vary. Leave out --static.")
     if len(period.points) == 1:
         raise UsageError("Nothing can vary at one time. Give --season, or --from and --to.")
     days = period.spaced(_TIMES)
-    fields = [field.teams for field in inquiry.field.on(days, str(period))]
-    kept = [time for time, field in enumerate(fields) if len(field) > 1]
-    return days[kept], [fields[time] for time in kept]
+    ranked = question.ranked.teams_on(days, str(period))
+    kept = [time for time, each in enumerate(ranked) if len(each) > 1]
+    return days[kept], [ranked[time] for time in kept]
 
 
-def _testable(inquiry: Question, period: Period, fields: list[Ints]) -> tuple[Ints, list[str]]:
+def _testable(question: Question, period: Period, ranked: list[Ints]) -> tuple[Ints, list[str]]:
     """The teams rated twice that played on two days of the period, and the names of the rest."""
-    matches, size = inquiry.model.matches, len(inquiry.results.teams)
+    matches, size = question.model.matches, len(question.results.teams)
     matches = matches.select(period.holds(matches.day))
     sides, days = np.append(matches.home, matches.away), np.tile(matches.day, 2)
     some_day = np.zeros(size, days.dtype)
     some_day[sides] = days
     on_two_days = np.bincount(sides, days != some_day[sides], size) > 0
-    rated = np.bincount(np.concatenate([*fields, np.zeros(0, int)]), minlength=size)
+    rated = np.bincount(np.concatenate([*ranked, np.zeros(0, int)]), minlength=size)
     testable = (rated > 1) & on_two_days
     if not testable.any():
         raise NotEnoughDataError(
-            f"No team{inquiry.field.description} played on two different days {period}, so there "
+            f"No team{question.ranked.description} played on two different days {period}, so there "
             "is no change to test. Choose a longer period."
         )
     left_out = np.flatnonzero(~testable & (rated > 0))
-    return np.flatnonzero(testable), names_of(inquiry.results, left_out)
+    return np.flatnonzero(testable), names_of(question.results, left_out)
 
 
-def _days_together(inquiry: Question, period: Period, pair: Ints) -> Floats:
+def _days_together(question: Question, period: Period, pair: Ints) -> Floats:
     """Evenly spaced days on which both teams were active."""
     for count in (_TIMES, _TIMES * _OVERSAMPLING):
         days = period.spaced(count)
-        fields = [field.teams for field in inquiry.field.on(days, str(period))]
-        together = np.array([np.isin(pair, field).all() for field in fields])
+        ranked = question.ranked.teams_on(days, str(period))
+        together = np.array([np.isin(pair, each).all() for each in ranked])
         if together.all():
             break
-    inquiry.field.require(pair, np.concatenate(fields), days[-1], str(period))
+    question.ranked.require(pair, np.concatenate(ranked), days[-1], str(period))
     days = days[together]
     if not len(days):
-        both = " and ".join(names_of(inquiry.results, pair))
+        both = " and ".join(names_of(question.results, pair))
         raise NotEnoughDataError(f"{both} were never active at the same time {period}.")
-    count = 1 if inquiry.model.static else _TIMES
+    count = 1 if question.model.static else _TIMES
     return np.unique(days[np.linspace(0, len(days) - 1, count).round().astype(int)])
 
 
-def _published_curves(
-    model: KrcPaper, days: Floats, fields: list[Ints], teams: Ints
-) -> tuple[list[Floats], list[Floats]]:
-    """Each team's π and α on the days when it is in the field."""
-    rated = np.concatenate(fields)
-    scores = np.exp(np.concatenate(model.strengths(days, fields, hindsight=True).values))
-    scalings = np.concatenate([model.scalings(*each) for each in zip(days, fields, strict=True)])
-    return [scores[rated == team] for team in teams], [scalings[rated == team] for team in teams]
+def _asymptotic_curves(
+    question: Question, days: Floats, ranked: list[Ints], teams: Ints, p_values: PValues
+) -> list[tuple[Floats, Floats]] | None:
+    """Each team's part of :meth:`Model.asymptotic_curves`, if the test is to use them."""
+    if p_values != "normal" or not (curves := question.model.asymptotic_curves(days, ranked)):
+        return None
+    (scores, scalings), rated = curves, np.concatenate(ranked)
+    return [(scores[rated == team], scalings[rated == team]) for team in teams]

@@ -27,7 +27,7 @@ class Verdict(Table):
 
     @property
     def statistic(self) -> float:
-        """Of the equality test."""
+        """Only the equality test has a statistic."""
         return float(self["statistic"][0])
 
 
@@ -44,9 +44,9 @@ def verdict(
     return Verdict(columns, conclusion=conclusion, notes=notes, formats=TEST_FORMATS)
 
 
-def require_matches(inquiry: Question, period: Period, *teams: int) -> None:
+def require_matches(question: Question, period: Period, *teams: int) -> None:
     """Refuse a test of teams that hardly played, sat out the period, or never met."""
-    matches, names = inquiry.model.matches, inquiry.results.teams
+    matches, names = question.model.matches, question.results.teams
     for team in teams:
         days = matches.day[(matches.home == team) | (matches.away == team)]
         if len(days) < FEWEST_MATCHES:
@@ -56,7 +56,7 @@ def require_matches(inquiry: Question, period: Period, *teams: int) -> None:
             )
         if not len(period.points) and not period.holds(days).any():
             raise NotEnoughDataError(f"{names[team]} did not play {period}. Choose another period.")
-    if len(set(inquiry.islands.label[list(teams)])) > 1:
+    if len(set(question.islands.label[list(teams)])) > 1:
         raise NotEnoughDataError(
             f"{' and '.join(names[team] for team in teams)} have never met, even through common "
             "opponents, so the results cannot compare them."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import chain, pairwise
 
 import numpy as np
@@ -9,47 +10,39 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.ratings import Errors, Ratings
-from sportsrank.results.days import to_day
+from sportsrank.results.days import to_date, to_day
 from sportsrank.results.history import History
 
 
 def tuning_days(history: History) -> list[int]:
-    """The days on which tuned settings took effect, ascending."""
+    """The days on which tuned settings took effect, in ascending order."""
     return sorted({to_day(each.since) for each in history.configuration.overrides if each.since})
 
 
-def eras(
-    latest: Model, model_on: Callable[[int], Model], days: Floats, teams: Sequence[Ints]
-) -> tuple[list[Ratings], Floats]:
-    """Ratings for each run of days that share their settings, and each day's own scale."""
+def ratings_without_hindsight(
+    latest: Model, model_on: Callable[[date], Model], days: Floats, teams: Sequence[Ints]
+) -> Ratings:
+    """Ratings in log-odds. Each run of days that share their settings is rated by one model."""
     bounds = [0, *np.searchsorted(days, tuning_days(latest.history)).tolist(), len(days)]
     parts, scales = [], []
-    for era, (start, stop) in enumerate(pairwise(bounds), 2):
+    for run, (start, stop) in enumerate(pairwise(bounds)):
         if start < stop:
-            model = latest if era == len(bounds) else model_on(int(days[stop - 1] // 1))
+            is_latest = run == len(bounds) - 2
+            model = latest if is_latest else model_on(to_date(days[stop - 1]))
             parts.append(model.strengths(days[start:stop], teams[start:stop], hindsight=False))
-            scales.append(_scales(model, days[start:stop]))
-    return parts, np.concatenate(scales)
-
-
-def spliced(parts: Sequence[Ratings], scales: Floats) -> Ratings:
-    """One Ratings in log-odds, from what :func:`eras` gives."""
-    factors = scales.tolist()
+            scales += _scales(model, days[start:stop])
     values = chain.from_iterable(part.values for part in parts)
-    return Ratings(
-        np.concatenate([part.days for part in parts]),
-        [teams for part in parts for teams in part.teams],
-        [factor * each for factor, each in zip(factors, values, strict=True)],
-        _SplicedErrors(parts, factors),
-    )
+    scaled = [scale * each for scale, each in zip(scales, values, strict=True)]
+    return Ratings(days, teams, scaled, _SplicedErrors(parts, scales))
 
 
-def _scales(model: Model, days: Floats) -> Floats:
+def _scales(model: Model, days: Floats) -> list[float]:
+    """The scale of the link on each day."""
     played = model.matches.day
     last_results = played[np.searchsorted(played, days, "right") - 1]
     known, place = np.unique(last_results, return_inverse=True)
     links = model.links(known)
-    return np.array([links[row].scale for row in place.tolist()])
+    return [links[row].scale for row in place.tolist()]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from sportsrank.arrays import Ints
 from sportsrank.names import list_names
@@ -14,19 +16,21 @@ _MOST_GROUPS_LISTED = 4
 
 
 class Islands:
-    """Of some played matches. A team that has not played is an island by itself."""
+    """The islands of some played matches. A team that has not played is an island by itself."""
 
     def __init__(self, matches: History) -> None:
         self._matches = matches
-        self.label = _components(len(matches.teams), matches.home, matches.away)
+        size = len(matches.teams)
+        graph = coo_array((np.ones(len(matches)), (matches.home, matches.away)), (size, size))
+        self.label: Ints = connected_components(graph, directed=False)[1]
         """For each team, a number that is the same for all on its island."""
 
     @cached_property
     def comparable(self) -> Ints:
         """The labels, with strays joined to the largest island.
 
-        What a model expects of newcomers places a stray's teams as well as it does any newcomer.
-        It says nothing about the standard of a whole separate league.
+        A model's prior for newcomers is enough to place the few teams of a stray. It says nothing
+        about the standard of a whole separate league.
         """
         matches = np.bincount(self.label[self._matches.home], minlength=len(self.label))
         stray = (matches < _STRAY) & (np.maximum(matches, 1) * _STRAY <= matches.max())
@@ -59,19 +63,3 @@ class Islands:
             f"{len(groups)} groups never met, even through common opponents, so the order between "
             f"them is a guess: {listed}.",
         )
-
-
-def _components(size: int, first: Ints, second: Ints) -> Ints:
-    """Each node's lowest-numbered relative, by hooking and shortcutting (Shiloach and Vishkin).
-
-    Importing SciPy's routine takes far longer than running this.
-    """
-    root = np.arange(size, dtype=first.dtype)
-    while len(first):
-        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
-        while (root != root[root]).any():
-            root = root[root]
-        first, second = root[first], root[second]
-        apart = first != second
-        first, second = first[apart], second[apart]
-    return root

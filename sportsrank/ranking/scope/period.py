@@ -18,7 +18,7 @@ When: TypeAlias = DateLike | float
 class Period:
     """Some single times, one season, or a span, among the ``matches`` played by day ``as_of``.
 
-    With none of them it is all of those matches.
+    If none of those is given, the period spans all the matches.
     """
 
     def __init__(
@@ -62,11 +62,11 @@ class Period:
         return days if len(days) else np.array([self.last])
 
     def holds(self, days: Ints) -> Bools:
-        """Which of these match days are from its first day to its last."""
+        """Which of these match days lie between the period's first day and its last."""
         return (days >= int(self.first // 1)) & (days <= self.last)
 
     def words(self, days: Floats) -> str:
-        """Some of its days, as they end a sentence."""
+        """A phrase for some of the period's days, such as "in 2015-16", to end a sentence with."""
         if not self._matches.is_dated:
             return "in these results"
         if days[0] == days[-1]:

@@ -1,4 +1,4 @@
-"""The field: who is ranked on a day."""
+"""Which teams are ranked on a day."""
 
 from collections.abc import Iterable
 
@@ -11,14 +11,14 @@ from sportsrank.results.active import Active, active_teams
 from sportsrank.results.history import History
 
 # Up to this many active teams are ranked whole, whatever the preset's min_played.
-SMALL_FIELD = 100
+SMALL_LEAGUE = 100
 
 
 class RankedTeams:
     """The active teams, less those outside ``among`` or ``group`` and those who seldom played.
 
-    The preset's ``min_played`` hides nobody in a small field, where one that was given or set does.
-    Teams that are named one by one are held only to one that is given.
+    In a small league, the preset's ``min_played`` hides nobody, though a value that the user gave
+    or stored does. Teams in ``among`` are hidden only by a ``min_played`` that is passed here.
     """
 
     def __init__(
@@ -30,14 +30,16 @@ class RankedTeams:
     ) -> None:
         if among is not None and group is not None:
             raise UsageError("Give either --among or --group, not both.")
-        self._spares_small_fields = min_played is None and not sets_min_played(results)
+        if min_played is not None and min_played < 0:
+            raise UsageError(f"min_played must be 0 or more, not {min_played}.")
+        self._spares_small_leagues = min_played is None and not sets_min_played(results)
         if min_played is None:
             min_played = results.configuration.settings().min_played if among is None else 0
         self._results, self._min_played = results, min_played
         self._named = None if among is None else find_teams(results, among)
         self._members = self._named
         self.description = ""
-        """Words that follow "rank", where the field is not the whole league."""
+        """Words that follow "rank", when only some of the league is ranked."""
         if self._named is not None:
             if len(self._named) < 2:
                 raise UsageError("Name at least two teams to rank among.")
@@ -47,22 +49,26 @@ class RankedTeams:
             self.description = f" in {group}"
 
     def on(self, days: Floats, when: str) -> list[Active]:
-        """For each day. ``when`` puts the days in words, for an error."""
-        fields = list(active_teams(self._results, days.tolist()))
+        """The teams ranked on each day. ``when`` describes the days, for an error message."""
+        ranked = list(active_teams(self._results, days.tolist()))
         if self._members is not None or self._min_played:
             allowed = np.full(len(self._results.teams), self._members is None)
             if self._members is not None:
                 allowed[self._members] = True
-            kept = (allowed[teams] & (played >= self._needed(teams)) for teams, played in fields)
-            fields = [Active(f.teams[k], f.played[k]) for f, k in zip(fields, kept, strict=True)]
+            kept = (allowed[teams] & (played >= self._needed(teams)) for teams, played in ranked)
+            ranked = [Active(r.teams[k], r.played[k]) for r, k in zip(ranked, kept, strict=True)]
         if self._named is not None:
-            self.require(self._named, np.concatenate([f.teams for f in fields]), days[-1], when)
-        if not any(len(field.teams) for field in fields):
+            self.require(self._named, np.concatenate([r.teams for r in ranked]), days[-1], when)
+        if not any(len(each.teams) for each in ranked):
             raise NotEnoughDataError(
                 f"No team{self.description} is active with enough matches {when}. "
                 "Choose another time, or lower --min-played."
             )
-        return fields
+        return ranked
+
+    def teams_on(self, days: Floats, when: str) -> list[Ints]:
+        """:meth:`on`, without the counts of matches played."""
+        return [each.teams for each in self.on(days, when)]
 
     def require(self, wanted: Ints, present: Ints, day: float, when: str) -> None:
         """Say why, if one of the ``wanted`` teams is not ``present`` around that day."""
@@ -83,7 +89,7 @@ class RankedTeams:
         )
 
     def _needed(self, active: Ints) -> int:
-        return 0 if self._spares_small_fields and len(active) <= SMALL_FIELD else self._min_played
+        return 0 if self._spares_small_leagues and len(active) <= SMALL_LEAGUE else self._min_played
 
 
 def sets_min_played(results: History) -> bool:
@@ -92,7 +98,7 @@ def sets_min_played(results: History) -> bool:
 
 
 def find_teams(results: History, names: Iterable[str]) -> Ints:
-    """Their numbers, ascending."""
+    """The numbers of the named teams, in ascending order."""
     listed = [names] if isinstance(names, str) else names
     return np.unique(np.array([results.find_team(name) for name in listed], int))
 

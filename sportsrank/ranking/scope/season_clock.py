@@ -7,7 +7,7 @@ from sportsrank.results.history import History
 
 
 class SeasonClock:
-    """Of some played matches. A season runs from its first match day among them to its last."""
+    """A season runs from its first day among the given played matches to its last."""
 
     def __init__(self, matches: History) -> None:
         first, last = matches.season_spans

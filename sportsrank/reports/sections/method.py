@@ -1,6 +1,6 @@
 """The note on method, settings and data that ends each page about a league."""
 
-from sportsrank.ranking.scope.ranked_teams import SMALL_FIELD, sets_min_played
+from sportsrank.ranking.scope.ranked_teams import SMALL_LEAGUE, sets_min_played
 from sportsrank.reports.output.rendering import MethodNote
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.words import capitalised, counted, long_date, plural
@@ -55,7 +55,7 @@ def _settings(scope: ReportScope) -> str:
     ]
     keys += ["active_days", "min_played"] if scope.is_year_round else _RULES
     if values["min_played"] and not sets_min_played(scope.known):
-        values["min_played"] = f"{values['min_played']} where over {SMALL_FIELD} are active"
+        values["min_played"] = f"{values['min_played']} where over {SMALL_LEAGUE} are active"
     listed = (f"{key} {values[key]}" for key in dict.fromkeys(keys) if values[key] != "")
     return f"Sport {configuration.sport}; model {model}; {'; '.join(listed)}."
 

@@ -47,7 +47,7 @@ def test_many_matches_in_one_day_do_not_overshoot():
     assert found[0] - found[1] == pytest.approx(400 * math.log10(3), rel=0.02)
 
 
-def test_a_larger_k_leaves_more_doubt():
+def test_a_larger_k_gives_larger_errors():
     history = simulated_history()
     calm, jumpy = (
         np.mean(Ranker(history.with_settings({"elo.k": k}), model="elo").rank()["rating_se"])

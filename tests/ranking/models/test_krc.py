@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sportsrank.ranking.models.chances.pairings import Pairings
-from sportsrank.ranking.models.krc import core, model
+from sportsrank.ranking.models.krc import model, sparse_errors
 from sportsrank.ranking.models.krc.evidence import Evidence
 from sportsrank.ranking.models.krc.model import Krc
 from sportsrank.ranking.ratings import centred_variance
@@ -108,7 +108,7 @@ def test_teams_outside_the_core_change_the_errors_little(monkeypatch):
     day, asked = history.day[-1:].astype(float), [np.arange(0, 60, 2)]
     exact = next(Krc(history).strengths(day, asked, hindsight=False).standard_errors())
     monkeypatch.setattr(model, "_MOST_DENSE_TEAMS", 0)
-    monkeypatch.setattr(core, "LEAST_CORE_SIZE", 30)
+    monkeypatch.setattr(sparse_errors, "LEAST_CORE_SIZE", 30)
     found = next(Krc(history).strengths(day, asked, hindsight=False).standard_errors())
     assert found == pytest.approx(exact, rel=0.03)
 

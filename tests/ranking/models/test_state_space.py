@@ -26,7 +26,7 @@ class Oracle:
 
     def __init__(self, model):
         self.matches, self.sites = model.matches, model._middle.sites
-        self.dispersion = model._dispersion(model._trust.blend())
+        self.dispersion = model._dispersion(model._mixture.blend())
 
     def prior(self, days, other_days):
         first_days = self.matches.season_spans[0]
@@ -221,4 +221,4 @@ def test_a_team_with_its_own_home_advantage_is_found():
 @pytest.mark.parametrize(("spread", "lowest", "highest"), [(0, 0, 0.7), (15, 1.1, 3)])
 def test_a_generic_league_finds_how_far_apart_its_teams_are(spread, lowest, highest):
     history = simulated_history("generic", teams=20, rounds=30, spread=spread)
-    assert lowest < StateSpace(history)._trust.blend().stretch < highest
+    assert lowest < StateSpace(history)._mixture.blend().stretch < highest

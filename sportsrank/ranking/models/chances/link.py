@@ -20,8 +20,8 @@ _MOST_DRAWN = 0.99
 
 @dataclass(frozen=True)
 class Link:
-    """In log-odds. The home side wins when its edge plus logistic noise is above ``draw``, and
-    loses when that is below ``-draw``."""
+    """The home side wins when its edge plus logistic noise is above ``draw``, and loses when that
+    is below ``-draw``. All of these are in log-odds."""
 
     scale: float
     """Log-odds for each unit of the model's strengths."""

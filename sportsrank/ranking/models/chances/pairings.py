@@ -57,12 +57,13 @@ class Gaps(NamedTuple):
 
 
 def _rest_edge(history: History, rows: Ints) -> Floats:
+    """:attr:`Pairings.rest` for those rows."""
     edge, order = np.zeros(len(rows)), np.argsort(rows, kind="stable")
     rows = rows[order]
     size, longest = len(history.teams), max(_TIREDNESS)
     day, start = history.day[rows], 0
     while start < len(rows):
-        # A table of every team on every day, for as many days as keep it small.
+        # Look sides up in a table of who played on each day, for as many days as keep it small.
         first = day[start] - longest
         stop = int(np.searchsorted(day, day[start] + _TABLE_CELLS // size, "right"))
         block = slice(start, stop)

@@ -1,4 +1,4 @@
-"""The errors of Elo's ratings: the shape of the random walk's, widened to Elo's own size."""
+"""The errors of Elo's ratings: those of the matching random walk, scaled up to Elo's variance."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,20 +10,20 @@ from sportsrank.ranking.ratings import Errors, Ratings
 
 
 class EloErrors(Errors):
-    def __init__(self, walk: Ratings, values: Sequence[Floats], luck: Floats) -> None:
-        """``values`` are Elo's ratings, and ``luck`` their variances without lag."""
-        self._walk, self._values, self._luck = walk, values, luck
+    def __init__(self, walk: Ratings, values: Sequence[Floats], noise: Floats) -> None:
+        """``values`` are Elo's ratings, and ``noise`` their variances without lag."""
+        self._walk, self._values, self._noise = walk, values, noise
 
     def covariance(self, time: int, *, lag: bool) -> Floats:
-        return self._widening(lag) * self._walk.covariance(time, lag=lag)
+        return self._inflation(lag) * self._walk.covariance(time, lag=lag)
 
     def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
-        return (self._widening(lag) * each**2 for each in self._walk.standard_errors(lag=lag))
+        return (self._inflation(lag) * each**2 for each in self._walk.standard_errors(lag=lag))
 
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
-        return (self._widening(lag) ** 0.5 * each for each in self._walk.draw(rng, count, lag=lag))
+        return (self._inflation(lag) ** 0.5 * each for each in self._walk.draw(rng, count, lag=lag))
 
-    def _widening(self, lag: bool) -> float:
+    def _inflation(self, lag: bool) -> float:
         return self._with_lag if lag else self._without_lag
 
     @cached_property
@@ -34,7 +34,7 @@ class EloErrors(Errors):
 
     @cached_property
     def _without_lag(self) -> float:
-        return max(1, float(self._luck.sum()) / self._total_variance(lag=False))
+        return max(1, float(self._noise.sum()) / self._total_variance(lag=False))
 
     def _total_variance(self, *, lag: bool) -> float:
         return sum(float(each @ each) for each in self._walk.standard_errors(lag=lag)) + 1e-12

@@ -12,7 +12,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.models.elo.errors import EloErrors
-from sportsrank.ranking.models.elo.updates import EloMatches, Path, play
+from sportsrank.ranking.models.elo.updates import EloMatches, Trajectory, play
 from sportsrank.ranking.models.inputs.running_estimates import margin_spread, margins, run_starts
 from sportsrank.ranking.models.inputs.schedule import Careers
 from sportsrank.ranking.models.state_space.dynamics import fresh_starts
@@ -22,25 +22,27 @@ from sportsrank.ranking.ratings import Ratings
 LOG_ODDS_PER_POINT = math.log(10) / 400
 
 _PROVISIONAL_MATCHES = 10
-# In standard deviations.
+# These margins are in standard deviations.
 _ORDINARY_MARGIN, _LEAST_MARGIN, _GREATEST_MARGIN = 0.8, 0.15, 4.0
 # Favourites win by more, so without this discount their ratings would run away.
 _FAVOURITE_DISCOUNT = 0.2
 # A team that comes back after missing a season is this far towards a newcomer.
 _COMEBACK = 0.7
-# What a match with scores tells the state-space model: one over a variance in log-odds.
+# The Fisher information that a match with scores gives the state-space model, in log-odds.
 _MATCH_INFORMATION = 0.4
 
 
-class _Standing(NamedTuple):
+class _TeamState(NamedTuple):
     rating: Floats
     stake: Floats
-    luck: Floats
+    noise: Floats
 
 
 class Elo(Model):
-    """Elo cannot look back, or count all matches alike. For those, and for the shape of its
-    errors, it turns to the random walk for which its K is the Kalman gain."""
+    """Elo itself gives no hindsight, static ratings or errors.
+
+    Those come from the state-space model of a random walk whose Kalman gain equals Elo's K.
+    """
 
     tunable: ClassVar[Mapping[str, tuple[float, float]]] = {
         "elo.k": (4, 80),
@@ -58,9 +60,9 @@ class Elo(Model):
             return Ratings(days, teams, values, EloErrors(walk, values, np.zeros(1)))
         counts = [len(each) for each in teams]
         day = np.repeat(np.floor(days).astype(np.int64), counts)
-        standing = self._look_up(np.concatenate(teams), day, day)
-        values = np.split(standing.rating, np.cumsum(counts)[:-1])
-        return Ratings(days, teams, values, EloErrors(walk, values, standing.luck))
+        state = self._look_up(np.concatenate(teams), day, day)
+        values = np.split(state.rating, np.cumsum(counts)[:-1])
+        return Ratings(days, teams, values, EloErrors(walk, values, state.noise))
 
     def gaps(self, pairings: Pairings) -> Gaps:
         if self.static or not self.history.is_dated:
@@ -70,15 +72,15 @@ class Elo(Model):
         # In a Kalman filter on wins and losses, the gain is the rating's variance.
         return Gaps(home.rating - away.rating, home.stake + away.stake)
 
-    def _look_up(self, teams: Ints, known: Ints, day: Ints) -> _Standing:
-        """On ``day``, from the results up to ``known``."""
-        careers, days, path = self._careers, self.matches.day, self._path
+    def _look_up(self, teams: Ints, known: Ints, day: Ints) -> _TeamState:
+        """The state of those teams on ``day``, from the results up to ``known``."""
+        careers, days, trajectory = self._careers, self.matches.day, self._trajectory
         seen = np.searchsorted(days, known, "right")
         place = np.searchsorted(self._appearances, 2 * (teams.astype(np.int64) * len(days) + seen))
         played, last = place - careers.bounds[teams], careers.order[place - 1]
         kept, renewed = self._carry(np.where(played, days[last // 2], -np.inf), day)
-        rating = kept * path.ratings.flat[last] + renewed * path.newcomer[seen]
-        return _Standing(rating, self._stake(played), kept**2 * path.luck.flat[last])
+        rating = kept * trajectory.ratings.flat[last] + renewed * trajectory.newcomer[seen]
+        return _TeamState(rating, self._stake(played), kept**2 * trajectory.noise.flat[last])
 
     def _carry(self, last_day: Floats, day: Ints) -> tuple[Floats, Floats]:
         """The shares of its own last rating and of a newcomer's that a team has by ``day``."""
@@ -103,7 +105,7 @@ class Elo(Model):
         return 2 * teams * len(self.matches) + self._careers.order
 
     @cached_property
-    def _path(self) -> Path:
+    def _trajectory(self) -> Trajectory:
         matches, power = self.matches, self.settings.elo.margin
         margin, day = margins(matches), matches.day[:, None]
         size = np.abs(margin) / margin_spread(margin, matches.day)
@@ -111,7 +113,7 @@ class Elo(Model):
         size = np.clip(size, _LEAST_MARGIN, _GREATEST_MARGIN) / _ORDINARY_MARGIN
         experience = self._careers.experience(longest_absence=np.finfo(float).max)
         table = EloMatches(
-            np.column_stack((matches.home, matches.away)),
+            self._careers.sides,
             self._stake(experience),
             *self._carry(day - self._careers.since_previous(matches.day), day),
             (experience < _PROVISIONAL_MATCHES) @ np.array([1, -1]),

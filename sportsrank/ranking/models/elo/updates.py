@@ -16,7 +16,7 @@ _NEWCOMER_MATCHES_AT_FIRST, _MOST_NEWCOMER_MATCHES = 30, 200
 
 
 class EloMatches(NamedTuple):
-    """The first four have a column for each side."""
+    """The first four arrays have a column for each side."""
 
     sides: Ints
     stakes: Floats
@@ -31,26 +31,26 @@ class EloMatches(NamedTuple):
     rest: Floats
     outcome: Floats
     multiplier: Floats
-    """Of the stakes, for the margin."""
+    """What the margin multiplies the stakes by."""
     discount: Floats
     """How much of that is taken back for each unit of the winner's edge."""
 
 
-class Path(NamedTuple):
+class Trajectory(NamedTuple):
     ratings: Floats
-    """Each side's at the end of the match's day."""
-    luck: Floats
-    """The variance that the luck of its results has put into that rating."""
+    """Each side's rating at the end of the match's day."""
+    noise: Floats
+    """The variance of that rating that is due to noise in the side's results."""
     newcomer: Floats
     """What a newcomer would start from, before the first match and after each."""
 
 
 @compiled
-def play(matches: EloMatches, bounds: Ints, size: int, home: float) -> Path:
+def play(matches: EloMatches, bounds: Ints, size: int, home: float) -> Trajectory:
     """``bounds`` are the rows at which days begin, and the row after the last."""
-    rating, luck, at_stake = np.zeros(size), np.zeros(size), np.zeros(size)
+    rating, noise, at_stake = np.zeros(size), np.zeros(size), np.zeros(size)
     count = len(matches.sides)
-    path = Path(np.empty((count, 2)), np.empty((count, 2)), np.zeros(count + 1))
+    trajectory = Trajectory(np.empty((count, 2)), np.empty((count, 2)), np.zeros(count + 1))
     surprise, slope = np.empty(count), np.empty(count)
     newcomer, new_matches = 0.0, _NEWCOMER_MATCHES_AT_FIRST
     for day in range(len(bounds) - 1):
@@ -61,7 +61,7 @@ def play(matches: EloMatches, bounds: Ints, size: int, home: float) -> Path:
             for side in range(2):
                 team, kept = matches.sides[k, side], matches.kept[k, side]
                 rating[team] = kept * rating[team] + matches.renewed[k, side] * newcomer
-                luck[team] *= kept**2
+                noise[team] *= kept**2
                 at_stake[team] += matches.stakes[k, side] * matches.multiplier[k]
                 most_at_stake = max(most_at_stake, at_stake[team])
 
@@ -82,13 +82,13 @@ def play(matches: EloMatches, bounds: Ints, size: int, home: float) -> Path:
                 for side in range(2):
                     team, stake = matches.sides[k, side], matches.stakes[k, side]
                     rating[team] += (1 - 2 * side) * stake * surprise[k]
-                    luck[team] *= (1 - stake * slope[k]) ** 2
-                    luck[team] += steps * (stake * surprise[k]) ** 2
+                    noise[team] *= (1 - stake * slope[k]) ** 2
+                    noise[team] += steps * (stake * surprise[k]) ** 2
 
         for k in rows:
-            path.newcomer[k + 1] = newcomer
+            trajectory.newcomer[k + 1] = newcomer
             for side in range(2):
                 team = matches.sides[k, side]
-                path.ratings[k, side], path.luck[k, side] = rating[team], luck[team]
+                trajectory.ratings[k, side], trajectory.noise[k, side] = rating[team], noise[team]
                 at_stake[team] = 0.0
-    return path
+    return trajectory

@@ -13,9 +13,9 @@ from sportsrank.arrays import Floats
 @dataclass(frozen=True)
 class Kernel:
     weight: Callable[[Floats], Floats]
-    """Of a distance in bandwidths, as the literature scales it."""
+    """The weight at a distance in bandwidths, as the literature scales it."""
     distance: Callable[[float], float]
-    """At which the weight has fallen to a given value."""
+    """The distance at which the weight has fallen to a given value."""
     roughness: float
     """The integral of K², once K is scaled to integrate to 1."""
 

@@ -6,7 +6,7 @@ from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.results.codes import CUT_SHORT
 from sportsrank.results.history import History
 
-# 2 to this power is far from overflowing, even when multiplied by a sum of scores.
+# Terms are summed in spans of this many half-lives, so that 2 to that power cannot overflow.
 _LONGEST_SPAN = 512
 _SPREAD_HALF_LIFE = 3650
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.inputs.running_estimates import run_starts, running_total
+from sportsrank.results.active import appearances
 from sportsrank.results.history import History
 
 # When nobody plays for this long the league is on a break, which says nothing about its pace.
@@ -44,14 +45,10 @@ class Careers:
     """Every appearance, team by team in order of day. Answers have a home and an away column."""
 
     def __init__(self, matches: History) -> None:
-        sides = np.column_stack((matches.home, matches.away)).ravel()
-        # NumPy sorts 16-bit keys by radix, several times faster.
-        compact = sides.astype(np.min_scalar_type(len(matches.teams)))
-        self.order: Ints = np.argsort(compact, kind="stable")
-        """Positions in the flattened (match, side) grid."""
-        self.bounds: Ints = np.concatenate(
-            ([0], np.cumsum(np.bincount(sides, minlength=len(matches.teams))))
-        )
+        self.sides: Ints = np.column_stack((matches.home, matches.away))
+        self.order: Ints = np.argsort(self.sides.ravel(), kind="stable")
+        """The appearances, as positions in the flattened ``sides``."""
+        self.bounds: Ints = np.append(0, np.cumsum(appearances(matches)))
         """Where each team's appearances begin in ``order``, and where the last team's end."""
         self._matches = matches
 
@@ -79,7 +76,7 @@ class Careers:
         return pace
 
     def _waits(self, time: Floats | Ints) -> Floats:
-        wait: Floats = np.diff(time[self.order >> 1].astype(float), prepend=0.0)
+        wait: Floats = np.diff(time[self.order // 2].astype(float), prepend=0.0)
         wait[self.bounds[:-1][np.diff(self.bounds) > 0]] = np.inf
         return wait
 

@@ -1,14 +1,14 @@
 """The walk of a league with few teams: every day at once, as a stack of matrices."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.krc.evidence import Evidence
-from sportsrank.ranking.models.krc.walk import Response, Solution, Walk, with_diagonal
+from sportsrank.ranking.models.krc.walk import Response, Solution, Walk
 
 _NEGLIGIBLE_WEIGHT = 1e-12
 
@@ -17,23 +17,26 @@ class DenseWalk(Walk):
     def __init__(self, evidence: Evidence, days: Floats, *, hindsight: bool) -> None:
         super().__init__(evidence, days, hindsight=hindsight)
         self._noise_by_power: dict[float, Floats] = {}
-        home, away = evidence.matches.home.astype(np.intp), evidence.matches.away.astype(np.intp)
+        home, away = sides = evidence.careers.sides.T.astype(np.intp, order="C")
         self._pairs = np.stack((home * self.size + away, away * self.size + home))
-        weights = self._pooled(np.stack((home, away)), self.size)
+        weights = self._pooled(sides, self.size)
         self._prior = evidence.prior(weights, evidence.visible(days, hindsight=hindsight)[:, None])
-        self._matches = weights + self._prior.matches
+        self._weights = weights + self._prior.matches
 
-        balance = self._by_pair(-np.stack((evidence.to_home, evidence.to_away)))
-        self._balance = with_diagonal(balance, self._prior.matches / 2 - balance.sum(axis=1))
+        self._balance = self._by_pair(-np.stack((evidence.to_home, evidence.to_away)))
+        team = np.arange(self.size)
+        self._balance[:, team, team] = self._prior.matches / 2 - self._balance.sum(axis=1)
         self._scores = np.linalg.solve(self._balance, self._prior.scores[..., None] / 2)[..., 0]
 
     def solve(self, teams: Sequence[Ints]) -> list[Solution]:
-        rows = zip(self._scores, self._matches, teams, strict=True)
-        return [Solution(scores[rated], matches[rated]) for scores, matches, rated in rows]
+        rows = zip(self._scores, self._weights, teams, strict=True)
+        return [Solution(scores[rated], weight[rated]) for scores, weight, rated in rows]
 
     def response(self, time: int, teams: Ints) -> Response:
         sensitivity = self._sensitivity[time, teams]
-        return Response(sensitivity.__matmul__, self._scores[time], self._prior.matches[time])
+        return Response(
+            partial(np.matmul, sensitivity), self._scores[time], self._prior.matches[time]
+        )
 
     def covariance(self, time: int, teams: Ints, power: float) -> Floats:
         sensitivity = self._sensitivity[time, teams]
@@ -60,8 +63,9 @@ class DenseWalk(Walk):
             noise = self._by_pair(np.full(self._pairs.shape, -1.0), power)
             noise *= self._scores[:, :, None]
             noise *= self._scores[:, None, :]
-            own = self._prior.matches * self._scores - noise.sum(axis=1)
-            self._noise_by_power[power] = with_diagonal(noise, own)
+            team = np.arange(self.size)
+            noise[:, team, team] = self._prior.matches * self._scores - noise.sum(axis=1)
+            self._noise_by_power[power] = noise
         return self._noise_by_power[power]
 
     def _by_pair(self, values: Floats, power: float = 1) -> Floats:
@@ -81,7 +85,10 @@ class DenseWalk(Walk):
             return np.bincount(places.ravel(), terms, length).astype(float, copy=False)
 
         def swept(nearest: Ints, step: int) -> Floats:
-            """Exponential weights fade alike, so a day's sums are its neighbour's, and more."""
+            """Pool each match into its ``nearest`` day, and carry the sums on from day to day.
+
+            All exponential weights fade by the same factor, so no match has to be weighed twice.
+            """
             rows = slice(*np.searchsorted(nearest, (0, len(now))))
             places = cells[:, rows] + nearest[rows] * width
             pooled = sums(rows, places, now[nearest[rows]], len(now) * width).reshape(-1, width)

@@ -34,35 +34,33 @@ class KrcErrors(Errors):
         return (dispersion * variance for variance in variances)
 
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
-        """One multiplier for each match, and with ``lag`` for each prior, shared by all days."""
+        """All days share one multiplier for each match, and with ``lag`` one for each prior."""
         from scipy.sparse import csc_array
 
         walk, evidence, power = self._walk, self._walk.evidence, _power(lag)
-        matches, spread = evidence.matches, np.sqrt(self._dispersion())
+        spread = np.sqrt(self._dispersion())
         least_weight = _LEAST_VARIANCE_DRAWN ** (1 / power)
         windows = evidence.windows(walk.days, least_weight, hindsight=walk.hindsight)
         for_priors = rng.standard_normal((walk.size, count), np.float32) if lag else 0
         multipliers = _Multipliers(rng, count)
         for time, (near, now) in enumerate(zip(windows, evidence.clock(walk.days), strict=True)):
             apply, scores, prior_matches = walk.response(time, self._teams[time])
-            sides = np.column_stack((matches.home[near], matches.away[near]))
+            sides = evidence.careers.sides[near]
             weight = evidence.weight(evidence.time[near] - now)
             size = np.sqrt(weight**power * scores[sides].prod(axis=1)).astype(np.float32)
-            effects = csc_array(
-                (
-                    np.column_stack((size, -size)).ravel(),
-                    sides.ravel(),
-                    2 * np.arange(len(size) + 1),
-                ),
-                shape=(walk.size, len(size)),
-            )
+            # Each match's column adds its residual to the home side, and takes it from the away.
+            entries = (np.column_stack((size, -size)).ravel(), sides.ravel())
+            effects = csc_array((*entries, 2 * np.arange(len(size) + 1)), (walk.size, len(size)))
             residuals = effects @ multipliers.of(near)
             residuals += np.sqrt(prior_matches * scores).astype(np.float32)[:, None] * for_priors
             yield spread * apply(residuals).T
 
 
 class _Multipliers:
-    """Standard normal rows for a window of matches that only ever moves forward."""
+    """A row of standard normals for each match in a window that only ever moves forward.
+
+    The rows for all of a large league's matches would not fit in memory, so old ones are dropped.
+    """
 
     def __init__(self, rng: np.random.Generator, count: int) -> None:
         self._rng = rng
@@ -82,8 +80,8 @@ class _Multipliers:
         return self._rows[window.start - self._first : window.stop - self._first]
 
 
-def dispersion(evidence: Evidence, scores: Floats, matches_behind: Floats) -> float:
-    """The variance of the residuals against that of bare wins and losses, on the last day."""
+def dispersion(evidence: Evidence, scores: Floats, team_weight: Floats) -> float:
+    """The variance of the residuals, relative to that of bare wins and losses, on the last day."""
     matches = evidence.matches
     (near,) = evidence.windows(matches.day[-1:] + 0.0, _LEAST_VARIANCE_DRAWN, hindsight=False)
     home, away = matches.home[near], matches.away[near]
@@ -91,8 +89,8 @@ def dispersion(evidence: Evidence, scores: Floats, matches_behind: Floats) -> fl
     residual = scores[away] * evidence.to_home[near] - scores[home] * evidence.to_away[near]
     # Both sums are on the scale of shares, so that the strongest teams do not decide the answer.
     to_share = 4 * weight / (scores[home] + scores[away]) ** 2
-    # A match pulls both ratings towards its own result, which makes its residual too small.
-    leverage = np.minimum(weight / matches_behind[home] + weight / matches_behind[away], 1)
+    # A match moves both ratings towards its own result, which makes its residual too small.
+    leverage = np.minimum(weight / team_weight[home] + weight / team_weight[away], 1)
     observed = to_share @ residual**2 + _DISPERSION_PRIOR_MATCHES * evidence.shares.dispersion
     expected = to_share @ (scores[home] * scores[away] * (1 - leverage))
     return float(observed / (expected + _DISPERSION_PRIOR_MATCHES))

@@ -19,9 +19,9 @@ _AUTO_DAYS = (60, 1500)
 _HOME_PRIOR_MATCHES = 100
 _NEWCOMER_PRIOR_MATCHES = 20
 _MOST_FOUNDER_MATCHES = 5
-# Matches played, since a debut or a long absence.
+# A team is new, and then settled, at this many matches since its debut or a long absence.
 _NEW_UNTIL = 15
-_SETTLED_FROM = 25
+_SETTLED = 25
 _ABSENCE_THAT_MAKES_A_NEWCOMER = 400
 
 
@@ -35,16 +35,17 @@ class Prior(NamedTuple):
 class Appearances(NamedTuple):
     """Each side of each match, team by team in order of day.
 
-    Teams are numbered by debut, so that those of one era lie together in memory.
+    Teams are renumbered by debut, so that those who play in one era lie together in memory.
     """
 
     teams: Ints
     """For each of those numbers, the team."""
-    team_by_match: Ints
-    """The numbers of the home and the away side of each match in turn."""
-    bounds: Ints
+    sides: Ints
+    """For each match, the numbers of its home and away sides."""
+    starts: Ints
+    """Where each team's appearances begin in the arrays below."""
     match_day: Ints
-    """The position of its day among the days with matches."""
+    """The position of the match's day among the days with matches."""
     opponent: Ints
     inflow: Floats
     outflow: Floats
@@ -63,7 +64,7 @@ class Evidence:
 
         rate = 0.0 if static else 1 / self._bandwidth()
         self.clock = Clock.of(matches, settings.krc.longest_break, rate)
-        """In bandwidths."""
+        """It counts time in bandwidths."""
         self.time = self.clock(matches.day)
 
         share = self.shares.home
@@ -81,7 +82,7 @@ class Evidence:
         self._newcomers = self._learn_newcomers(settings.link.half_life)
 
     def weight(self, distance: Floats) -> Floats:
-        """Of a match that is this many bandwidths away."""
+        """The weight of a match that is this many bandwidths away."""
         return self.kernel.weight(distance * self.kernel.half_width)
 
     def visible(self, days: Floats, *, hindsight: bool) -> Ints:
@@ -97,7 +98,7 @@ class Evidence:
         return list(map(slice, starts.tolist(), stops.tolist()))
 
     def prior(self, weights: Floats, visible: Ints | int) -> Prior:
-        """For teams whose matches have these total weights, when that many matches are known."""
+        """The prior of teams with these total weights, once ``visible`` matches are known."""
         settings = self.settings
         fading = np.exp(-weights / settings.settling_matches)
         matches, score = (column[visible] for column in self._newcomers)
@@ -108,25 +109,20 @@ class Evidence:
 
     @cached_property
     def appearances(self) -> Appearances:
-        matches, careers = self.matches, self.careers
+        careers = self.careers
         by_debut = np.argsort(np.append(careers.order, 0)[careers.bounds[:-1]], kind="stable")
-        lengths = np.diff(careers.bounds)[by_debut]
-        bounds = np.concatenate(([0], np.cumsum(lengths)))
-        moved = np.repeat(careers.bounds[by_debut] - bounds[:-1], lengths)
-        order = careers.order[np.arange(len(moved)) + moved]
-        match_day = np.cumsum(np.diff(matches.day, prepend=matches.day[0]) > 0, dtype=np.uint32)
-        rates = np.column_stack((self.to_home, self.to_away)).ravel()
-        numbers = np.argsort(by_debut).astype(np.uint32)
-        teams = numbers[np.column_stack((matches.home, matches.away)).ravel()]
-        other_side = order ^ 1
+        sides = np.argsort(by_debut).astype(np.uint32)[careers.sides]
+        order = np.argsort(sides.ravel(), kind="stable")
+        match, side = np.divmod(order, 2)
+        rates = np.column_stack((self.to_home, self.to_away))
         return Appearances(
             by_debut,
-            teams,
-            bounds,
-            match_day[order >> 1],
-            teams[other_side],
-            rates[order],
-            rates[other_side],
+            sides,
+            np.searchsorted(sides[match, side], np.arange(len(by_debut))).astype(np.uint64),
+            np.searchsorted(self.clock.days, self.matches.day).astype(np.uint32)[match],
+            sides[match, 1 - side],
+            rates[match, side],
+            rates[match, 1 - side],
         )
 
     def _bandwidth(self) -> Floats | float:
@@ -142,18 +138,18 @@ class Evidence:
         """
         experience = self.careers.experience(_ABSENCE_THAT_MAKES_A_NEWCOMER)
         home, away = experience.T
-        telling = (np.minimum(home, away) < _NEW_UNTIL) & (np.maximum(home, away) >= _SETTLED_FROM)
+        informative = (np.minimum(home, away) < _NEW_UNTIL) & (np.maximum(home, away) >= _SETTLED)
         day, total = self.matches.day, self.to_home + self.to_away
         score = running_odds(
             np.where(home < away, self.to_home, self.to_away) / total,
-            telling * total,
+            informative * total,
             day,
             half_life=half_life,
             prior=0,
             prior_matches=_NEWCOMER_PRIOR_MATCHES,
         )
-        seen = np.concatenate(([0], running_total(telling, day, half_life)))
+        seen = np.concatenate(([0], running_total(informative, day, half_life)))
         as_founder = min(self.settings.newcomer_matches, _MOST_FOUNDER_MATCHES)
-        trust = seen / (seen + _NEWCOMER_PRIOR_MATCHES)
-        matches = as_founder + trust * (self.settings.newcomer_matches - as_founder)
+        confidence = seen / (seen + _NEWCOMER_PRIOR_MATCHES)
+        matches = as_founder + confidence * (self.settings.newcomer_matches - as_founder)
         return matches, np.concatenate(([1.0], score))

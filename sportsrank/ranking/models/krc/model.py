@@ -28,6 +28,7 @@ class Krc(Model):
         "krc.softness": (0.1, 3),
         "krc.longest_break": (20, 400),
     }
+    kernel_section = "krc"
 
     @property
     def expected_scale(self) -> float:
@@ -43,10 +44,10 @@ class Krc(Model):
         sides = np.column_stack((pairings.home, pairings.away)).ravel()
         walk = self._walk(pairings.known[starts], hindsight=False)
         solutions = walk.solve(np.split(sides, 2 * starts[1:]))
-        scores, matches = (
+        scores, weight = (
             np.concatenate(part).reshape(-1, 2) for part in zip(*solutions, strict=True)
         )
-        variance = 4 * self._evidence.shares.dispersion * (1 / matches).sum(axis=1)
+        variance = 4 * self._evidence.shares.dispersion * (1 / weight).sum(axis=1)
         return Gaps(np.log(scores[:, 0] / scores[:, 1]), variance)
 
     @cached_property

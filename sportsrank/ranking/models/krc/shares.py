@@ -13,9 +13,9 @@ from sportsrank.settings.krc import KrcSettings
 
 # The mean size of a normal margin, in standard deviations.
 _TYPICAL_MARGIN = np.sqrt(2 / np.pi)
-# Luck is about this much of the spread of margins, and differences in strength are the rest.
-_LUCK = 0.85
-_LOG_ODDS_PER_DEVIATION = 2 * _TYPICAL_MARGIN / _LUCK
+# Noise is about this much of the spread of margins, and differences in strength are the rest.
+_NOISE_SHARE = 0.85
+_LOG_ODDS_PER_DEVIATION = 2 * _TYPICAL_MARGIN / _NOISE_SHARE
 _NORMAL_GRID = np.linspace(-5, 5, 200)
 
 
@@ -25,7 +25,7 @@ class Shares:
 
     home: Floats
     dispersion: float
-    """The expected variance of a share between equals, against that of a win or loss."""
+    """The expected variance of a share between equals, relative to that of a win or loss."""
     scale: float
     """The expected log-odds of winning for each unit of the log-odds of a share."""
 

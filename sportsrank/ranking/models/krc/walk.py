@@ -8,8 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.krc.evidence import Evidence
 
@@ -17,7 +15,7 @@ from sportsrank.ranking.models.krc.evidence import Evidence
 class Solution(NamedTuple):
     scores: Floats
     """π."""
-    matches: Floats
+    weight: Floats
     """The total weight behind each score, imagined draws included."""
 
 
@@ -25,7 +23,7 @@ class Response(NamedTuple):
     """How the log-scores of some teams move with every team's residual, on one day."""
 
     apply: Callable[[Floats], Floats]
-    """From columns of residuals to columns of errors."""
+    """Turns columns of residuals into columns of errors."""
     scores: Floats
     prior_matches: Floats
 
@@ -45,18 +43,12 @@ class Walk(ABC):
 
     @abstractmethod
     def response(self, time: int, teams: Ints) -> Response:
-        """At the ``time``-th day."""
+        """The response of those teams on the ``time``-th day."""
 
     @abstractmethod
     def covariance(self, time: int, teams: Ints, power: float) -> Floats:
-        """Of those teams' log-scores at the ``time``-th day."""
+        """The covariance of those teams' log-scores on the ``time``-th day."""
 
     @abstractmethod
     def centred_variances(self, teams: Sequence[Ints], power: float) -> Iterator[Floats]:
-        """For each day, of its teams' log-scores less their mean."""
-
-
-def with_diagonal(matrices: Floats, diagonal: Floats) -> Floats:
-    """The same matrices, with their diagonals overwritten."""
-    np.einsum("...ii->...i", matrices)[...] = diagonal
-    return matrices
+        """For each day, the variances of its teams' log-scores less their mean."""
