@@ -53,6 +53,13 @@ class TestCompetitions:
         ]
         assert competitions("Type", "Singles", "T20") == ["", ""]
 
+    def test_an_unknown_header_over_the_names_of_competitions(self):
+        assert competitions("nature", "Town League", "Friendly") == ["Town League", "Friendly"]
+
+    def test_each_half_of_a_split_season_has_its_table(self):
+        rounds = ('"Apertura, Matchday 1"', '"Clausura, Matchday 1"', '"Clausura Playoffs, Final"')
+        assert competitions("round", *rounds) == ["Apertura", "Clausura", "Clausura"]
+
     def test_the_division_of_each_host_is_asked_about(self):
         sides = {"A": "East", "B": "East", "C": "West"}
         rows = [f"{home},{away},{sides[home]}" for home in sides for away in sides if home != away]

@@ -153,6 +153,15 @@ class TestOneRowForEachTeam:
             2024-01-06,Bude,Ayr,Away,4,0
         """) == ["Ayr 2-1 Bude", "Ayr 0-4 Bude", "Cork 1-1 Ayr"]
 
+    def test_teams_by_code_and_opponents_by_name(self):
+        rows = [
+            row
+            for day in (1, 2, 3)
+            for row in (f"2024-01-0{day},X,Bude,9,{day}", f"2024-01-0{day},Y,Ayr,{day},9")
+        ]
+        history = read("\n".join(["Date,Team,Opponent,Tm,Opp", *rows])).history
+        assert (history.teams, history.home_score.tolist()) == (("X", "Y"), [9, 9, 9])
+
     def test_a_ladder_with_one_row_for_each_match_is_not_paired(self):
         rows = ["Ayr,Bude,W", "Bude,Ayr,W", "Ayr,Cork,W", "Cork,Bude,L"]
         assert len(matches("\n".join(["player,opponent,result", *rows]))) == 4

@@ -77,6 +77,17 @@ QUESTIONS = {
         "2024-01-06,Sat,Ayr,Bude,2-1\n2024-01-13,Sat,Bude,Cork,0-0",
         [["Ayr 2-1 Bude", "Bude 0-0 Cork"]],
     ),
+    "each match from both sides": (
+        "team1,team2,score1,score2\nA,B,9,7\nB,A,7,9\nA,C,5,4\nC,A,4,5\nB,C,1,1\nC,B,1,1",
+        [
+            ["A 9-7 B neutral", "A 5-4 C neutral", "B 1-1 C neutral"],
+            [
+                f"{each} neutral"
+                for each in ("A 9-7 B", "B 7-9 A", "A 5-4 C", "C 4-5 A", "B 1-1 C", "C 1-1 B")
+            ],
+        ],
+    ),
+    "a winner of neither name": ("home,away,score,winner\nAyr,Bude,1-1,Cork", [["Ayr 1-1 Bude"]]),
     "an unknown status": ("home,away,score,status\nAyr,Bude,2-1,checked", [["Ayr 2-1 Bude"]]),
     "unknown penalties": ("home,away,score,pens\nAyr,Bude,1-1,4-3 someone", [["Ayr 1-1 Bude"]]),
     "day or month first": ("date,home,away\n01/02/2024,Ayr,Bude", [["Ayr v Bude"]] * 2),
@@ -92,8 +103,8 @@ def test_the_advice_works_and_is_remembered(case):
 
 
 def test_a_stage_can_be_given_its_own_table():
-    *_, apart = answers("home,away,Stage\nAyr,Bude,Apertura\nBude,Ayr,Clausura")
-    assert labels(apart.history, "competition") == ["Apertura", "Clausura"]
+    *_, apart = answers("home,away,Stage\nAyr,Bude,Spring\nBude,Ayr,Autumn")
+    assert labels(apart.history, "competition") == ["Spring", "Autumn"]
 
 
 @pytest.mark.parametrize(
@@ -107,13 +118,26 @@ def test_a_stage_can_be_given_its_own_table():
             "home,away,hg,ag,score\nA,B,1,1,1-1 (3-4 pens)\nA,B,,,P-P",
             ["A 1-1 B won:B shootout", "A v B postponed"],
         ),
+        ("home,away,score,winner\nAyr,Bude,2-1,Old Ayr", ["Ayr 2-1 Bude"]),
+        ("home,away,ft,aet\nA,B,1-1,2-1\nA,B,1-0,", ["A 2-1 B overtime", "A 1-0 B"]),
+        (
+            "home,away,round\n1A,2B,Group A\nAyr,Bude,R16\nA1,B2,R16\nW49,Winner match 50,Final",
+            ["1A v 2B", "Ayr v Bude playoff"],
+        ),
+        ("match_home,match_away,game_score\nA,B,2-1", ["A 2-1 B"]),
+        ("home,away,score\nA,B,2-1\nA,,-", ["A 2-1 B"]),
+        (
+            "home,away,score,win conditions\nA,B,2-1,A won in AET\n"
+            "A,B,1-1,B win on penalties (4 - 3)\nA,B,0-0,win on penalties (4 - 3)",
+            ["A 2-1 B overtime", "A 1-1 B won:B shootout", "A 0-0 B won:A shootout"],
+        ),
         ("home,away,score,pens\nA,B,1-1,4-3 B", ["A 1-1 B won:B shootout"]),
         ("home,away,result\nAyr,Bude,Bude won by 5 wickets", ["Ayr v Bude won:Bude"]),
         ("home,away,score,Went to OT?\nA,B,3-2,yes", ["A 3-2 B overtime"]),
         ("home,away,Part\nA,B,Regular Season\nB,A,Playoffs", ["A v B", "B v A playoff"]),
         ("home,away,playoff\nA,B,\nB,A,q\nA,C,f", ["A v B", "B v A playoff", "A v C playoff"]),
         ("home,away,State\nA,B,Final", ["A v B"]),
-        ("home,away,Stage\nA,B,Apertura", ["A v B"]),
+        ("home,away,Stage\nA,B,Spring", ["A v B"]),
         ("home,away\nAl/Bo,Cy/Di\nCy/Di,Al/Bo", ["Al/Bo v Cy/Di", "Cy/Di v Al/Bo"]),
         ("home,away,Referee\nA,B,C\nC,A,B", ["A v B", "C v A"]),
         ("home,away,Match No,Court\nA,B,1,2\nC,D,2,1", ["A v B", "C v D"]),

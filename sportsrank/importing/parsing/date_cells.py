@@ -5,15 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from sportsrank.arrays import Bools
+from sportsrank.importing.tables.layouts import DATE_PARTS
 from sportsrank.importing.tables.sheet import Column, Sheet
 from sportsrank.importing.tables.vocabulary import looks_like_date
 
-_PARTS = ("year", "month", "day")
-
 
 def with_date_cells(sheet: Sheet) -> Sheet:
-    columns = {role: column for role, column in sheet.columns.items() if role not in _PARTS}
-    if "date" not in sheet and all(part in sheet for part in _PARTS):
+    columns = {role: column for role, column in sheet.columns.items() if role not in DATE_PARTS}
+    if "date" not in sheet and all(part in sheet for part in DATE_PARTS):
         columns["date"] = _joined_parts(sheet)
     elif "date" not in sheet and "year" in sheet:
         columns.setdefault("season", sheet["year"])
@@ -38,10 +37,10 @@ def with_date_cells(sheet: Sheet) -> Sheet:
 
 
 def _joined_parts(sheet: Sheet) -> Column:
-    parts = np.column_stack([sheet[part].codes for part in _PARTS])
+    parts = np.column_stack([sheet[part].codes for part in DATE_PARTS])
     _, rows, codes = np.unique(parts, axis=0, return_index=True, return_inverse=True)
-    texts = [" ".join(sheet[part][row] for part in _PARTS).strip() for row in rows]
-    return Column(" ".join(sheet[part].header for part in _PARTS), texts, codes.ravel())
+    texts = [" ".join(sheet[part][row] for part in DATE_PARTS).strip() for row in rows]
+    return Column(" ".join(sheet[part].header for part in DATE_PARTS), texts, codes.ravel())
 
 
 def _is_written_once(column: Column, is_date: Bools, undated: Bools) -> bool:

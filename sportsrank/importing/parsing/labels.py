@@ -88,6 +88,11 @@ def _competitions(sheet: Sheet, header: Header) -> Column:
         if role in sheet and role not in header.chosen and header.shape in (HOME_AWAY, TWO_SIDES):
             _refuse_division_of_host(sheet, role)
     whole, part = (_categories(sheet, role) for role in ("competition", "division"))
+    for role in STAGE_ROLES:
+        if not any(part.values):
+            part = sheet[role].renamed(
+                lambda text: re.split(r"\W", text)[0] * says(words().stage.own_table, text)
+            )
     if not any(part.values) or not any(whole.values):
         return whole if any(whole.values) else part
     pairs, codes = np.unique(whole.codes * len(part.values) + part.codes, return_inverse=True)

@@ -9,6 +9,7 @@ from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.importing.parsing import score_columns
 from sportsrank.importing.parsing.winners import (
     is_blank_or_mark,
+    mark_in_sentence,
     named_outcomes,
     outcome_by_name,
     word_mark,
@@ -158,7 +159,7 @@ def _marks(sheet: Sheet) -> list[Ints]:
         return sheet[role].map(read, np.int8)
 
     marks = [strictly("status"), strictly("decided_by")]
-    marks += [sheet["note"].map(words().mark, np.int8), sheet["result"].map(word_mark, np.int8)]
+    marks += [sheet["note"].map(mark_in_sentence, np.int8), sheet["result"].map(word_mark, np.int8)]
     marks.append(
         sheet["winner"].map(words().mark, np.int8)
         * np.isnan(outcome_by_name(sheet, sheet["winner"]))

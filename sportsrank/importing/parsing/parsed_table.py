@@ -21,7 +21,7 @@ from sportsrank.importing.parsing.renamings import read_renamings
 from sportsrank.importing.parsing.screening import screen
 from sportsrank.importing.parsing.stages import read_stages
 from sportsrank.importing.parsing.team_lists import read_memberships
-from sportsrank.importing.parsing.team_rows import merge_partners, pair_rows
+from sportsrank.importing.parsing.team_rows import merge_partners, pair_rows, refuse_mirrored_rows
 from sportsrank.importing.parsing.times import read_times
 from sportsrank.importing.parsing.venues import read_hosts
 from sportsrank.importing.source_results import Renaming, SkippedRow
@@ -90,6 +90,7 @@ def parse_table(
     refuse_doubles(sheet, header)
     dates = sheet.parse_all("date", read_dates)
     typos.refuse_lone_dates(sheet, header, dates)
+    refuse_mirrored_rows(sheet, header, dates.astype(np.int64))
     partners = None
     notes: list[str] = []
     if header.shape is TEAM_ROWS:

@@ -19,13 +19,19 @@ from sportsrank.importing.parsing.scores import (
     why_no_number,
     why_no_score,
 )
-from sportsrank.importing.parsing.winners import outcome_by_name, word_mark, word_outcome
+from sportsrank.importing.parsing.winners import (
+    mark_in_sentence,
+    outcome_by_name,
+    without_sentence,
+    word_mark,
+    word_outcome,
+)
 from sportsrank.importing.tables.layouts import HOME_AWAY, Header
 from sportsrank.importing.tables.sheet import Sheet, column_option, quoted
 from sportsrank.importing.tables.vocabulary import WordMeaning
 
 _TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:xv]|to) ?[\d½]")
-_ABOUT_KICKS = re.compile(r"\d+ ?[-–:] ?\d+|[()]|\b(won|wins?|on|pens?|penalties)\b", re.IGNORECASE)
+_KICKS = re.compile(r"\d+ ?[-–:] ?\d+|[()]")
 
 
 def read_scores(sheet: Sheet) -> NDArray[Any]:
@@ -102,6 +108,10 @@ def add_extra_time(sheet: Sheet, score: NDArray[Any]) -> None:
 def add_shootouts(sheet: Sheet, score: NDArray[Any]) -> None:
     if "shootout_score" in sheet:
         kicks = _shootout_winners(sheet)
+        in_extra_time = (
+            sheet["shootout_score"].map(mark_in_sentence, np.int8) == WordMeaning.OVERTIME
+        )
+        score["mark"][in_extra_time], kicks[in_extra_time] = WordMeaning.OVERTIME, np.nan
     elif "home_shootout" in sheet:
         kicks = _from_two_columns(sheet, "home_shootout", "away_shootout")["outcome"]
     else:
@@ -117,8 +127,12 @@ def add_shootouts(sheet: Sheet, score: NDArray[Any]) -> None:
 def _shootout_winners(sheet: Sheet) -> Floats:
     """From cells such as ``4-3``, or ``4-3 Ayr``, where the name counts."""
     column = sheet["shootout_score"]
-    by_name = outcome_by_name(sheet, column.renamed(lambda text: _ABOUT_KICKS.sub("", text)))
-    kicks = sheet.parse_all("shootout_score", _scores_among_words)
+    by_name = outcome_by_name(
+        sheet, column.renamed(lambda text: _KICKS.sub("", without_sentence(text)))
+    )
+    kicks = sheet.parse_all(
+        "shootout_score", lambda texts: _scores_among_words([_kicks_alone(t) for t in texts])
+    )
     sheet.refuse(
         kicks["stray"] & np.isnan(by_name),
         "shootout_score",
@@ -126,6 +140,12 @@ def _shootout_winners(sheet: Sheet) -> Floats:
         "or pass --column shootout_score=.",
     )
     return np.where(np.isnan(by_name), kicks["outcome"], by_name)
+
+
+def _kicks_alone(text: str) -> str:
+    """Without a sentence that names nobody, as in ``won on penalties (4-3)``."""
+    kicks = _KICKS.search(text.replace("(", ""))
+    return kicks[0] if kicks and not without_sentence(text) else text
 
 
 def _cell_role(sheet: Sheet) -> str:

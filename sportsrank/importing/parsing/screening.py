@@ -9,17 +9,20 @@ import numpy as np
 from sportsrank.arrays import Bools, Ints
 from sportsrank.importing.parsing.byes import says_bye
 from sportsrank.importing.parsing.scores import SCORE, parse_number
+from sportsrank.importing.parsing.stages import STAGE_ROLES, StageMeaning, stage_meanings
 from sportsrank.importing.source_results import SkippedRow
 from sportsrank.importing.tables.grids import DELIMITERS
 from sportsrank.importing.tables.layouts import (
     HOME_AWAY,
+    RESULT_ROLES,
     TEAM_LIST,
     TEAM_ROWS,
+    TWO_SIDES,
     WINNER_LOSER,
     Header,
 )
 from sportsrank.importing.tables.sheet import Column, Sheet, quoted
-from sportsrank.importing.tables.vocabulary import says, words
+from sportsrank.importing.tables.vocabulary import is_missing, says, words
 
 
 @dataclass(frozen=True)
@@ -51,15 +54,19 @@ def screen(sheet: Sheet, header: Header) -> ScreenedRows:
     absent = {
         side: ~has_name & says_bye(sheet) for side, has_name in zip(sides, named, strict=True)
     }
+    two_sided = header.shape in (HOME_AWAY, TWO_SIDES)
     reasons: dict[int, str] = {}
     if not header.layout.written_by:
-        reasons |= _not_contests(sheet, is_match)
+        reasons |= _not_contests(sheet, is_match, two_sided)
         # A bye that earns nothing is written as a 1 for the absent side.
         absent = {side: absent[side] | _stands_in(sheet, side, words().bye, 1) for side in sides}
     byes = np.sum(list(absent.values()), axis=0) * is_match
     # With no result of its own to read, a bye is only a gap in the draw.
     gaps = byes > (header.shape not in (WINNER_LOSER, TEAM_ROWS, TEAM_LIST))
     reasons |= dict.fromkeys(np.flatnonzero(gaps).tolist(), "it is a bye with no result")
+    if two_sided:
+        half_known = is_match & ~_has_result(sheet) & ~np.all(named, axis=0) & (byes == 0)
+        reasons |= dict.fromkeys(np.flatnonzero(half_known).tolist(), "it has only one side")
     is_match[list(reasons)] = False
     for side, has_name in zip(sides, named, strict=True):
         sheet.refuse(is_match & ~has_name & ~absent[side], side, "the name is missing. Fill it in.")
@@ -83,20 +90,30 @@ def screen(sheet: Sheet, header: Header) -> ScreenedRows:
     )
 
 
+def _has_result(sheet: Sheet) -> Bools:
+    said: Bools = np.any([~sheet[role].map(is_missing) for role in RESULT_ROLES], axis=0)
+    return said
+
+
 def _is_blank_or_header(column: Column) -> Bools:
     header = column.header.casefold()
     return column.map(lambda text: not text or text.casefold() == header)
 
 
-def _not_contests(sheet: Sheet, is_match: Bools) -> dict[int, str]:
+def _not_contests(sheet: Sheet, is_match: Bools, two_sided: bool) -> dict[int, str]:
     is_exhibition = partial(says, words().stage.exhibition)
     exhibition = sheet["stage"].map(is_exhibition)
     exhibition |= sheet["match_type"].map(lambda text: is_exhibition(text) and not text.isdigit())
     found = dict.fromkeys(np.flatnonzero(is_match & exhibition).tolist(), "it is an exhibition")
+    meanings = np.max([stage_meanings(sheet, role) for role in STAGE_ROLES], axis=0)
+    still_to_play = (meanings == StageMeaning.PLAYOFF) & two_sided
+    if still_to_play.any():
+        still_to_play &= ~_has_result(sheet)
     for side in HOME_AWAY.sides:
-        for row in np.flatnonzero(
-            is_match & _stands_in(sheet, side, words().placeholder, 0)
-        ).tolist():
+        unknown = _stands_in(sheet, side, words().placeholder, 0)
+        if still_to_play.any():
+            unknown |= still_to_play & _stands_in(sheet, side, words().qualifier, 0)
+        for row in np.flatnonzero(is_match & unknown).tolist():
             found[row] = f"{quoted(sheet[side][row])} is not an opponent"
     return found
 

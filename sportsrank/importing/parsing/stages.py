@@ -37,11 +37,20 @@ def stage_meaning(text: str) -> StageMeaning:
     return StageMeaning.CUP if says(said.cup, text) else StageMeaning.UNKNOWN
 
 
+def stage_meanings(sheet: Sheet, role: str) -> Ints:
+    """The StageMeaning of each of a column's cells."""
+    said, column = words().stage, sheet[role]
+    meanings: Ints = column.map(stage_meaning, np.int8)
+    if any(text.lower().startswith(("group", "pool")) for text in column.values):
+        meanings[column.map(partial(says, said.last_teams))] = StageMeaning.PLAYOFF
+    return meanings
+
+
 def read_stages(
     sheet: Sheet, header: Header, dates: Dates, headings: Ints, *, year_round: bool
 ) -> Ints:
     said = words().stage
-    meanings = {role: sheet[role].map(stage_meaning, np.int8) for role in STAGE_ROLES}
+    meanings = {role: stage_meanings(sheet, role) for role in STAGE_ROLES}
     if "playoff" in sheet or header.layout.written_by:
         playoff = _flagged(sheet) | (meanings["stage"] == StageMeaning.PLAYOFF)
         return np.where(playoff, Stage.PLAYOFF, Stage.REGULAR)

@@ -1,6 +1,6 @@
 """Files with a row for each team, in which the two rows of a match become one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -8,13 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools, Ints
-from sportsrank.importing.tables.sheet import Sheet
+from sportsrank.errors import SportsrankError
+from sportsrank.importing.tables.layouts import HOME_AWAY, TEAM_ROWS, TWO_SIDES, Header
+from sportsrank.importing.tables.sheet import Sheet, column_option
 from sportsrank.importing.tables.vocabulary import is_missing
 from sportsrank.names import list_names, name_key
 
 _ALONE = -1
 # Below this share of rows with a mirror image, the file has one row for each match.
 _MIRRORED_SHARE = 0.8
+# With no more different scores than this, as in chess, rows mirror each other by chance.
+_FEW_SCORES = 4
 
 
 def pair_rows(sheet: Sheet, days: Ints) -> tuple[Sheet, Ints, list[str]]:
@@ -44,22 +48,54 @@ def pair_rows(sheet: Sheet, days: Ints) -> tuple[Sheet, Ints, list[str]]:
 
 
 def _second_spellings(sheet: Sheet, days: Ints) -> dict[str, str]:
-    """Each name that is only ever an opponent's, with the team whose rows mirror its matches."""
-    teams, opponents = (sheet[side].map(str, object).tolist() for side in ("home", "away"))
-    only_opponents, only_teams = set(opponents) - set(teams), set(teams) - set(opponents)
-    rows = list(zip(days.tolist(), teams, opponents, strict=True))
-    met_by = {(day, opponent): team for day, team, opponent in rows if team in only_teams}
+    """Each name that is only ever an opponent's, with the team that has its days and scores."""
+    roles = (*HOME_AWAY.sides, *HOME_AWAY.scores)
+    rows = list(zip(days.tolist(), *(sheet[role].map(str, object) for role in roles), strict=True))
+    teams, opponents = ({*sheet[side].values} for side in HOME_AWAY.sides)
+    teams_with = defaultdict(set)
+    for day, team, _, scored, conceded in rows:
+        if team not in opponents and "date" in sheet:
+            teams_with[day, scored, conceded].add(team)
     mirrored = Counter(
-        (opponent, met_by[day, team])
-        for day, team, opponent in rows
-        if opponent in only_opponents and (day, team) in met_by
+        (opponent, other)
+        for day, team, opponent, scored, conceded in rows
+        if opponent not in teams
+        for other in sorted(teams_with[day, conceded, scored] - {team})
     )
     return {
         opponent: team
-        for (opponent, team), _ in reversed(mirrored.most_common())
+        for (opponent, team), count in reversed(mirrored.most_common())
         # In a short list, two newcomers may mirror each other by chance.
-        if name_key(opponent)[0] == name_key(team)[0] or mirrored[opponent, team] > 2
+        if count > 2 or name_key(opponent)[:1] == name_key(team)[:1]
     }
+
+
+def refuse_mirrored_rows(sheet: Sheet, header: Header, days: Ints) -> None:
+    """Ask where every match seems to be listed from each side, though the headers do not say so."""
+    if header.shape is not TWO_SIDES or "first" in header.chosen or "home_score" not in sheet:
+        return
+    names: dict[str, int] = {}
+    scores: dict[str, int] = {}
+    first, second = (sheet[role].keyed(str, names) for role in HOME_AWAY.sides)
+    ours, theirs = (sheet[role].keyed(str, scores) for role in HOME_AWAY.scores)
+    keys = [(days, days), (first, second), (second, first), (ours, theirs), (theirs, ours)]
+    rows, mirrors = np.split(groups(*map(np.concatenate, keys)), 2)
+    decisive = ours != theirs
+    if (
+        len(scores) > _FEW_SCORES
+        and np.isin(mirrors[decisive], rows).sum() > _MIRRORED_SHARE * decisive.sum()
+    ):
+        typed = [
+            header.typed(header.positions[role]) for role in (*HOME_AWAY.sides, *HOME_AWAY.scores)
+        ]
+        once, twice = (
+            " ".join(map(column_option, roles, typed))
+            for roles in ((*TEAM_ROWS.sides, *TEAM_ROWS.scores), TWO_SIDES.sides)
+        )
+        raise SportsrankError(
+            f"{sheet.name} seems to list each match twice, once from each side. Pass {once} if it "
+            f"does, or {twice} if every row is a match."
+        )
 
 
 def _find_partners(sheet: Sheet, days: Ints) -> Ints:

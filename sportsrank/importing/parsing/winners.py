@@ -16,12 +16,13 @@ from sportsrank.importing.tables.vocabulary import WordMeaning, header_key, is_m
 from sportsrank.names import name_key
 
 _NOT_UNDERSTOOD = {
-    "winner": "{} is neither of the two sides. Write one of their names, or draw.",
+    "winner": "{} is neither of the two sides. Write one of their names or draw, or leave the "
+    "column out with --column winner=.",
     "away_win": "{} does not say whether the second side won. Write 1, 0 or 0.5.",
     "result": "{} is not a score, a winner or a draw. Write it like 2-1, or leave the column out "
     "with --column result=.",
 }
-_HOW_IT_WAS_WON = re.compile(r" (won|wins?)\b.*", re.IGNORECASE)
+_HOW_IT_WAS_WON = re.compile(r" ?\b(?:won|wins?)\b(?: (?:in|after|on) ([^(\d]+))?.*", re.IGNORECASE)
 
 
 def word_outcome(text: str) -> float:
@@ -33,8 +34,19 @@ def word_mark(text: str) -> WordMeaning:
     return _word_and_mark(text)[1]
 
 
+def mark_in_sentence(text: str) -> WordMeaning:
+    """The mark that a cell is, or that it ends with, as in ``Ayr won after extra time``."""
+    how = _HOW_IT_WAS_WON.search(text)
+    return words().mark(how[1].strip() if how and how[1] else text)
+
+
+def without_sentence(text: str) -> str:
+    """The name in a cell such as ``Ayr won by 5 wickets``."""
+    return _HOW_IT_WAS_WON.sub("", text)
+
+
 def _word_and_mark(text: str) -> tuple[float, WordMeaning]:
-    outcome, mark = _outcome(text), words().mark(text)
+    outcome, mark = _outcome(text), mark_in_sentence(text)
     if math.isnan(outcome) and not mark:
         for gap in re.finditer(r"[ ,(/_-]+", text[:60]):
             before, after = (
@@ -71,7 +83,9 @@ def named_outcomes(sheet: Sheet, header: Header, score: NDArray[Any], byes: Bool
             is_number = sheet[role].map(lambda text: text[:1].isdigit())
             said[is_number & ~np.isnan(score["first"])] = np.nan
             understood |= ~np.isnan(score["outcome"]) | score["stray"]
-        elif role == "away_win":
+        elif role == "winner":
+            understood |= np.isin(score["outcome"], (0, 1))
+        else:
             said = np.where(np.isnan(score["first"]), 1 - said, np.nan)
         sheet.refuse(~understood, role, _NOT_UNDERSTOOD[role])
         outcome = np.where(np.isnan(outcome), said, outcome)
@@ -104,9 +118,7 @@ def _said(sheet: Sheet, role: str, by_score: Floats) -> Floats:
         by_word[column.map("0".__eq__)] = 0.5
     roles = (*(HOME_AWAY.ids if role == "winner" else ()), *HOME_AWAY.sides)
     by_name = outcome_by_name(sheet, column, roles)
-    in_a_sentence = outcome_by_name(
-        sheet, column.renamed(lambda text: _HOW_IT_WAS_WON.sub("", text))
-    )
+    in_a_sentence = outcome_by_name(sheet, column.renamed(without_sentence))
     by_name = np.where(np.isnan(by_name), in_a_sentence, by_name)
     # Teams may be called A and D, so the whole column decides what those mean.
     only_codes = (~np.isnan(by_word) | column.map(is_blank_or_mark)).all()

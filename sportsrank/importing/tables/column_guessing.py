@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sportsrank.importing.tables.ambiguous_columns import has_dash, is_number
-from sportsrank.importing.tables.layouts import HOME_AWAY, SCORE_CELLS, Header
+from sportsrank.importing.tables.layouts import DATE_PARTS, HOME_AWAY, SCORE_CELLS, Header
 from sportsrank.importing.tables.records import Row
 from sportsrank.importing.tables.vocabulary import (
     WordMeaning,
@@ -42,8 +42,17 @@ def with_roles_by_content(header: Header, rows: Sequence[Row]) -> Header:
         give("decided_by", lambda at: bool(cells[at]) and _tells_overtime(texts[at]))
     if lacks("stage", "playoff"):
         give("stage", lambda at: _tells_playoffs(texts[at]))
+    if lacks("competition", "division"):
+        give(
+            "competition",
+            lambda at: "" not in texts[at] and _holds(texts[at], _names_a_competition),
+        )
+    if "overtime" in positions and _holds(texts[positions["overtime"]], has_dash):
+        positions.setdefault("extra_time_score", positions.pop("overtime"))
     if lacks("result", *SCORE_CELLS, *HOME_AWAY.scores):
         give("score", lambda at: not cells[at] and _holds(texts[at], has_dash))
+    if "date" in positions:
+        positions = {role: at for role, at in positions.items() if role not in DATE_PARTS}
     return replace(header, positions=positions)
 
 
@@ -84,6 +93,10 @@ def role_of_unnamed(values: Sequence[str], header: Header) -> str | None:
         text == "@" or says(words().venue.neutral, text) for text in said
     )
     return "venue" if is_venue and header.shape is not HOME_AWAY else None
+
+
+def _names_a_competition(text: str) -> bool:
+    return says(words().stage.cup, text) or says(words().stage.league, text)
 
 
 def _tells_playoffs(texts: set[str]) -> bool:

@@ -127,7 +127,7 @@ def _unknown_layout(
 
 def _likely_sides(cells: Sequence[str], below: Sequence[Row]) -> Sequence[int]:
     """The two columns of words that have the most in common, though seldom in the same row."""
-    sides = {role for shape in SHAPES for role in shape.sides}
+    sides = {"result", *(role for shape in SHAPES for role in shape.sides)}
     taken = {
         at for role, found in recognised_columns(cells).items() if role not in sides for at in found
     }

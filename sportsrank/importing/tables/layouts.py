@@ -34,6 +34,7 @@ TEAM_LIST = Shape(("team", ""), ("", ""), ("", ""))
 SHAPES = (HOME_AWAY, TWO_SIDES, WINNER_LOSER, TEAM_ROWS, FORMER_NAMES)
 SCORE_CELLS = ("score", "away_home_score")
 RESULT_ROLES = (*HOME_AWAY.scores, *SCORE_CELLS, "result", "winner", "away_win")
+DATE_PARTS = ("year", "month", "day")
 GROUP_ROLES = ("group", "conference", "division")
 # The roles that mean something in only one shape, or in none.
 _ONLY_IN = {
@@ -101,10 +102,11 @@ def find_column(typed: str, cells: Sequence[str]) -> int | None:
 def recognised_columns(cells: Sequence[str]) -> dict[str, list[int]]:
     """The columns whose headers are known for each role, the most telling first."""
     meanings, found = headers().meanings, defaultdict(list)
-    known = [
-        (meanings[key], at) for at, key in enumerate(map(header_key, cells)) if key in meanings
-    ]
-    for (role, _), at in sorted(known):
+    known = []
+    for at, key in enumerate(map(header_key, cells)):
+        if meaning := meanings.get(key) or meanings.get(re.sub("^(match|game)", "", key)):
+            known.append((key not in meanings, meaning, at))
+    for _, (role, _), at in sorted(known):
         found[role].append(at)
     return dict(found)
 

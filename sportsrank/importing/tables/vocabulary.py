@@ -113,6 +113,9 @@ class StageWords(Section):
     playoff_code: Pattern
     playoff_note: Pattern
     group: Pattern
+    last_teams: Pattern
+    own_table: Pattern
+    league: Pattern
     cup: Pattern
 
 
@@ -138,6 +141,7 @@ class Words(Section):
     yes: Pattern
     no: Pattern
     placeholder: Pattern
+    qualifier: Pattern
     bye: Pattern
     stage: StageWords
     venue: VenueWords
