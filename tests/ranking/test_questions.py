@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from benchmarks import known_truth
 from sportsrank import Ranker
 from sportsrank.errors import NotEnoughDataError, SportsrankError, UsageError
+from sportsrank.ranking.inference.properties import holm
 from sportsrank.ranking.models.registry import MODELS
 from tests.leagues import history_of, simulated_history, simulated_rows
 
@@ -235,3 +236,23 @@ def test_a_tiny_p_value_is_never_printed_as_zero():
 def test_days_that_no_match_informs_do_not_blow_up_the_variation_test():
     ranker = Ranker(simulated_history(), bandwidth=0.5, kernel="epanechnikov")
     assert max(map(abs, ranker.test_variation(draws=200)["statistic"])) < 100
+
+
+def test_holms_correction_stops_at_the_first_claim_that_fails():
+    # In order: 4 × 0.005, 3 × 0.02, then 2 × 0.021 and 0.04, which cannot be below the one before.
+    assert holm(np.array([0.04, 0.005, 0.021, 0.02])) == pytest.approx([0.06, 0.02, 0.06, 0.06])
+
+
+def test_varies_follows_benjamini_and_yekutieli():
+    def discoveries(p_values, level):
+        passed = np.sort(p_values) <= level * np.arange(1, len(p_values) + 1) / len(p_values)
+        return max(np.flatnonzero(passed) + 1, default=0)
+
+    rng = np.random.default_rng(0)
+    schedule = known_truth.rounds(rng, 20, 80)
+    truth = known_truth.strengths(schedule, rng, "equal")
+    truth.strengths[:] = np.outer(np.linspace(-1, 1, len(truth.days)), np.linspace(-12, 12, 20))
+    table = Ranker(known_truth.play(schedule, truth, rng)).test_variation()
+    expected = discoveries(table["p_value"], 0.05 / sum(1 / k for k in range(1, 21)))
+    assert table["varies"] == [True] * expected + [False] * (20 - expected)
+    assert 0 < expected < discoveries(table["p_value"], 0.05)

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from datetime import date
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -9,8 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sportsrank import Ranker
+from sportsrank.cli import rank, test
 from sportsrank.errors import NotEnoughDataError, UnknownNameError, UsageError
+from sportsrank.ranking.inference.procedure import Method, PValues, Side
 from sportsrank.ranking.models.registry import MODELS
+from sportsrank.settings.krc import KernelName
 from tests.leagues import history_of, simulated_history, simulated_rows
 
 every_model = pytest.mark.parametrize("model", MODELS)
@@ -125,7 +129,7 @@ def test_rare_entrants_are_hidden_but_their_matches_count():
 
 
 @pytest.mark.parametrize(("guests", "ranked"), [(92, 100), (93, 8)])
-def test_the_presets_min_played_hides_rare_entrants_only_in_a_large_field(guests, ranked):
+def test_the_presets_min_played_hides_rare_entrants_only_in_a_large_league(guests, ranked):
     rows = simulated_rows()
     rows += [(rows[-1][0], f"Guest {each}", f"T0{each % 8}", 90, 100) for each in range(guests)]
     history = history_of(rows, "international-football")
@@ -217,6 +221,13 @@ def test_bad_questions_say_what_is_wrong(options, error, message):
 def test_bad_settings_are_refused(options):
     with pytest.raises(UsageError, match="bandwidth"):
         Ranker(LEAGUE, **options)
+
+
+def test_the_command_line_offers_the_librarys_choices():
+    offered = {each.name: each.type for each in (*rank.rank.params, *test.variation.params)}
+    choices = {"method": Method, "side": Side, "p_values": PValues, "kernel": KernelName}
+    for name, allowed in choices.items():
+        assert tuple(offered[name].choices) == get_args(allowed)
 
 
 def test_ranking_imports_nothing_heavy():

@@ -49,8 +49,8 @@ def test_many_matches_in_one_day_do_not_overshoot():
 
 def test_a_larger_k_gives_larger_errors():
     history = simulated_history()
-    calm, jumpy = (
+    small, large = (
         np.mean(Ranker(history.with_settings({"elo.k": k}), model="elo").rank()["rating_se"])
         for k in (10, 60)
     )
-    assert jumpy > 1.3 * calm
+    assert large > 1.3 * small

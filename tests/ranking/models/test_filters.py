@@ -148,3 +148,13 @@ def test_standard_errors_hold_the_truth(name):
         )
         scores.append((found.centred(0) - truth) / next(found.standard_errors()))
     assert 0.6 < np.std(scores) < 1.1
+
+
+def test_beating_a_tired_side_earns_less_than_beating_a_rested_one(name):
+    def winners_rating(day_of_first_match):
+        rows = [(day_of_first_match, "B", "C", 90, 90), ("2020-01-10", "A", "B", 100, 90)]
+        history = history_of(rows, "basketball", neutral=True).with_settings({"link.rest": 0.5})
+        model = model_class(name)(history)
+        return model.strengths(history.day[-1:] + 0.0, [np.arange(3)], hindsight=False).values[0][0]
+
+    assert 0 < winners_rating("2020-01-09") < 0.9 * winners_rating("2020-01-06")

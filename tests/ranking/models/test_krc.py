@@ -186,3 +186,20 @@ def test_a_forecast_is_the_same_alone_or_among_others(solver):
     assert Krc(known).predict(last)[0] == pytest.approx(
         together[-1], abs=1e-3 if solver == "sparse" else 1e-9
     )
+
+
+def test_on_neutral_ground_it_does_not_matter_who_is_listed_first():
+    rows = simulated_rows()
+    swapped = [(date, away, home, y, x) for date, home, away, x, y in rows]
+    one, other = (history_of(each, "basketball", neutral=True) for each in (rows, swapped))
+    day = one.day[-1:]
+    assert everyone(one, day).values[0] == pytest.approx(everyone(other, day).values[0])
+
+
+def test_a_team_that_is_always_at_home_gets_no_credit_for_home_advantage():
+    # Every home side wins three matches in four, so all three teams are equal.
+    pairs = ["AB", "BA", "HA", "HB"]
+    rows = [("2020-01-01", *pair, None, None) for pair in pairs for _ in range(400)]
+    history = history_of(rows, outcome=[1, 1, 1, 0] * 400)
+    (values,) = everyone(history, history.day[-1:]).values
+    assert np.ptp(values) < 0.1

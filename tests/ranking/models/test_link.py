@@ -68,10 +68,10 @@ def test_draws_fade_away_in_a_league_that_has_none():
 def test_doubt_about_the_gap_pulls_a_forecast_towards_even():
     pairings, gaps, outcome = league(2000, draw=0)
     links = fit_links(pairings, gaps, outcome, np.full(2000, 999), SETTINGS, 1.4)
-    link, doubt = links[0], 0.5
-    found = links.chances(pairings, Gaps(gaps.mean, np.full(2000, doubt**2)))[:20, 0]
+    link, deviation = links[0], 0.5
+    found = links.chances(pairings, Gaps(gaps.mean, np.full(2000, deviation**2)))[:20, 0]
     edge = link.scale * gaps.mean + link.home * ~pairings.neutral + link.rest * pairings.rest
-    errors = link.scale * doubt * np.random.default_rng(0).normal(size=20_000)
+    errors = link.scale * deviation * np.random.default_rng(0).normal(size=20_000)
     assert found == pytest.approx(special.expit(edge[:20, None] + errors).mean(axis=1), abs=0.01)
 
 

@@ -7,6 +7,7 @@ from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.ranking.models.state_space import joint_covariance
 from sportsrank.ranking.models.state_space.model import StateSpace
 from sportsrank.ranking.ratings import centred_variance
+from sportsrank.results.codes import DecidedBy
 from tests.leagues import history_of, simulated_history, simulated_rows
 
 SPREAD, HALF_LIFE, FORM, FORM_HALF_LIFE, TURNOVER = 0.7, 400, 0.3, 40, 0.2
@@ -26,7 +27,7 @@ class Oracle:
 
     def __init__(self, model):
         self.matches, self.sites = model.matches, model._middle.sites
-        self.dispersion = model._dispersion(model._mixture.blend())
+        self.dispersion = model._dispersion(model._mixture.collapse())
 
     def prior(self, days, other_days):
         first_days = self.matches.season_spans[0]
@@ -59,7 +60,7 @@ class Oracle:
     def covariance(self, day, last_day):
         return self.dispersion * ((SPREAD**2 + FORM**2) * np.eye(7) - self.solve(day, last_day)[1])
 
-    def luck(self, day, other_day, last_day):
+    def noise(self, day, other_day, last_day):
         one, other = self.solve(day, last_day)[0], self.solve(other_day, last_day)[0]
         return self.dispersion * (one / self.sites["weight"]) @ other.T
 
@@ -113,13 +114,13 @@ def test_draws_without_lag_are_the_scatter_of_the_estimates_across_days(model, d
     draws = errors.draw(np.random.default_rng(0), 20_000, lag=False)
     draws = [each - each.mean(axis=0) for each in draws]
     oracle = Oracle(model)
-    size = oracle.luck(days[1], days[1], np.inf).max()
+    size = oracle.noise(days[1], days[1], np.inf).max()
     for one, other in [(0, 0), (0, 1), (1, 2), (3, 3), (2, 4)]:
         found = draws[one].T @ draws[other] / 20_000
-        assert found == pytest.approx(oracle.luck(days[one], days[other], np.inf), abs=0.1 * size)
+        assert found == pytest.approx(oracle.noise(days[one], days[other], np.inf), abs=0.1 * size)
 
 
-def test_those_draws_sag_as_the_estimates_of_constant_strengths_would(model, days):
+def test_those_draws_have_the_bias_of_the_estimates_of_constant_strengths(model, days):
     errors = model.strengths(days, [TEAMS] * len(days), hindsight=True).errors
     draws = errors.draw(np.random.default_rng(0), 20_000, lag=False)
     found = np.array([each.mean(axis=0) for each in draws])
@@ -148,7 +149,7 @@ def test_a_league_too_large_for_one_matrix_gets_nearly_the_same_ratings(monkeypa
     model = StateSpace(history)
     apart = model.ratings(day, teams, hindsight=False)
 
-    assert model._middle._state.seats.covariance.shape == (32, 32)
+    assert model._middle._state.joint.matrix.shape == (20, 20)
     assert not np.array_equal(apart.centred(0), joint.centred(0))
     assert apart.centred(0) == pytest.approx(joint.centred(0), abs=0.15)
     assert next(apart.standard_errors()) == pytest.approx(joint_errors, rel=0.1)
@@ -158,18 +159,18 @@ def test_a_league_too_large_for_one_matrix_gets_nearly_the_same_ratings(monkeypa
     )
 
 
-def test_teams_that_leave_give_up_their_seats():
+def test_teams_that_leave_release_their_slots():
     rows = [
         (date.replace("2020", str(2000 + era)), f"{home}-{era}", f"{away}-{era}", *scores)
         for era in range(0, 24, 4)
         for date, home, away, *scores in simulated_rows(teams=4, rounds=100, seed=era)
     ]
     league = StateSpace(history_of(rows, "basketball"))._middle._state.league
-    assert league["joint"]
-    assert league["used"] <= 8  # of 24 teams
+    assert league["is_joint"]
+    assert league["slots_used"] <= 8  # of 24 teams
 
 
-def test_groups_that_seldom_meet_have_a_doubtful_gap():
+def test_groups_that_seldom_meet_have_an_uncertain_gap():
     rows = simulated_rows(teams=4, rounds=60)
     rows += [(date, f"U{home}", f"U{away}", *scores) for date, home, away, *scores in rows]
     history = history_of([*rows, (rows[-1][0], "T00", "UT00", 100, 99)], "basketball")
@@ -221,4 +222,33 @@ def test_a_team_with_its_own_home_advantage_is_found():
 @pytest.mark.parametrize(("spread", "lowest", "highest"), [(0, 0, 0.7), (15, 1.1, 3)])
 def test_a_generic_league_finds_how_far_apart_its_teams_are(spread, lowest, highest):
     history = simulated_history("generic", teams=20, rounds=30, spread=spread)
-    assert lowest < StateSpace(history)._mixture.blend().stretch < highest
+    assert lowest < StateSpace(history)._mixture.collapse().stretch < highest
+
+
+def last_strengths(history):
+    everyone = [np.arange(len(history.teams))]
+    return (
+        StateSpace(history).strengths(history.day[-1:] + 0.0, everyone, hindsight=False).values[0]
+    )
+
+
+@pytest.mark.parametrize("scores", [(2, 2), (None, None)])
+@pytest.mark.parametrize("home_won", [0, 1])
+def test_a_shoot_out_counts_as_a_draw_whoever_wins_it(scores, home_won):
+    rows = [("2020-01-01", "A", "B", 3, 1), ("2020-01-08", "A", "B", *scores)]
+
+    def strengths(outcome, decided_by):
+        history = history_of(rows, "hockey", outcome=[1, outcome], decided_by=[0, decided_by])
+        return last_strengths(history.with_settings({"state_space.win_weight": 0.5}))
+
+    assert strengths(home_won, DecidedBy.SHOOTOUT) == pytest.approx(strengths(0.5, 0))
+    assert strengths(home_won, 0) != pytest.approx(strengths(0.5, 0))
+
+
+def test_a_tennis_margin_is_measured_against_the_root_of_the_games_played():
+    # 4 games in 16 and 6 in 36 are both one standard deviation of fair games. 4 in 36 is less.
+    scores = {"AB": (10, 6), "CD": (21, 15), "EF": (20, 16)}
+    rows = [("2020-01-01", *players, *games) for players, games in scores.items()]
+    short, long, narrow = last_strengths(history_of(rows, "tennis", neutral=True))[::2]
+    assert short == pytest.approx(long)
+    assert short > narrow > 0

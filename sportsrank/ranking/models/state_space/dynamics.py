@@ -26,8 +26,10 @@ NEVER = -1e200
 
 _SHORTEST_OFF_SEASON, _LONGEST_BREAK = 45, 60
 _PACES = (0.1, 4.0)
+# A team that is away for more days than this starts to be treated as a newcomer.
 _USUAL_ABSENCE = 100
-_FORGOTTEN = 30.0
+# This cap keeps the share that is remembered above zero, since the smoother divides by it.
+_MOST_FORGETTING = 30.0
 _GROWING_MATCHES = 40
 
 
@@ -45,7 +47,7 @@ class Dynamics(NamedTuple):
 
     @classmethod
     def of(cls, settings: StateSpaceSettings, stretch: float, *, static: bool) -> Self:
-        """With every spread multiplied by ``stretch``."""
+        """The dynamics of those settings, with every spread multiplied by ``stretch``."""
         spreads = (settings.spread, settings.form, settings.newcomer_spread)
         level, form, newcomer = (float(stretch * spread) ** 2 for spread in spreads)
         return cls(
@@ -79,7 +81,7 @@ class Timeline:
         self._season_starts = fresh_starts(history)[: 0 if static else None]
 
     def __call__(self, days: Floats | Ints, *, known: Floats | Ints) -> Records:
-        """The clock runs on from the last match that is ``known``, as if there were no other."""
+        """The clock runs on from the last match that is ``known``, and ignores any later ones."""
         clock, moments = self._clock, np.empty(len(days), MOMENT)
         last = np.maximum(np.searchsorted(clock.days, known, "right") - 1, 0)
         since = np.clip(days - clock.days[last], 0, _LONGEST_BREAK)
@@ -112,10 +114,10 @@ def fading(dynamics: Dynamics, days: float, seasons: float) -> tuple[float, floa
 
 @compiled
 def remembered(dynamics: Dynamics, days: float) -> float:
-    """How far a team is still itself, and not a newcomer, after that long without a match."""
+    """The share of a team's level that is not replaced by a newcomer's after that long away."""
     if days <= _USUAL_ABSENCE:
         return 1.0
-    return math.exp(-min(dynamics.absence_rate * (days - _USUAL_ABSENCE), _FORGOTTEN))
+    return math.exp(-min(dynamics.absence_rate * (days - _USUAL_ABSENCE), _MOST_FORGETTING))
 
 
 @compiled
@@ -139,7 +141,7 @@ def step(dynamics: Dynamics, days: float, seasons: float, established: bool) -> 
 
 
 @compiled
-def move(before: Record, by: Step, newcomer: float, after: Record) -> None:
+def propagate(before: Record, by: Step, newcomer: float, after: Record) -> None:
     """Write to ``after`` the belief that ``before`` becomes. They may be the same record."""
     after.level = by.level * before.level + by.renewal * newcomer
     after.form = by.form * before.form
@@ -155,20 +157,20 @@ def strength_variance(belief: Record) -> float:
 
 
 @compiled
-def learn(belief: Record, precision: float, pull: float) -> None:
-    """Kalman's update. ``pull`` is the slope of the log-likelihood at the believed strength."""
+def kalman_update(belief: Record, precision: float, gradient: float) -> None:
+    """Kalman's update. ``gradient`` is that of the log-likelihood at the mean strength."""
     level = belief.level_variance + belief.covariance
     form = belief.covariance + belief.form_variance
     share = 1 / (1 + precision * (level + form))
-    belief.level += level * pull * share
-    belief.form += form * pull * share
+    belief.level += level * gradient * share
+    belief.form += form * gradient * share
     belief.level_variance -= level * level * precision * share
     belief.covariance -= level * form * precision * share
     belief.form_variance -= form * form * precision * share
 
 
 @compiled
-def grown(dynamics: Dynamics, experience: int, matches: int) -> float:
+def expected_growth(dynamics: Dynamics, experience: int, matches: int) -> float:
     """The level that a newcomer gains from some more matches."""
     if not dynamics.growth:
         return 0.0

@@ -1,7 +1,7 @@
 """The joint errors of the strengths: the error recursions of a two-filter smoother.
 
 With ``lag`` they are the model's posterior. Without it they are the same estimator's response to
-luck alone. In the comments, H sums a state's levels and forms into strengths.
+noise alone. In the comments, H sums a state's levels and forms into strengths.
 """
 
 from collections.abc import Iterator
@@ -22,13 +22,13 @@ _MOST_EXACT_DAYS = 120
 
 class _Estimate(NamedTuple):
     """On a day asked about, the strengths' errors are ``earlier`` times the filter's error plus
-    ``later`` times the noise in the later matches' pull on the state."""
+    ``later`` times the noise in the later matches' gradient."""
 
     earlier: Floats
     later: Floats
     covariance: Floats
-    luck: Floats
-    """The covariance without lag: from luck, and from not knowing a team when it arrives."""
+    noise: Floats
+    """The covariance without lag: from noisy results, and from teams being unknown on arrival."""
 
 
 class _Recursions:
@@ -40,8 +40,8 @@ class _Recursions:
         self.gains: list[Floats] = []
         """P H' in each period, after its matches."""
         self.carries: list[tuple[Floats, Floats]] = []
-        """From the last period back: what takes a pull on the state to the period before, and the
-        information that the period's drift passes through."""
+        """From the last period back: the matrix that carries a gradient to the period before, and
+        the one that does so for the period's drift."""
         self._identity = np.eye(self.parts * self.width)
         filtered = list(self._forward())
         nothing = np.zeros_like(filtered[0][0])
@@ -52,50 +52,52 @@ class _Recursions:
         """H times a stack of matrices."""
         return state if self.parts == 1 else state[:, : self.width] + state[:, self.width :]
 
-    def onto_state(self, pull: Floats) -> Floats:
+    def onto_state(self, gradient: Floats) -> Floats:
         """H' times a stack of matrices."""
-        return pull if self.parts == 1 else np.concatenate((pull, pull), axis=1)
+        return gradient if self.parts == 1 else np.concatenate((gradient, gradient), axis=1)
 
     def _forward(self) -> Iterator[tuple[Floats, Floats]]:
-        covariance = luck = 0 * self._identity
+        covariance = noise = 0 * self._identity
         for left, drift, arrival, information, asked in track(self.periods, "Errors"):
             covariance = left * covariance * left.mT + (drift + arrival) * self._identity
-            luck = left * luck * left.mT + arrival * self._identity
+            noise = left * noise * left.mT + arrival * self._identity
             rows = self.strengths(covariance)
             if asked is None:
-                gain = _solve(np.eye(self.width) + self.strengths(rows.mT) @ information, rows).mT
+                gain = np.linalg.solve(
+                    np.eye(self.width) + self.strengths(rows.mT) @ information, rows
+                ).mT
                 weighted = gain @ information
                 covariance = covariance - weighted @ rows
                 covariance = (covariance + covariance.mT) / 2
-                luck = luck - weighted @ self.strengths(luck)
-                luck = luck + weighted @ (gain.mT - self.strengths(luck.mT))
+                noise = noise - weighted @ self.strengths(noise)
+                noise = noise + weighted @ (gain.mT - self.strengths(noise.mT))
                 self.gains.append(gain)
             else:
                 self.gains.append(rows.mT)
-                yield covariance, luck
+                yield covariance, noise
 
     def _backward(self) -> Iterator[tuple[Floats, Floats]]:
-        information = luck = 0 * self._identity
+        information = noise = 0 * self._identity
         for left, drift, arrival, own, asked in track(self.periods[::-1], "Errors, looking back"):
             own = self.onto_state(self.onto_state(own).mT)
-            information, luck = information + own, luck + own
+            information, noise = information + own, noise + own
             if asked is not None:
-                yield information, luck
+                yield information, noise
             blurred = self._identity + information * (drift + arrival).mT
             carry = left * np.linalg.inv(blurred)
             through = carry @ information
-            self.carries.append((carry.astype(np.float32), through.astype(np.float32)))
+            self.carries.append((_single(carry), _single(through)))
             information = through * left.mT
-            luck = carry @ luck @ carry.mT + through @ (arrival * through.mT)
+            noise = carry @ noise @ carry.mT + through @ (arrival * through.mT)
 
     def _combine(
-        self, covariance: Floats, luck: Floats, information: Floats, later_luck: Floats
+        self, covariance: Floats, noise: Floats, information: Floats, later_noise: Floats
     ) -> _Estimate:
         to_state = self.onto_state(np.eye(self.width)[None])
-        earlier = _solve(self._identity + information @ covariance, to_state).mT
+        earlier = np.linalg.solve(self._identity + information @ covariance, to_state).mT
         later = earlier @ covariance
-        luck = earlier @ luck @ earlier.mT + later @ later_luck @ later.mT
-        return _Estimate(earlier, later, self.strengths(later.mT), luck)
+        noise = earlier @ noise @ earlier.mT + later @ later_noise @ later.mT
+        return _Estimate(earlier, later, self.strengths(later.mT), noise)
 
 
 class StateSpaceErrors(Errors):
@@ -106,7 +108,7 @@ class StateSpaceErrors(Errors):
 
     def covariance(self, time: int, *, lag: bool) -> Floats:
         estimate = self._recursions.estimates[time]
-        blocks = self._factor * (estimate.covariance if lag else estimate.luck)
+        blocks = self._factor * (estimate.covariance if lag else estimate.noise)
         places = self._places(time)
         if len(blocks) > 1:
             return np.diag(blocks[places, 0, 0])
@@ -123,36 +125,36 @@ class StateSpaceErrors(Errors):
         model = self._recursions
         seeds = rng.integers(2**63, size=len(model.periods))
 
-        def noise(index: int) -> tuple[Floats, Floats]:
-            return _noise(model.periods[index], self._roots[index], seeds[index], count, lag)
+        def drawn(index: int) -> tuple[Floats, Floats]:
+            return _draw_period(model.periods[index], self._roots[index], seeds[index], count, lag)
 
         from_later: dict[int, Floats] = {}
-        pull: Floats = np.zeros(
+        gradient: Floats = np.zeros(
             (self._snapshots.periods.blocks, model.parts * model.width, count), np.float32
         )
         for index, (carry, through) in zip(range(len(seeds))[::-1], model.carries, strict=False):
             if (asked := model.periods[index].asked) is not None:
-                from_later[asked] = self._pick(asked, model.estimates[asked].later, pull)
+                from_later[asked] = self._pick(asked, model.estimates[asked].later, gradient)
                 if asked == 0:
                     break
-            luck, drift = noise(index)
-            pull = carry @ (pull + model.onto_state(luck) if asked is None else pull)
+            noise, drift = drawn(index)
+            gradient = carry @ (gradient + model.onto_state(noise) if asked is None else gradient)
             if lag:
-                pull += through @ drift
+                gradient += through @ drift
 
-        error = np.zeros_like(pull)
+        error = np.zeros_like(gradient)
         for index, (left, _, _, information, asked) in enumerate(model.periods):
-            luck, drift = noise(index)
+            noise, drift = drawn(index)
             error *= _single(left)
             error -= drift
             if asked is None:
-                luck -= _single(information) @ model.strengths(error)
-                error += _single(model.gains[index]) @ luck
+                noise -= _single(information) @ model.strengths(error)
+                error += _single(model.gains[index]) @ noise
             else:
                 errors = self._pick(asked, model.estimates[asked].earlier, error)
                 errors = (errors + from_later.pop(asked, 0)) * self._factor**0.5
                 if self._snapshots.hindsight and not lag:
-                    errors += self._slope * self._snapshots.sag[asked]
+                    errors += self._slope * self._snapshots.shrinkage_bias[asked]
                 yield errors
                 if asked == len(self._snapshots.teams) - 1:
                     return
@@ -171,29 +173,26 @@ class StateSpaceErrors(Errors):
 
     @cached_property
     def _roots(self) -> list[Floats]:
-        """Square roots of each period's information, which is the covariance of its luck."""
+        """Square roots of each period's information, which is the covariance of its noise."""
         jitter = 1e-9 * np.eye(self._snapshots.periods.width)
         periods = self._recursions.periods
         return [_single(np.linalg.cholesky(period.information + jitter)) for period in periods]
 
 
-def _noise(
+def _draw_period(
     period: PooledPeriod, root: Floats, seed: int, count: int, lag: bool
 ) -> tuple[Floats, Floats]:
-    """The luck in a period's pull on the strengths, and how far the true state drifts into it."""
+    """Draws of the noise in a period's gradient, and of how far the true state drifts into it."""
     rng = np.random.default_rng(seed)
-    luck = drift = _single(np.zeros(1))
+    noise = drift = _single(np.zeros(1))
     if period.asked is None:
-        luck = root @ rng.standard_normal((*root.shape[:2], count), np.float32)
+        noise = root @ rng.standard_normal((*root.shape[:2], count), np.float32)
     if lag:
         drift = rng.standard_normal((*period.drift.shape[:2], count), np.float32)
         drift *= _single(np.sqrt(period.drift + period.arrival))
-    return luck, drift
-
-
-def _solve(matrices: Floats, sides: Floats) -> Floats:
-    return sides / matrices if matrices.shape[-1] == 1 else np.linalg.solve(matrices, sides)
+    return noise, drift
 
 
 def _single(values: Floats) -> Floats:
+    """Draws are in single precision, which is ample for them and saves seconds in large leagues."""
     return values.astype(np.float32)

@@ -35,8 +35,8 @@ DAY = np.dtype(
         ("stop", "i8"),
         ("clock", "f8"),
         ("season", "f8"),
-        ("goals", "f8"),  # in an average match so far
-        ("established", "?"),  # so that whoever joins now is a newcomer
+        ("goals", "f8"),  # the goals in an average match so far
+        ("established", "?"),  # whether a team that joins now is a newcomer, and not a founder
     ],
     align=True,
 )
@@ -46,12 +46,12 @@ USUAL_GOALS = 2.7
 
 # A normal margin whose mean is 1/1.7 of its deviation wins at log-odds of about 1.
 _LOGISTIC_DEVIATION = 1.7
-# The share of margins' variance that is luck, in a typical league.
-_LUCK = 0.8
-# Surprises are squeezed to under this many deviations, so that a freak score cannot wreck a rating.
+# The share of margins' variance that is noise, in a typical league.
+_NOISE_SHARE = 0.8
+# Surprises are damped to under this many deviations, so that a freak score cannot wreck a rating.
 _LARGEST_SURPRISE = 5.0
-# What is left, on average, of a small change in a normal surprise once it is squeezed.
-_SQUEEZED_SLOPE = 1 - 1.5 / _LARGEST_SURPRISE**2
+# The mean slope of that damping over normal surprises.
+_DAMPED_SLOPE = 1 - 1.5 / _LARGEST_SURPRISE**2
 _GOALS_HALF_LIFE = 3650
 _MATCHES_EACH_TO_ESTABLISH = 5
 
@@ -102,39 +102,44 @@ def goal_slope(goals: float) -> float:
 
 @compiled
 def expected_goals(edge: float, slope: float, even_goals: float) -> tuple[float, float]:
-    """Each side's, where between equals they would score ``even_goals`` in all."""
+    """Each side's expected goals, where equal sides would score ``even_goals`` between them."""
     ratio = math.exp(min(max(slope * edge / 2, -4.0), 4.0))
     return even_goals * ratio / 2, even_goals / ratio / 2
 
 
 @compiled
-def squeezed(surprise: float, variance: float) -> float:
+def damp_outlier(surprise: float, variance: float) -> float:
     return surprise / math.sqrt(1 + surprise**2 / (_LARGEST_SURPRISE**2 * variance))
 
 
 @compiled
-def weigh(
-    match: Record, margin_weight: float, edge: float, doubt: float, slope: float, even_goals: float
+def likelihood_terms(
+    match: Record,
+    margin_weight: float,
+    edge: float,
+    edge_variance: float,
+    slope: float,
+    even_goals: float,
 ) -> tuple[float, float, float]:
-    """The slope and curvature of a match's log-likelihood at the home side's expected ``edge``,
+    """The gradient and curvature of a match's log-likelihood at the home side's expected ``edge``,
     and the goals expected of it. Each side's goals are Poisson; other margins are normal.
 
-    ``doubt`` is the edge's variance, and ``even_goals`` what these sides would score if level.
+    ``even_goals`` is what these sides would score between them if they were equally strong.
     """
-    pull, information, goals = 0.0, 1e-6, 0.0
+    gradient, information, goals = 0.0, 1e-6, 0.0
     if not math.isnan(match.margin):
         if math.isnan(match.goals):
-            slope = math.sqrt(_LUCK) / _LOGISTIC_DEVIATION
-            expected, variance, rise = slope * edge, _LUCK, slope
+            slope = math.sqrt(_NOISE_SHARE) / _LOGISTIC_DEVIATION
+            expected, variance, rise = slope * edge, _NOISE_SHARE, slope
         else:
             home_goals, away_goals = expected_goals(edge, slope, even_goals)
             expected, goals = home_goals - away_goals, home_goals + away_goals
             variance, rise = goals, slope * goals / 2
-        surprise = squeezed(match.margin - expected, variance + rise**2 * doubt)
-        pull += margin_weight * rise * surprise / variance
-        information += _SQUEEZED_SLOPE * margin_weight * rise**2 / variance
+        surprise = damp_outlier(match.margin - expected, variance + rise**2 * edge_variance)
+        gradient += margin_weight * rise * surprise / variance
+        information += _DAMPED_SLOPE * margin_weight * rise**2 / variance
     if match.win_weight:
-        chance = 1 / (1 + math.exp(-edge / math.sqrt(1 + math.pi / 8 * doubt)))
-        pull += match.win_weight * (match.win - chance)
+        chance = 1 / (1 + math.exp(-edge / math.sqrt(1 + math.pi / 8 * edge_variance)))
+        gradient += match.win_weight * (match.win - chance)
         information += match.win_weight * chance * (1 - chance)
-    return pull, information, goals
+    return gradient, information, goals

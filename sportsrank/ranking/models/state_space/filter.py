@@ -14,33 +14,33 @@ from sportsrank.ranking.models.state_space.dynamics import (
     Record,
     Records,
     Step,
-    grown,
-    learn,
-    move,
+    expected_growth,
+    kalman_update,
+    propagate,
     step,
     strength_variance,
 )
 from sportsrank.ranking.models.state_space.joint_covariance import (
     NOBODY,
     JointCovariance,
-    absorb,
-    between,
-    follow,
-    sit,
-    vacate,
+    assign_slot,
+    covariance_between,
+    propagate_slot,
+    release_slots,
+    update_jointly,
 )
 from sportsrank.ranking.models.state_space.league_effects import (
     learn_newcomers,
     learn_openness,
     learn_venues,
 )
-from sportsrank.ranking.models.state_space.matchday import SITE, settle
+from sportsrank.ranking.models.state_space.matchday import SITE, fit_sites
 from sportsrank.ranking.models.state_space.state import FilterState, begin_day
 
 QUESTION = np.dtype(
     [("known", "i8"), ("home", "i4"), ("away", "i4"), ("clock", "f8"), ("season", "f8")]
 )
-"""The gap between two teams at some moment. Against NOBODY, the strength of the first."""
+"""It asks for the gap between two teams at some moment, or against NOBODY for one's strength."""
 ANSWER = np.dtype(
     [
         ("gap", "f8"),
@@ -48,11 +48,11 @@ ANSWER = np.dtype(
         ("home", "f8"),  # the league's home advantage
         ("venue", "f8"),  # what these two sides add to it
         ("usual_goals", "f8"),
-        ("openness", "f8"),  # the goals that these sides would score if equal, against the usual
+        ("openness", "f8"),  # the goals that these sides would score if equal, over the usual
     ]
 )
 
-_SEAT_KEPT_DAYS = 300
+_SLOT_KEPT_DAYS = 300
 _MATCHES_PER_CALL = 20_000
 
 
@@ -64,7 +64,7 @@ def ask(known: Floats | Ints, home: Ints | int, away: Ints | int, moments: Recor
 
 
 class Filter:
-    """Holds its place, so that questions about later days never repeat earlier work."""
+    """It keeps its state between calls, so questions about later days repeat no earlier work."""
 
     def __init__(
         self,
@@ -75,7 +75,7 @@ class Filter:
         dynamics: Dynamics,
         margin_weight: float,
     ) -> None:
-        """Goes through all the matches, and answers those ``questions`` on the way."""
+        """Filter all the matches, and answer those ``questions`` on the way."""
         self._matches, self._days, self._start = matches, days, start
         self._dynamics, self._margin_weight = dynamics, margin_weight
         self._state = self._start()
@@ -86,7 +86,7 @@ class Filter:
         self.forecasts = self._answer(questions, len(days))
 
     def answer(self, questions: Records) -> Records:
-        """Each from the results up to its ``known`` day, which never decreases."""
+        """Answer each from the results up to its ``known`` day, which must never decrease."""
         if not len(questions):
             return np.zeros(0, ANSWER)
         first, last = np.searchsorted(self._days["day"], questions["known"][[0, -1]], "right")
@@ -95,7 +95,7 @@ class Filter:
         return self._answer(questions, last)
 
     def _answer(self, questions: Records, days: int) -> Records:
-        """Goes on until that many days are done, in calls short enough to interrupt."""
+        """Filter until that many days are done, in compiled calls short enough to interrupt."""
         answers, state = np.zeros(len(questions), ANSWER), self._state
         needed = np.searchsorted(self._days["day"], questions["known"], "right")
         calls = self._days["start"][state.days_done : days] // _MATCHES_PER_CALL
@@ -105,7 +105,7 @@ class Filter:
             part = slice(asked, int(np.searchsorted(needed, stop, "right")))
             _run(
                 (self._matches, self._days, self.sites, self.newcomer),
-                (state.teams, state.league, state.seats),
+                (state.teams, state.league, state.joint),
                 (questions[part], needed[part], answers[part]),
                 self._dynamics,
                 self._margin_weight,
@@ -118,22 +118,22 @@ class Filter:
 
 @compiled
 def _run(
-    record: tuple[Records, Records, Records, Floats],
+    tables: tuple[Records, Records, Records, Floats],
     state: tuple[Records, Records, JointCovariance],
-    asking: tuple[Records, Ints, Records],
+    queries: tuple[Records, Ints, Records],
     dynamics: Dynamics,
     margin_weight: float,
     start: int,
     stop: int,
 ) -> None:
-    all_matches, days, all_sites, newcomer = record
-    teams, league, seats = state[0], state[1][0], state[2]
-    questions, needed, answers = asking
-    spare = np.empty(2, teams.dtype)
+    all_matches, days, all_sites, newcomer = tables
+    teams, league, joint = state[0], state[1][0], state[2]
+    questions, needed, answers = queries
+    scratch = np.empty(2, teams.dtype)
     asked = 0
     for done in range(start, stop + 1):
         while asked < len(needed) and needed[asked] == done:
-            _answer(questions[asked], teams, league, seats, dynamics, spare, answers[asked])
+            _answer(questions[asked], teams, league, joint, dynamics, scratch, answers[asked])
             asked += 1
         if done == stop:
             break
@@ -141,13 +141,13 @@ def _run(
         matches, sites = all_matches[day.start : day.stop], all_sites[day.start : day.stop]
         begin_day(league, day)
         newcomer[done] = league.newcomer
-        playing, busiest = _arrive(matches, day, teams, league, seats, dynamics)
-        overlap = _overlap(matches, teams, seats)
-        settle(matches, teams, league, margin_weight, overlap, busiest, sites)
+        playing, busiest = _prepare_teams(matches, day, teams, league, joint, dynamics)
+        overlap = _overlap(matches, teams, joint)
+        fit_sites(matches, teams, league, margin_weight, overlap, busiest, sites)
         learn_newcomers(playing, teams, league)
-        if league.joint:
-            absorb(seats, teams, matches, sites, league.used)
-        _leave(playing, teams, league, dynamics)
+        if league.is_joint:
+            update_jointly(joint, teams, matches, sites, league.slots_used)
+        _update_teams(playing, teams, league, dynamics)
         if league.venue_variance:
             learn_venues(matches, sites, playing, teams, league)
         if league.goals:
@@ -159,19 +159,21 @@ def _answer(
     question: Record,
     teams: Records,
     league: Record,
-    seats: JointCovariance,
+    joint: JointCovariance,
     dynamics: Dynamics,
-    spare: Records,
+    scratch: Records,
     answer: Record,
 ) -> None:
-    home, home_then = teams[question.home], spare[0]
-    by_home = _age(home, question.clock, question.season, league, dynamics, home_then)
+    home, home_then = teams[question.home], scratch[0]
+    by_home = _propagate_team(home, question.clock, question.season, league, dynamics, home_then)
     answer.gap, answer.variance = home_then.level + home_then.form, strength_variance(home_then)
     if question.away != NOBODY:
-        away, away_then = teams[question.away], spare[1]
-        by_away = _age(away, question.clock, question.season, league, dynamics, away_then)
+        away, away_then = teams[question.away], scratch[1]
+        by_away = _propagate_team(
+            away, question.clock, question.season, league, dynamics, away_then
+        )
         answer.gap -= away_then.level + away_then.form
-        shared = between(seats, home, by_home, away, by_away)
+        shared = covariance_between(joint, home, by_home, away, by_away)
         answer.variance += strength_variance(away_then) - 2 * shared
         answer.home, answer.venue = league.home, home.venue + away.venue
         answer.usual_goals = league.goals
@@ -180,12 +182,12 @@ def _answer(
 
 
 @compiled
-def _age(
+def _propagate_team(
     team: Record, clock: float, season: float, league: Record, dynamics: Dynamics, then: Record
 ) -> Step:
     """Write to ``then`` what a team will be at that moment. It may be the team itself."""
     by = step(dynamics, clock - team.clock, season - team.season, league.established)
-    move(team, by, league.newcomer, then)
+    propagate(team, by, league.newcomer, then)
     then.openness = by.level * team.openness
     fresh = (1 - by.level**2) * league.openness_variance
     then.openness_variance = by.level**2 * team.openness_variance + fresh
@@ -193,12 +195,12 @@ def _age(
 
 
 @compiled
-def _arrive(
+def _prepare_teams(
     matches: Records,
     day: Record,
     teams: Records,
     league: Record,
-    seats: JointCovariance,
+    joint: JointCovariance,
     dynamics: Dynamics,
 ) -> tuple[Ints, int]:
     """Bring the day's teams up to date. Returns them, and the most matches that one has."""
@@ -213,43 +215,44 @@ def _arrive(
         count += 1
         if team.clock == NEVER:
             team.founder = not league.established
-        by = _age(team, day.clock, day.season, league, dynamics, team)
+        by = _propagate_team(team, day.clock, day.season, league, dynamics, team)
         team.clock, team.season = day.clock, day.season
-        team.novelty = by.level * team.novelty + by.renewal
-        team.guessed = by.level * team.guessed + by.renewal * league.newcomer
-        if team.seat != NOBODY:
-            follow(seats, team, by, league.used)
+        team.prior_share = by.level * team.prior_share + by.renewal
+        team.prior_level = by.level * team.prior_level + by.renewal * league.newcomer
+        if team.slot != NOBODY:
+            propagate_slot(joint, team, by, league.slots_used)
 
-    for k in range(count if league.joint else 0):
+    for k in range(count if league.is_joint else 0):
         team = teams[playing[k]]
-        if team.seat == NOBODY:
-            vacate(seats, teams, day.clock - _SEAT_KEPT_DAYS)
-            league.joint = sit(seats, teams, playing[k])
-            if not league.joint:
-                vacate(seats, teams, math.inf)
+        if team.slot == NOBODY:
+            release_slots(joint, teams, day.clock - _SLOT_KEPT_DAYS)
+            league.is_joint = assign_slot(joint, teams, playing[k])
+            if not league.is_joint:
+                release_slots(joint, teams, math.inf)
                 break
-            league.used = max(league.used, team.seat + 1)
-            follow(seats, team, Step(0.0, 0.0, 0.0, 0.0, 0.0), league.used)
+            league.slots_used = max(league.slots_used, team.slot + 1)
+            propagate_slot(joint, team, Step(0.0, 0.0, 0.0, 0.0, 0.0), league.slots_used)
     return playing[:count], busiest
 
 
 @compiled
-def _overlap(matches: Records, teams: Records, seats: JointCovariance) -> Floats:
+def _overlap(matches: Records, teams: Records, joint: JointCovariance) -> Floats:
+    """Twice the covariance of each match's sides, as a share of their summed variances."""
     overlap, still = np.empty(len(matches)), Step(1.0, 1.0, 0.0, 0.0, 0.0)
     for k in range(len(matches)):
         home, away = teams[matches[k].home], teams[matches[k].away]
-        shared = between(seats, home, still, away, still)
+        shared = covariance_between(joint, home, still, away, still)
         overlap[k] = 2 * shared / (strength_variance(home) + strength_variance(away))
     return overlap
 
 
 @compiled
-def _leave(playing: Ints, teams: Records, league: Record, dynamics: Dynamics) -> None:
+def _update_teams(playing: Ints, teams: Records, league: Record, dynamics: Dynamics) -> None:
     for k in range(len(playing)):
         team = teams[playing[k]]
-        if not league.joint:
-            learn(team, team.precision, team.pull)
+        if not league.is_joint:
+            kalman_update(team, team.precision, team.gradient)
         if not team.founder:
-            team.level += grown(dynamics, team.experience, team.today)
+            team.level += expected_growth(dynamics, team.experience, team.today)
         team.experience += team.today
-        team.precision = team.pull = team.today = 0
+        team.precision = team.gradient = team.today = 0

@@ -1,4 +1,4 @@
-"""Filters side by side, from steady to jumpy, each trusted as far as it has lately been right."""
+"""A mixture of filters with different spreads, weighted by the likelihood of recent forecasts."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,9 +8,10 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.inputs.running_estimates import fading_cumsum
 from sportsrank.ranking.models.state_space.dynamics import Records
+from sportsrank.ranking.models.state_space.filter import ANSWER
 
 _RATIO = 2.0
-# How strongly the settings' own spreads are preferred, in log-likelihood at one ratio from them.
+# The prior's penalty, in log-likelihood, for spreads that are one ratio from the settings' own.
 _PREFERENCE = 0.5
 _HALF_LIFE_MATCHES = 400
 _SLOPE_HALF_LIFE_MATCHES = 5000
@@ -30,12 +31,12 @@ class CollapsedFilter(NamedTuple):
     slope: float
 
 
-class MixtureWeights:
+class FilterMixture:
     """Each filter's share in the ratings, and the slope that undoes its shrinking or stretching
     of them. Both have a row for before the first day, and one for after each."""
 
     def __init__(self, forecasts: Sequence[Records], sites: Records, days: Records) -> None:
-        """From each filter's answer for every match before it was played."""
+        """``forecasts`` holds each filter's answer for every match before it was played."""
         self._days, self._count = days["day"], len(forecasts)
         self._shares = self._slopes = np.ones((1, 1))
         if self._count == 1:
@@ -62,20 +63,19 @@ class MixtureWeights:
         self._shares = shares / shares.sum(axis=1, keepdims=True)
 
     def mix(self, answers: Sequence[Records], known: Ints) -> Records:
-        """One answer from every filter's, as they were trusted on the days ``known``."""
+        """One answer from every filter's, with the weights of the days ``known``."""
         if self._count == 1:
             return answers[0]
         rows = np.searchsorted(self._days, known, "right")
-        mixed = np.zeros((len(known), answers[0].itemsize // 8))
-        for member, each in enumerate(answers):
-            weights = np.repeat(self._shares[:, member, None], mixed.shape[1], axis=1)
-            # An answer's first two fields are the gap and its variance.
-            weights[:, :2] *= self._slopes[:, member, None] ** [1, 2]
-            mixed += weights.take(rows, axis=0) * each.view(float).reshape(mixed.shape)
-        return mixed.view(answers[0].dtype).ravel()
+        shares, slopes = self._shares.T.take(rows, axis=1), self._slopes.T.take(rows, axis=1)
+        weights = {"gap": shares * slopes, "variance": shares * slopes**2}
+        mixed = np.empty_like(answers[0])
+        for name in ANSWER.names or ():
+            mixed[name] = (weights.get(name, shares) * [each[name] for each in answers]).sum(axis=0)
+        return mixed
 
-    def blend(self, days: Floats | None = None) -> CollapsedFilter:
-        """As the filters were trusted on those days, or else throughout."""
+    def collapse(self, days: Floats | None = None) -> CollapsedFilter:
+        """Average the weights over those days, or else over the whole history."""
         if days is None or self._count == 1:
             shares, slopes = self._shares.mean(axis=0), self._slopes[-1]
         else:

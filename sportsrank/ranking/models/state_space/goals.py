@@ -27,7 +27,7 @@ class GoalChances:
     def __init__(
         self, past: Pairings, answers: Records, outcome: Floats, link: LinkSettings
     ) -> None:
-        """From every match so far, and the filter's answer before it was played."""
+        """Learn the corrections from every past match, and the filter's answer before it."""
         self._day, self._link = past.day, link
         lead, draw = self._uncorrected(past, answers)
         drawn, chance = outcome == 0.5, logistic(lead)

@@ -1,7 +1,7 @@
 """The covariance between teams, kept while few enough of them are playing at once.
 
-A seat is one row of the matrix for a team's level, and one for its form if it has any. Teams that
-stop playing give up their seats, so the matrix is as large as the league and not as its history.
+Each team has a slot: one row of the matrix for its level, and one for its form if it has any.
+Teams that stop playing release their slots, so the matrix does not grow with the league's history.
 """
 
 from typing import NamedTuple, Self
@@ -16,67 +16,60 @@ MOST_ROWS = 768
 """A match costs the square of the rows in use. Past this, teams are treated as independent."""
 NOBODY = -1
 
-_BATCH = 4
-# Rows are padded to a multiple of this, so that loops over them are wholly vectorised.
-_VECTOR = 16
-
 
 class JointCovariance(NamedTuple):
-    covariance: Floats
-    sitter: Ints
-    """The team in each seat."""
+    matrix: Floats
+    owner: Ints
+    """The team in each slot."""
     width: int
-    """Rows to a seat."""
-    work: Floats
+    """The number of rows in a slot."""
 
     @classmethod
     def empty(cls, teams: int, width: int) -> Self:
-        count = min(teams, MOST_ROWS // width)
-        rows = count * width + -count * width % _VECTOR
-        work = np.zeros((_BATCH + 1, rows))
-        return cls(np.zeros((rows, rows)), np.full(count, NOBODY), width, work)
+        slots = min(teams, MOST_ROWS // width)
+        return cls(np.zeros((slots * width, slots * width)), np.full(slots, NOBODY), width)
 
 
 @compiled
-def vacate(seats: JointCovariance, teams: Records, before: float) -> None:
-    """Unseat the teams that last played before that time. They keep their own variances."""
-    for seat, sitter in enumerate(seats.sitter):
-        if sitter != NOBODY and teams[sitter].clock < before:
-            teams[sitter].seat = seats.sitter[seat] = NOBODY
-            _scale(seats, seat, 0.0, 0.0, len(seats.covariance))
+def release_slots(joint: JointCovariance, teams: Records, before: float) -> None:
+    """Remove the teams that last played before that time. They keep their own variances."""
+    for slot, owner in enumerate(joint.owner):
+        if owner != NOBODY and teams[owner].clock < before:
+            teams[owner].slot = joint.owner[slot] = NOBODY
+            _scale(joint, slot, 0.0, 0.0, len(joint.matrix))
 
 
 @compiled
-def sit(seats: JointCovariance, teams: Records, team: int) -> bool:
-    """Give a team the first free seat, if there is one."""
-    for seat, sitter in enumerate(seats.sitter):
-        if sitter == NOBODY:
-            seats.sitter[seat], teams[team].seat = team, seat
+def assign_slot(joint: JointCovariance, teams: Records, team: int) -> bool:
+    """Give a team the first free slot, if there is one."""
+    for slot, owner in enumerate(joint.owner):
+        if owner == NOBODY:
+            joint.owner[slot], teams[team].slot = team, slot
             return True
     return False
 
 
 @compiled
-def follow(seats: JointCovariance, team: Record, by: Step, used: int) -> None:
-    """Bring a seated team's rows up to date, once the team itself has been moved."""
-    _scale(seats, team.seat, by.level, by.form, used * seats.width)
-    matrix, row = seats.covariance, team.seat * seats.width
+def propagate_slot(joint: JointCovariance, team: Record, by: Step, slots_used: int) -> None:
+    """Apply a step to a team's rows, once it has been applied to the team's own record."""
+    _scale(joint, team.slot, by.level, by.form, slots_used * joint.width)
+    matrix, row = joint.matrix, team.slot * joint.width
     matrix[row, row] = team.level_variance
-    if seats.width == 2:
+    if joint.width == 2:
         matrix[row, row + 1] = matrix[row + 1, row] = team.covariance
         matrix[row + 1, row + 1] = team.form_variance
 
 
 @compiled
-def between(
-    seats: JointCovariance, one: Record, by_one: Step, other: Record, by_other: Step
+def covariance_between(
+    joint: JointCovariance, one: Record, by_one: Step, other: Record, by_other: Step
 ) -> float:
     """The covariance of two teams' strengths, once each has taken its step."""
-    if one.seat == NOBODY or other.seat == NOBODY:
+    if one.slot == NOBODY or other.slot == NOBODY:
         return 0.0
-    matrix, row, column = seats.covariance, one.seat * seats.width, other.seat * seats.width
+    matrix, row, column = joint.matrix, one.slot * joint.width, other.slot * joint.width
     total: float = by_one.level * by_other.level * matrix[row, column]
-    if seats.width == 2:
+    if joint.width == 2:
         total += by_one.level * by_other.form * matrix[row, column + 1]
         total += by_one.form * by_other.level * matrix[row + 1, column]
         total += by_one.form * by_other.form * matrix[row + 1, column + 1]
@@ -84,33 +77,34 @@ def between(
 
 
 @compiled
-def absorb(
-    seats: JointCovariance, teams: Records, matches: Records, sites: Records, used: int
+def update_jointly(
+    joint: JointCovariance, teams: Records, matches: Records, sites: Records, slots_used: int
 ) -> None:
-    """Kalman's update of every seated team, on normal observations of some matches' gaps."""
-    matrix, width = seats.covariance, seats.width
-    rows = used * width + -used * width % _VECTOR
-    shift, columns = seats.work[_BATCH], seats.work[:_BATCH]
-    shift[:] = 0.0
+    """Kalman's update of every team with a slot, on normal observations of some matches' gaps."""
+    matrix, width, rows = joint.matrix, joint.width, slots_used * joint.width
+    # These are the change in each row's mean, and its covariance with the current match's gap.
+    shift, with_gap = np.zeros(rows), np.empty(rows)
     for k in range(len(matches)):
         home, away = teams[matches[k].home], teams[matches[k].away]
-        first, second, slot = home.seat * width, away.seat * width, k % _BATCH
-        _gap_column(matrix, columns, slot, first, second, width, rows)
-        variance, gap = 0.0, home.level + home.form - away.level - away.form
+        first, second = home.slot * width, away.slot * width
+        with_gap[:] = 0.0
         for part in range(width):
-            variance += columns[slot, first + part] - columns[slot, second + part]
-            gap += shift[first + part] - shift[second + part]
-        root = np.sqrt(1 / (1 / sites[k].weight + variance))
+            for i in range(rows):
+                with_gap[i] += matrix[first + part, i] - matrix[second + part, i]
+        variance = 1 / sites[k].weight
+        residual = sites[k].gap - (home.level + home.form - away.level - away.form)
+        for part in range(width):
+            variance += with_gap[first + part] - with_gap[second + part]
+            residual -= shift[first + part] - shift[second + part]
         for i in range(rows):
-            columns[slot, i] *= root
-            shift[i] += (sites[k].gap - gap) * root * columns[slot, i]
-        if slot == _BATCH - 1 or k == len(matches) - 1:
-            columns[slot + 1 :] = 0.0
-            _subtract(matrix, columns, used * width, rows)
+            gain = with_gap[i] / variance
+            shift[i] += gain * residual
+            for j in range(rows):
+                matrix[i, j] -= gain * with_gap[j]
 
-    for seat in range(used):
-        if seats.sitter[seat] != NOBODY:
-            team, row = teams[seats.sitter[seat]], seat * width
+    for slot in range(slots_used):
+        if joint.owner[slot] != NOBODY:
+            team, row = teams[joint.owner[slot]], slot * width
             team.level, team.level_variance = team.level + shift[row], matrix[row, row]
             if width == 2:
                 team.form += shift[row + 1]
@@ -118,37 +112,9 @@ def absorb(
 
 
 @compiled
-def _gap_column(
-    matrix: Floats, columns: Floats, slot: int, first: int, second: int, width: int, rows: int
-) -> None:
-    """Every row's covariance with a gap, allowing for the updates that wait in earlier slots."""
-    columns[slot, :rows] = 0.0
-    for part in range(width):
+def _scale(joint: JointCovariance, slot: int, level: float, form: float, rows: int) -> None:
+    for part in range(joint.width):
+        row, factor = slot * joint.width + part, form if part else level
         for i in range(rows):
-            columns[slot, i] += matrix[first + part, i] - matrix[second + part, i]
-    for earlier in range(slot):
-        factor = 0.0
-        for part in range(width):
-            factor += columns[earlier, first + part] - columns[earlier, second + part]
-        for i in range(rows):
-            columns[slot, i] -= factor * columns[earlier, i]
-
-
-@compiled
-def _subtract(matrix: Floats, columns: Floats, rows: int, length: int) -> None:
-    """Four outer products in one sweep of the matrix, which is most of the filter's time."""
-    for i in range(rows):
-        a, b, c, d = columns[0, i], columns[1, i], columns[2, i], columns[3, i]
-        for j in range(length):
-            half = a * columns[0, j] + b * columns[1, j]
-            matrix[i, j] -= half + (c * columns[2, j] + d * columns[3, j])
-
-
-@compiled
-def _scale(seats: JointCovariance, seat: int, level: float, form: float, rows: int) -> None:
-    matrix = seats.covariance
-    for part in range(seats.width):
-        row, factor = seat * seats.width + part, form if part else level
-        for i in range(rows):
-            matrix[row, i] *= factor
-            matrix[i, row] = matrix[row, i]
+            joint.matrix[row, i] *= factor
+            joint.matrix[i, row] = joint.matrix[row, i]

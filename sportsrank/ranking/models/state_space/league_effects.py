@@ -5,7 +5,7 @@ import math
 from sportsrank.arrays import Ints
 from sportsrank.compiled import compiled
 from sportsrank.ranking.models.state_space.dynamics import Record, Records, strength_variance
-from sportsrank.ranking.models.state_space.evidence import expected_goals, goal_slope, squeezed
+from sportsrank.ranking.models.state_space.evidence import damp_outlier, expected_goals, goal_slope
 from sportsrank.ranking.models.state_space.matchday import even_goals
 
 # The share of a team's own home advantage that changes from one match day to the next.
@@ -14,20 +14,20 @@ _VENUE_TURNOVER = 0.001
 
 @compiled
 def learn_newcomers(playing: Ints, teams: Records, league: Record) -> None:
-    """A surprise about a team is one about newcomers, as far as its level rests on that guess."""
-    pull = information = 0.0
+    """Update the newcomers' level from each team, as far as its own level rests on that prior."""
+    gradient = information = 0.0
     for k in range(len(playing)):
         team = teams[playing[k]]
         share = 1 / (1 + team.precision * strength_variance(team))
-        out_of_date = team.novelty * league.newcomer - team.guessed
-        pull += share * team.novelty * (team.pull - team.precision * out_of_date)
-        information += share * team.novelty**2 * team.precision
+        out_of_date = team.prior_share * league.newcomer - team.prior_level
+        gradient += share * team.prior_share * (team.gradient - team.precision * out_of_date)
+        information += share * team.prior_share**2 * team.precision
         left = 1 - share * team.precision * (team.level_variance + team.covariance)
-        left = left if team.novelty > 1e-6 else 0.0
-        team.novelty *= left
-        team.guessed *= left
+        left = left if team.prior_share > 1e-6 else 0.0
+        team.prior_share *= left
+        team.prior_level *= left
     league.newcomer_variance /= 1 + league.newcomer_variance * information
-    league.newcomer += league.newcomer_variance * pull
+    league.newcomer += league.newcomer_variance * gradient
 
 
 @compiled
@@ -38,15 +38,15 @@ def learn_venues(
     for k in range(len(matches)):
         home, away = teams[matches[k].home], teams[matches[k].away]
         weight = matches[k].at_home * sites[k].weight
-        pull = weight * (sites[k].gap - (home.level + home.form - away.level - away.form))
-        home.precision, home.pull = home.precision + weight, home.pull + pull
-        away.precision, away.pull = away.precision + weight, away.pull + pull
+        gradient = weight * (sites[k].gap - (home.level + home.form - away.level - away.form))
+        home.precision, home.gradient = home.precision + weight, home.gradient + gradient
+        away.precision, away.gradient = away.precision + weight, away.gradient + gradient
     for k in range(len(playing)):
         team = teams[playing[k]]
         team.venue_variance += 2 * _VENUE_TURNOVER * (league.venue_variance - team.venue_variance)
         team.venue_variance /= 1 + team.venue_variance * team.precision
-        team.venue += team.venue_variance * team.pull - _VENUE_TURNOVER * team.venue
-        team.precision = team.pull = 0
+        team.venue += team.venue_variance * team.gradient - _VENUE_TURNOVER * team.venue
+        team.precision = team.gradient = 0
 
 
 @compiled
@@ -63,9 +63,9 @@ def learn_openness(matches: Records, playing: Ints, teams: Records, league: Reco
             for team, other in ((home, away), (away, home)):
                 share = 1 / (1 + goals * other.openness_variance)
                 team.precision += share * goals
-                team.pull += share * squeezed(match.goals - goals, goals)
+                team.gradient += share * damp_outlier(match.goals - goals, goals)
     for k in range(len(playing)):
         team = teams[playing[k]]
         team.openness_variance /= 1 + team.openness_variance * team.precision
-        team.openness += team.openness_variance * team.pull
-        team.precision = team.pull = 0
+        team.openness += team.openness_variance * team.gradient
+        team.precision = team.gradient = 0

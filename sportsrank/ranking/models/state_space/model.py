@@ -1,4 +1,4 @@
-"""``state-space``: each team's level and form drift at random, and matches are noisy readings."""
+"""``state-space``: each team's level and form drift at random, and matches observe them noisily."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,17 +16,17 @@ from sportsrank.ranking.models.state_space.evidence import tabulate
 from sportsrank.ranking.models.state_space.filter import Filter, ask
 from sportsrank.ranking.models.state_space.filter_mixture import (
     CollapsedFilter,
-    MixtureWeights,
+    FilterMixture,
     stretches,
 )
 from sportsrank.ranking.models.state_space.goals import GoalChances
-from sportsrank.ranking.models.state_space.smoother import Chains
+from sportsrank.ranking.models.state_space.smoother import Smoother
 from sportsrank.ranking.models.state_space.snapshots import Snapshots
 from sportsrank.ranking.models.state_space.state import FilterState
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.history import History
 
-# The information in about 30 matches.
+# The dispersion is shrunk towards 1 with this weight, which is that of about 30 matches.
 _DISPERSION_PRIOR = 10.0
 
 
@@ -61,7 +61,7 @@ class StateSpace(Model):
 
     def gaps(self, pairings: Pairings) -> Gaps:
         """Away from neutral ground, these include the two sides' own part of home advantage."""
-        return _gaps(pairings, self._answer(self._about(pairings)))
+        return _gaps(pairings, self._answer(self._questions(pairings)))
 
     def past_gaps(self, past: Pairings, rows: Ints) -> Gaps:
         return _gaps(past, self._past.take(rows))
@@ -69,12 +69,15 @@ class StateSpace(Model):
     def predict(self, pairings: Pairings) -> Floats:
         if self.settings.scores != "goals":
             return super().predict(pairings)
-        return self._goal_chances(pairings, self._answer(self._about(pairings)))
+        return self._goal_chances(pairings, self._answer(self._questions(pairings)))
 
     def _strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
-        collapsed = self._mixture.blend(None if hindsight else days)
-        moments, chains = self._timeline(days, known=days), partial(self._chains, collapsed.stretch)
-        snapshots = Snapshots(days, moments, teams, chains, hindsight=hindsight)
+        collapsed = self._mixture.collapse(None if hindsight else days)
+        moments, smoother = (
+            self._timeline(days, known=days),
+            partial(self._smoother, collapsed.stretch),
+        )
+        snapshots = Snapshots(days, moments, teams, smoother, hindsight=hindsight)
         if hindsight:
             values = collapsed.slope * snapshots.smoothed()
         else:
@@ -82,7 +85,7 @@ class StateSpace(Model):
         errors = StateSpaceErrors(snapshots, collapsed.slope, self._dispersion(collapsed))
         return Ratings(days, teams, snapshots.by_day(values), errors)
 
-    def _about(self, pairings: Pairings) -> Records:
+    def _questions(self, pairings: Pairings) -> Records:
         moments = self._timeline(pairings.day, known=pairings.known)
         return ask(pairings.known, pairings.home, pairings.away, moments)
 
@@ -95,15 +98,15 @@ class StateSpace(Model):
 
     def _dispersion(self, collapsed: CollapsedFilter) -> float:
         """How much more the results scatter than the model expects."""
-        misfit, expected = (
+        scatter, expected = (
             collapsed.shares @ [each.sites[key].sum() for each in self._filters] + _DISPERSION_PRIOR
-            for key in ("misfit", "weight")
+            for key in ("scatter", "weight")
         )
-        return float(misfit / expected)
+        return float(scatter / expected)
 
-    def _chains(self, stretch: float) -> Chains:
+    def _smoother(self, stretch: float) -> Smoother:
         middle, size = self._middle, len(self.history.teams)
-        return Chains(*self._tables, middle.sites, middle.newcomer, size, self._dynamics(stretch))
+        return Smoother(*self._tables, middle.sites, middle.newcomer, size, self._dynamics(stretch))
 
     @cached_property
     def _timeline(self) -> Timeline:
@@ -119,7 +122,7 @@ class StateSpace(Model):
 
     @cached_property
     def _filters(self) -> list[Filter]:
-        weekly, size = self._about(self._weekly), len(self.history.teams)
+        weekly, size = self._questions(self._weekly), len(self.history.teams)
         start = partial(FilterState.at_first, size, self.settings, joint=self._joint)
         margin_weight = self.settings.state_space.margin_weight
         return [
@@ -132,8 +135,8 @@ class StateSpace(Model):
         return self._filters[len(self._filters) // 2]
 
     @cached_property
-    def _mixture(self) -> MixtureWeights:
-        return MixtureWeights(
+    def _mixture(self) -> FilterMixture:
+        return FilterMixture(
             [each.forecasts for each in self._filters], self._middle.sites, self._tables[1]
         )
 

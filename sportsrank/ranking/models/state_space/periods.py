@@ -14,7 +14,7 @@ from sportsrank.ranking.models.state_space.dynamics import (
     fading,
 )
 from sportsrank.ranking.models.state_space.joint_covariance import MOST_ROWS
-from sportsrank.ranking.models.state_space.smoother import Chains
+from sportsrank.ranking.models.state_space.smoother import Smoother
 
 # The shortest period is a week, or the time in which a strength drifts by this many log-odds.
 _NEGLIGIBLE_DRIFT = 0.1
@@ -30,7 +30,7 @@ class PooledPeriod(NamedTuple):
     drift: Floats
     """The variance that time adds to it, as a column."""
     arrival: Floats
-    """And the variance of teams that are new, or back after long."""
+    """The variance that is added for teams that are new, or back after a long absence."""
     information: Floats
     """What the period's matches say about the strengths."""
     asked: int | None
@@ -38,27 +38,34 @@ class PooledPeriod(NamedTuple):
 
 
 class PooledPeriods:
-    """One block has every team, where there are few enough. Otherwise each is a block."""
+    """One block holds every team if there are few enough. Otherwise each team is its own block."""
 
     def __init__(
-        self, chains: Chains, days: Floats, moments: Records, teams: Sequence[Ints], hindsight: bool
+        self,
+        smoother: Smoother,
+        days: Floats,
+        moments: Records,
+        teams: Sequence[Ints],
+        hindsight: bool,
     ) -> None:
-        self._chains, self._moments = chains, moments
-        self._seen = np.searchsorted(chains.days["day"], days, "right")
-        self._end = len(chains.days) if hindsight else self._seen[-1]
-        self._node_starts = np.searchsorted(chains.nodes["day"], np.arange(len(chains.days) + 1))
-        self.parts = 2 if chains.dynamics.form_variance else 1
+        self._smoother, self._moments = smoother, moments
+        self._seen = np.searchsorted(smoother.days["day"], days, "right")
+        self._end = len(smoother.days) if hindsight else self._seen[-1]
+        self._node_starts = np.searchsorted(
+            smoother.nodes["day"], np.arange(len(smoother.days) + 1)
+        )
+        self.parts = 2 if smoother.dynamics.form_variance else 1
 
         asked = np.unique(np.concatenate(teams))
         members = np.union1d(asked, self._nearby())
         most = min(MOST_ROWS, np.sqrt(_MOST_ENTRIES / (2 * len(days) + 1))) // self.parts
         members = members if len(members) <= most else asked
         self.blocks, self.width = (1, len(members)) if len(members) <= most else (len(members), 1)
-        self.position: Ints = np.full(chains.size, len(members))
-        """Of each team among the members. Outsiders share the place after the last."""
+        self.position: Ints = np.full(smoother.size, len(members))
+        """Each team's position among the members. Outsiders share the place after the last."""
         self.position[members] = np.arange(len(members))
 
-        shortest = _shortest_period(chains.dynamics)
+        shortest = _shortest_period(smoother.dynamics)
         room = max(
             _MOST_ENTRIES / (self.blocks * (self.parts * self.width) ** 2), 2 * len(days) + 1
         )
@@ -67,8 +74,8 @@ class PooledPeriods:
         self._bounds: Ints = edges
 
     def __iter__(self) -> Iterator[PooledPeriod]:
-        days, dynamics = self._chains.days, self._chains.dynamics
-        absences = _Absences(self._chains, self.position, self.blocks * self.width)
+        days, dynamics = self._smoother.days, self._smoother.dynamics
+        absences = _Absences(self._smoother, self.position, self.blocks * self.width)
         last = (NEVER, 0.0)
         for start, stop, asked in self._spans():
             arriving = absences.arriving_variance()
@@ -110,13 +117,16 @@ class PooledPeriods:
         return column
 
     def _information(self, start: int, stop: int) -> Floats:
-        chains, count = self._chains, self.blocks * self.width
+        smoother, count = self._smoother, self.blocks * self.width
         if start == stop:
             return np.zeros((self.blocks, self.width, self.width))
-        rows = slice(chains.days["start"][start], chains.days["stop"][stop - 1])
-        sides, weight = self.position[chains.nodes["team"][chains.sides[rows]]], chains.weight[rows]
+        rows = slice(smoother.days["start"][start], smoother.days["stop"][stop - 1])
+        sides, weight = (
+            self.position[smoother.nodes["team"][smoother.sides[rows]]],
+            smoother.weight[rows],
+        )
         together = (sides < count).all(axis=1) & (self.blocks == 1)
-        own = np.where(together[:, None], weight[:, None], chains.discounted[rows])
+        own = np.where(together[:, None], weight[:, None], smoother.discounted[rows])
         diagonal = np.bincount(sides.ravel(), own.ravel(), count + 1)[:-1]
         if self.blocks > 1:
             return diagonal.astype(float).reshape(-1, 1, 1)
@@ -128,12 +138,12 @@ class PooledPeriods:
         """The teams that played around the days asked about."""
         clock = self._moments["clock"]
         span = (clock[0] - _NEARBY_DAYS, clock[-1] + _NEARBY_DAYS)
-        days = np.searchsorted(self._chains.days["clock"][: self._end], span)
-        return self._chains.nodes["team"][slice(*self._node_starts[days])]
+        days = np.searchsorted(self._smoother.days["clock"][: self._end], span)
+        return self._smoother.nodes["team"][slice(*self._node_starts[days])]
 
     def _edges(self, shortest: float) -> Ints:
-        """Positions among the match days. Periods double in length away from each day asked."""
-        clock, asked = self._chains.days["clock"][: self._end], self._moments["clock"]
+        """Where periods begin among the match days. They double in length away from a day asked."""
+        clock, asked = self._smoother.days["clock"][: self._end], self._moments["clock"]
         reach = shortest * (2.0 ** np.arange(1, 16) - 1)
         room = np.diff(asked, prepend=-np.inf, append=np.inf)[:, None] / 2
         before = (asked[:, None] - reach)[reach < room[:-1]]
@@ -143,34 +153,34 @@ class PooledPeriods:
 
 
 class _Absences:
-    """How much of each member's level survives a period, as far as absence goes."""
+    """Tracks the share of each member's level that absence leaves, from one period to the next."""
 
-    def __init__(self, chains: Chains, position: Ints, members: int) -> None:
-        self._chains, self._position = chains, position
+    def __init__(self, smoother: Smoother, position: Ints, members: int) -> None:
+        self._smoother, self._position = smoother, position
         self._last_played = np.full(members + 1, NEVER)
         self._counted: Floats = np.ones(members + 1)
-        founding_days = np.count_nonzero(~chains.days["established"])
-        founders = chains.nodes["team"][: np.searchsorted(chains.nodes["day"], founding_days)]
-        self._is_founder = np.full(members + 1, founding_days == len(chains.days))
+        founding_days = np.count_nonzero(~smoother.days["established"])
+        founders = smoother.nodes["team"][: np.searchsorted(smoother.nodes["day"], founding_days)]
+        self._is_founder = np.full(members + 1, founding_days == len(smoother.days))
         self._is_founder[position[founders]] = True
 
     def arriving_variance(self) -> Floats:
-        """Of the level of each member, if it were to arrive now."""
-        dynamics = self._chains.dynamics
+        """The variance of each member's level, if it were to arrive now."""
+        dynamics = self._smoother.dynamics
         founding = (self._is_founder & (self._last_played == NEVER))[:-1]
         return np.where(founding, dynamics.level_variance, dynamics.newcomer_variance)
 
     def wait(self, clock: float) -> Floats:
-        counted = each_remembered(self._chains.dynamics, clock - self._last_played)
+        counted = each_remembered(self._smoother.dynamics, clock - self._last_played)
         kept, self._counted = counted / self._counted, counted
         return np.minimum(kept[:-1], 1)
 
     def play(self, rows: slice) -> Floats:
-        nodes, kept = self._chains.nodes[rows], np.ones_like(self._counted)
+        nodes, kept = self._smoother.nodes[rows], np.ones_like(self._counted)
         playing = self._position[nodes["team"]]
         kept[playing] = 1 / self._counted[playing]
         np.multiply.at(kept, playing, nodes["kept"])
-        np.maximum.at(self._last_played, playing, self._chains.days["clock"][nodes["day"]])
+        np.maximum.at(self._last_played, playing, self._smoother.days["clock"][nodes["day"]])
         self._counted[playing] = 1
         return np.minimum(kept[:-1], 1)
 

@@ -1,7 +1,7 @@
 """The smoother. Each team's match days form a chain, and matches tie the chains together.
 
 One chain is smoothed in a pass forward and a pass back. That is the preconditioner for conjugate
-gradients over all of them, which gives the exact posterior means at a cost in step with the
+gradients over all of them, which gives the exact posterior means at a cost proportional to the
 number of matches.
 """
 
@@ -19,8 +19,8 @@ _MOST_ITERATIONS = 200
 _TOLERANCE = 3e-4
 
 
-class Chains:
-    """The linear Gaussian model that the filter's sites make."""
+class Smoother:
+    """Solves the linear Gaussian model in which the filter's sites are the observations."""
 
     def __init__(
         self,
@@ -37,7 +37,9 @@ class Chains:
         nodes = np.empty(2 * len(matches), smoother_passes.NODE)
         self.sides: Ints = np.empty((len(matches), 2), np.int32)
         """Each match's home and away node."""
-        count = smoother_passes.link(matches, days, newcomer, size, dynamics, nodes, self.sides)
+        count = smoother_passes.build_chains(
+            matches, days, newcomer, size, dynamics, nodes, self.sides
+        )
         self.nodes: Records = nodes[:count]
         self._precision = self._by_node(self.weight, self.weight)
 
@@ -46,7 +48,7 @@ class Chains:
         return self._look_up(questions, self._solved[1], hindsight=True)[0]
 
     def bias_if_constant(self, questions: Records) -> Floats:
-        """How far from the truth those would be with no luck, were each team always its average."""
+        """The bias of :meth:`means` if there were no noise and each team stayed at its average."""
         team = self.nodes["team"]
         total = np.bincount(team, self._precision * self._solved[0], self.size)
         average = total / np.maximum(np.bincount(team, self._precision, self.size), 1e-12)
@@ -55,19 +57,19 @@ class Chains:
         return self._look_up(questions, states, hindsight=True)[0] - truth
 
     def variances(self, questions: Records, *, hindsight: bool) -> Floats:
-        """Of those strengths, if the errors of different teams were independent."""
-        return self._look_up(questions, self._doubted, hindsight=hindsight)[1]
+        """The variances of :meth:`means`, if the errors of different teams were independent."""
+        return self._look_up(questions, self._independent_states, hindsight=hindsight)[1]
 
     @cached_property
     def discounted(self) -> Floats:
-        """Each match's weight to its home and away side, less the doubt about the opponent."""
+        """Each match's weight to its home and away side, discounted for the opponent's variance."""
         variance: Floats = self._gains.sum(axis=1)[self.sides[:, ::-1]]
         weight = self.weight[:, None]
         return weight * (1 - weight * variance)
 
     @cached_property
     def _states(self) -> Records:
-        return smoother_passes.spread(self.nodes, self._precision, False)
+        return smoother_passes.variances(self.nodes, self._precision, False)
 
     @cached_property
     def _gains(self) -> Floats:
@@ -77,8 +79,8 @@ class Chains:
         return gains
 
     @cached_property
-    def _doubted(self) -> Records:
-        return smoother_passes.spread(self.nodes, self._by_node(*self.discounted.T), True)
+    def _independent_states(self) -> Records:
+        return smoother_passes.variances(self.nodes, self._by_node(*self.discounted.T), True)
 
     @cached_property
     def _solved(self) -> tuple[Floats, Records]:
@@ -87,19 +89,21 @@ class Chains:
     def _solve(self, gap: Floats) -> tuple[Floats, Records]:
         """Each node's strength and state, given each match's observed gap.
 
-        The system is (M - N) x = b, where M holds the chains and N joins opponents.
+        The system is (M - N) x = b, where M holds the chains and N joins opponents. Only M's
+        inverse can be applied, so M times the direction is carried along, which SciPy's solver
+        cannot do.
         """
         nodes = self.nodes
-        links = np.column_stack(
+        team, work = nodes["team"].copy(), np.empty((len(nodes), 4))
+        terms = np.column_stack(
             (nodes["level_left"], nodes["form_left"], self._gains, self._precision)
         )
-        team, work = np.ascontiguousarray(nodes["team"]), np.empty((len(nodes), 4))
         grown = np.append(nodes["growth"], 0)[nodes["previous"]]
         inputs = nodes["arrival"] + nodes["level_left"] * grown
         no_inputs = np.zeros(len(nodes))
 
-        def smooth(pull: Floats, inputs: Floats = no_inputs) -> Floats:
-            return smoother_passes.smooth(team, links, self.size, inputs, pull, work)
+        def smooth(gradient: Floats, inputs: Floats = no_inputs) -> Floats:
+            return smoother_passes.smooth(team, terms, self.size, inputs, gradient, work)
 
         def opponents(strength: Floats) -> Floats:
             return smoother_passes.opponents(self.sides, self.weight, strength)
@@ -125,7 +129,7 @@ class Chains:
 
         smooth(observed + opponents(strength), inputs)
         states = self._states.copy()
-        for column, key in enumerate(("level", "form", "level_pull", "form_pull")):
+        for column, key in enumerate(("level", "form", "level_gradient", "form_gradient")):
             states[key][:-1] = work[:, column]
         states["level"][:-1] += nodes["growth"]
         return strength, states

@@ -10,10 +10,11 @@ from sportsrank.ranking.models.state_space.dynamics import (
     Dynamics,
     Record,
     Records,
+    Step,
+    expected_growth,
     fading,
-    grown,
-    learn,
-    move,
+    kalman_update,
+    propagate,
     remembered,
     step,
     strength_variance,
@@ -27,27 +28,31 @@ NODE = np.dtype(
         ("day", "i4"),
         ("previous", "i4"),
         ("next", "i4"),
-        ("kept", "f8"),  # after an absence
-        ("level_left", "f8"),  # since the previous node
+        ("kept", "f8"),  # the share of the level that survives any absence
+        ("level_left", "f8"),  # the shares that are left since the previous node
         ("form_left", "f8"),
         ("level_noise", "f8"),
         ("form_noise", "f8"),
         ("arrival", "f8"),  # what is added to the level before the day's matches
-        ("growth", "f8"),  # and after them
+        ("growth", "f8"),  # what is added after them
     ]
 )
-# The belief after a node's matches, then what they and all later ones add to the belief before.
+# The belief after a node's matches, and then the gradient and information from those matches and
+# all later ones, with respect to the belief before them.
 _STATE = np.dtype(
-    BELIEF
-    + [
-        (name, "f8")
-        for name in ("level_pull", "form_pull", "level_news", "shared_news", "form_news")
+    [
+        *BELIEF,
+        ("level_gradient", "f8"),
+        ("form_gradient", "f8"),
+        ("level_information", "f8"),
+        ("shared_information", "f8"),
+        ("form_information", "f8"),
     ]
 )
 
 
 @compiled
-def link(
+def build_chains(
     matches: Records,
     days: Records,
     newcomer: Floats,
@@ -74,74 +79,69 @@ def link(
                 elif not day.established:
                     experience[team] = _NONE
                 by = step(dynamics, waited, seasons, day.established)
-                node.kept, node.level_left, node.form_left = (
-                    remembered(dynamics, waited),
-                    by.level,
-                    by.form,
-                )
+                node.kept = remembered(dynamics, waited)
+                node.level_left, node.form_left = by.level, by.form
                 node.level_noise, node.form_noise = by.level_noise, by.form_noise
                 node.arrival, node.growth = by.renewal * newcomer[today], 0.0
                 latest[team] = count
                 count += 1
             sides[k // 2, k % 2] = latest[team]
             if experience[team] != _NONE:
-                nodes[latest[team]].growth += grown(dynamics, experience[team], 1)
+                nodes[latest[team]].growth += expected_growth(dynamics, experience[team], 1)
                 experience[team] += 1
     return count
 
 
 @compiled
-def spread(nodes: Records, precision: Floats, with_news: bool) -> Records:
+def variances(nodes: Records, precision: Floats, backwards_too: bool) -> Records:
     """The variances along every chain. The last state, all zeros, stands for no node."""
     states = np.zeros(len(nodes) + 1, _STATE)
     for n in range(len(nodes)):
-        node, state, last = nodes[n], states[n], states[nodes[n].previous]
-        state.level_variance = node.level_left**2 * last.level_variance + node.level_noise
-        state.covariance = node.level_left * node.form_left * last.covariance
-        state.form_variance = node.form_left**2 * last.form_variance + node.form_noise
-        learn(state, precision[n], 0.0)
-    for n in range(len(nodes) - 1 if with_news else -1, -1, -1):
+        node, state = nodes[n], states[n]
+        by = Step(node.level_left, node.form_left, 0.0, node.level_noise, node.form_noise)
+        propagate(states[node.previous], by, 0.0, state)
+        kalman_update(state, precision[n], 0.0)
+    for n in range(len(nodes) - 1 if backwards_too else -1, -1, -1):
         state, later, link = states[n], states[nodes[n].next], nodes[nodes[n].next]
-        level = link.level_left**2 * later.level_news
-        shared = link.level_left * link.form_left * later.shared_news
-        form = link.form_left**2 * later.form_news
+        level = link.level_left**2 * later.level_information
+        shared = link.level_left * link.form_left * later.shared_information
+        form = link.form_left**2 * later.form_information
         level_gain = precision[n] * (state.level_variance + state.covariance)
         form_gain = precision[n] * (state.covariance + state.form_variance)
         via_level = level * level_gain + shared * form_gain
         via_form = shared * level_gain + form * form_gain
         both = via_level * level_gain + via_form * form_gain
         both += precision[n] * (1 - level_gain - form_gain)
-        state.level_news = level - 2 * via_level + both
-        state.shared_news = shared - via_level - via_form + both
-        state.form_news = form - 2 * via_form + both
+        state.level_information = level - 2 * via_level + both
+        state.shared_information = shared - via_level - via_form + both
+        state.form_information = form - 2 * via_form + both
     return states
 
 
 @compiled
 def smooth(
-    team: Ints, links: Floats, size: int, inputs: Floats, pull: Floats, work: Floats
+    team: Ints, terms: Floats, size: int, inputs: Floats, gradient: Floats, work: Floats
 ) -> Floats:
-    """Every node's smoothed strength, given its ``pull``: precision times observed strength.
+    """Every node's smoothed strength, given its precision times its observed strength.
 
-    Leaves in ``work`` each node's filtered level and form, and the pulls on them from later on.
+    Each row of ``terms`` has the shares of level and form left, their gains, and the precision.
+    ``work`` is left with each node's filtered level and form, and the gradients from later on.
     """
     strength, running = np.empty(len(team)), np.zeros((size, 2))
     for n in range(len(team)):
-        level = links[n, 0] * running[team[n], 0] + inputs[n]
-        form = links[n, 1] * running[team[n], 1]
-        surprise = pull[n] - links[n, 4] * (level + form)
-        work[n, 0] = running[team[n], 0] = level + links[n, 2] * surprise
-        work[n, 1] = running[team[n], 1] = form + links[n, 3] * surprise
+        level_left, form_left, level_gain, form_gain, precision = terms[n]
+        level, form = level_left * running[team[n], 0] + inputs[n], form_left * running[team[n], 1]
+        surprise = gradient[n] - precision * (level + form)
+        work[n, 0] = running[team[n], 0] = level + level_gain * surprise
+        work[n, 1] = running[team[n], 1] = form + form_gain * surprise
     running[:] = 0.0
     for n in range(len(team) - 1, -1, -1):
+        level_left, form_left, level_gain, form_gain, precision = terms[n]
         level, form = running[team[n], 0], running[team[n], 1]
-        strength[n] = work[n, 0] + work[n, 1] + links[n, 2] * level + links[n, 3] * form
-        surprise = pull[n] - links[n, 4] * strength[n]
+        strength[n] = work[n, 0] + work[n, 1] + level_gain * level + form_gain * form
+        surprise = gradient[n] - precision * strength[n]
         work[n, 2], work[n, 3] = level + surprise, form + surprise
-        running[team[n], 0], running[team[n], 1] = (
-            links[n, 0] * work[n, 2],
-            links[n, 1] * work[n, 3],
-        )
+        running[team[n], 0], running[team[n], 1] = level_left * work[n, 2], form_left * work[n, 3]
     return strength
 
 
@@ -184,12 +184,8 @@ def look_up(
             waited, seasons = question.clock - then.clock, question.season - then.season
         elif hindsight and coming != _NONE:
             today = nodes[coming].day
-        move(
-            states[last],
-            step(dynamics, waited, seasons, days[today].established),
-            newcomer[today],
-            now,
-        )
+        by = step(dynamics, waited, seasons, days[today].established)
+        propagate(states[last], by, newcomer[today], now)
         found[0, q], found[1, q] = now.level + now.form, strength_variance(now)
         if hindsight and coming != _NONE:
             then = days[nodes[coming].day]
@@ -211,8 +207,8 @@ def _hindsight(
     level = level_left * (now.level_variance + now.covariance)
     form = form_left * (now.covariance + now.form_variance)
     return (
-        level * later.level_pull + form * later.form_pull,
-        level**2 * later.level_news
-        + 2 * level * form * later.shared_news
-        + form**2 * later.form_news,
+        level * later.level_gradient + form * later.form_gradient,
+        level**2 * later.level_information
+        + 2 * level * form * later.shared_information
+        + form**2 * later.form_information,
     )

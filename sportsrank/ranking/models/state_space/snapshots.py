@@ -1,4 +1,4 @@
-"""Some teams on some days, and what the smoother's chains say about them."""
+"""Some teams on some days, and what the smoother says about them."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -10,49 +10,46 @@ from sportsrank.ranking.models.state_space.dynamics import Records
 from sportsrank.ranking.models.state_space.filter import ask
 from sportsrank.ranking.models.state_space.joint_covariance import NOBODY
 from sportsrank.ranking.models.state_space.periods import PooledPeriods
-from sportsrank.ranking.models.state_space.smoother import Chains
+from sportsrank.ranking.models.state_space.smoother import Smoother
 
 
 class Snapshots:
-    """The chains are built only if something here is wanted. Lists have an entry for each day."""
+    """The smoother is built only when it is first needed. Lists have an entry for each day."""
 
     def __init__(
         self,
         days: Floats,
         moments: Records,
         teams: Sequence[Ints],
-        chains: Callable[[], Chains],
+        smoother: Callable[[], Smoother],
         *,
         hindsight: bool,
     ) -> None:
         self.teams, self.hindsight = teams, hindsight
-        self._days, self._moments, self._make_chains = days, moments, chains
+        self._days, self._moments, self._make_smoother = days, moments, smoother
         self._counts = [len(each) for each in teams]
         self.questions = ask(np.floor(days), NOBODY, NOBODY, moments).repeat(self._counts)
         self.questions["home"] = np.concatenate(teams)
 
     def by_day(self, values: Floats) -> list[Floats]:
-        """From one value for each of the ``questions``."""
-        stops = np.cumsum(self._counts).tolist()
-        return [
-            values[stop - count : stop] for count, stop in zip(self._counts, stops, strict=True)
-        ]
+        """Split an array that has one value for each of the ``questions``."""
+        return np.split(values, np.cumsum(self._counts)[:-1])
 
     def smoothed(self) -> Floats:
         """The answer to each of the ``questions``, from all the matches."""
-        return self._chains.means(self.questions)
+        return self._smoother.means(self.questions)
 
     def independent_variances(self) -> list[Floats]:
-        """Of the centred strengths, from each team's own chain."""
-        # Centring removes 1/n of a variance, and a gap also tells of both its ends at once.
+        """The variances of the centred strengths, from each team's own chain."""
+        # Centring removes 1/n of a variance, and each gap informs both of its sides at once.
         centring = (1 - 1 / np.maximum(self._counts, 1)) ** 1.5
-        variances = self._chains.variances(self.questions, hindsight=self.hindsight)
+        variances = self._smoother.variances(self.questions, hindsight=self.hindsight)
         return self.by_day(variances * np.repeat(centring, self._counts))
 
     @cached_property
-    def sag(self) -> list[Floats]:
-        """How the smoother would move constant strengths about, as its shrinking of them varies."""
-        biases = self.by_day(self._chains.bias_if_constant(self.questions))
+    def shrinkage_bias(self) -> list[Floats]:
+        """How estimates of constant strengths would vary, as the smoother shrinks them unevenly."""
+        biases = self.by_day(self._smoother.bias_if_constant(self.questions))
         centred = np.concatenate([each - each.mean() for each in biases])
         team = self.questions["home"]
         usual = np.bincount(team, centred) / np.maximum(np.bincount(team), 1)
@@ -60,8 +57,8 @@ class Snapshots:
 
     @cached_property
     def periods(self) -> PooledPeriods:
-        return PooledPeriods(self._chains, self._days, self._moments, self.teams, self.hindsight)
+        return PooledPeriods(self._smoother, self._days, self._moments, self.teams, self.hindsight)
 
     @cached_property
-    def _chains(self) -> Chains:
-        return self._make_chains()
+    def _smoother(self) -> Smoother:
+        return self._make_smoother()

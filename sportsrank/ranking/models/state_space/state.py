@@ -20,55 +20,61 @@ _TEAM = np.dtype(
         ("venue_variance", "f8"),
         ("clock", "f8"),  # at its last match
         ("season", "f8"),
-        ("novelty", "f8"),  # the share of its level that is still a guess about newcomers
-        ("guessed", "f8"),  # and that part of its level
-        ("precision", "f8"),  # what today's matches say about it
-        ("pull", "f8"),
-        ("today", "i4"),  # counts of matches
+        ("prior_share", "f8"),  # the share of its level that is still the prior for newcomers
+        ("prior_level", "f8"),  # that part of its level
+        ("precision", "f8"),  # the precision and gradient of today's log-likelihood in its strength
+        ("gradient", "f8"),
+        ("today", "i4"),  # its number of matches today, and then before today
         ("experience", "i4"),
-        ("seat", "i4"),
+        ("slot", "i4"),
         ("founder", "i4"),
     ]
 )
 _LEAGUE = np.dtype(
     [
-        (name, "f8")
-        for name in (
-            *("home", "scoring", "newcomer"),
-            *("home_variance", "scoring_variance", "newcomer_variance"),
-            *("goals", "openness_variance", "venue_variance", "clock"),
-        )
-    ]
-    + [("used", "i8"), ("established", "?"), ("joint", "?")],
+        ("home", "f8"),  # home advantage
+        ("home_variance", "f8"),
+        ("scoring", "f8"),  # the log of the present rate of scoring over the running average
+        ("scoring_variance", "f8"),
+        ("newcomer", "f8"),  # the level that newcomers start from
+        ("newcomer_variance", "f8"),
+        ("goals", "f8"),  # the running average, or 0 unless scores are goals
+        ("openness_variance", "f8"),  # the prior variances of each team's own effects
+        ("venue_variance", "f8"),
+        ("clock", "f8"),
+        ("slots_used", "i8"),
+        ("established", "?"),
+        ("is_joint", "?"),
+    ],
     align=True,
 )
 
 # The standard deviations of the league's own figures at first, and of their drift in a day.
-_HOME_DOUBT, _HOME_DRIFT = 0.15, 0.002
-_SCORING_DOUBT, _SCORING_DRIFT = 0.1, 0.001
-_NEWCOMER_DOUBT, _NEWCOMER_DRIFT = 0.2, 0.002
+_HOME_DEVIATION, _HOME_DRIFT = 0.15, 0.002
+_SCORING_DEVIATION, _SCORING_DRIFT = 0.1, 0.001
+_NEWCOMER_DEVIATION, _NEWCOMER_DRIFT = 0.2, 0.002
 
 
 @dataclass(eq=False)
 class FilterState:
     teams: Records
     league: Records
-    """One record."""
-    seats: JointCovariance
+    """This holds a single record."""
+    joint: JointCovariance
     days_done: int = 0
 
     @classmethod
     def at_first(cls, size: int, settings: Settings, *, joint: bool) -> Self:
         own = settings.state_space
         teams = np.zeros(size, _TEAM)
-        teams["clock"], teams["seat"], teams["venue_variance"] = NEVER, NOBODY, own.venue**2
+        teams["clock"], teams["slot"], teams["venue_variance"] = NEVER, NOBODY, own.venue**2
         league = np.zeros(1, _LEAGUE)
-        league["home"], league["home_variance"] = settings.link.home, _HOME_DOUBT**2
-        league["newcomer"], league["newcomer_variance"] = own.newcomer, _NEWCOMER_DOUBT**2
+        league["home"], league["home_variance"] = settings.link.home, _HOME_DEVIATION**2
+        league["newcomer"], league["newcomer_variance"] = own.newcomer, _NEWCOMER_DEVIATION**2
         league["goals"] = USUAL_GOALS * (settings.scores == "goals")
-        league["scoring_variance"] = _SCORING_DOUBT**2
+        league["scoring_variance"] = _SCORING_DEVIATION**2
         league["openness_variance"], league["venue_variance"] = own.openness**2, own.venue**2
-        league["joint"] = joint
+        league["is_joint"] = joint
         return cls(teams, league, JointCovariance.empty(size if joint else 0, 2 if own.form else 1))
 
 

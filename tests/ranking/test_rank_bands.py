@@ -33,7 +33,7 @@ def test_the_joint_band_errs_in_one_table_in_twenty():
     assert 0.025 < error_rates([0] * 8, np.ones(8), joint=True)[1] < 0.075
 
 
-def test_trusting_every_sign_as_published_errs_too_often_among_equals():
+def test_taking_every_sign_as_given_errs_too_often_among_equals():
     assert error_rates([0] * 8, np.ones(8), step_down=False)[0] > 0.075
 
 
