@@ -11,7 +11,7 @@ from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.importing.parsing.assembly import assemble
 from sportsrank.importing.parsing.dates import parse_dates, updated_format
 from sportsrank.importing.parsing.entrants import tidy_name
-from sportsrank.importing.parsing.labels import split_title
+from sportsrank.importing.parsing.labels import labels_in_title
 from sportsrank.importing.parsing.parsed_table import ParsedTable, parse_table
 from sportsrank.importing.parsing.season_labels import label_key, with_seasons
 from sportsrank.importing.parsing.summary import describe_columns, describe_matches
@@ -120,7 +120,8 @@ class _SourceReader:
     def _read_grid(self, grid: Grid, content: Any) -> ParsedTable:
         given = self.given
         top = list(islice(grid.rows, HEADER_SEARCH_ROWS))
-        recalled = recall(grid, top, self.remembered).without(given)
+        stored = recall(grid, top, self.remembered)
+        recalled = stored.without(given)
         used = [column_option(*each) for each in recalled.columns.items()]
         if recalled.encoding and grid.encodings:
             if fits_bytes(recalled.encoding, content, grid.encodings):
@@ -135,26 +136,27 @@ class _SourceReader:
         read_dates = partial(parse_dates, date_format=given.date_format, usual=usual)
         table = parse_table(header, sheet, read_dates, self.settings)
 
-        if recalled.date_format and table.date_order in (None, recalled.date_format):
+        date_format = updated_format(recalled.date_format, table.date_order)
+        if date_format and date_format == recalled.date_format:
             used.append(f"--date-format {recalled.date_format}")
         self.summary += describe_columns(header)
         self.summary += [f"Remembered for these headers: {' '.join(used)}"] if used else []
+        # Unicode is told from the bytes, and says nothing of the next file's code page.
+        is_code_page = given.encoding and not given.encoding.lower().startswith("utf")
         options = FileOptions(
             header.chosen,
-            given.date_format or updated_format(recalled.date_format, table.date_order),
-            None
-            if (given.encoding or "").lower().startswith("utf")
-            else given.encoding or recalled.encoding,
+            given.date_format or date_format,
+            given.encoding if is_code_page else stored.encoding,
         )
         if options != FileOptions():
             self.remember[signature(header.cells)] = options.to_json()
             self.remembered |= self.remember
-        return self._with_labels(table, grid.title)
+        return self._with_labels(table, labels_in_title(grid))
 
-    def _with_labels(self, table: ParsedTable, title: str) -> ParsedTable:
+    def _with_labels(self, table: ParsedTable, titled: tuple[str, str]) -> ParsedTable:
         """Fill the labels that no column gives: from the caller, or else from the file's title."""
         sheet, stated = table.sheet, table.stated
-        for role, in_title in zip(("competition", "season"), split_title(title), strict=True):
+        for role, in_title in zip(("competition", "season"), titled, strict=True):
             label = self.labels[role] or ("" if any(sheet[role].values) else tidy_name(in_title))
             if not label:
                 continue

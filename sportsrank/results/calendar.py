@@ -19,11 +19,12 @@ KnownSeasons: TypeAlias = Mapping[str, tuple[int | None, int | None]]
 UNDATED = "undated"
 
 _JULY = 7
-# The shortest gap that can lie between two seasons, and one that is more than a mid-season pause.
+# Lengths are in days. Two seasons are at least a break apart, and a long break is more than a
+# pause in mid-season.
 _BREAK = 28
 _LONG_BREAK = 70
-# A season that stops by March was only suspended, as in 2020, if it resumes within so many days,
-# and within so many of its start.
+# A season that stops by March was only suspended, as in 2020, if the gap is under the first of
+# these and it resumes within the second of its start.
 _SUSPENSION = 150
 _LATEST_RESUMPTION = 310
 _NEARLY_A_YEAR, _YEAR = 350, 365

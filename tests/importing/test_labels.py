@@ -4,6 +4,7 @@ import io
 import json
 
 import pytest
+from openpyxl import Workbook
 
 from sportsrank.errors import UsageError
 from sportsrank.results.history import Membership
@@ -83,6 +84,25 @@ class TestCompetitions:
         assert read(text, season="Mine").history.seasons == ("Mine",)
 
 
+def test_sheets_named_for_divisions_and_cups():
+    workbook = Workbook()
+    sheets = {"Division 1": "A", "Cup results": "A", "May": "C", "Fixtures": "C"}
+    for title, home in sheets.items():
+        sheet = workbook.create_sheet(title)
+        sheet.append(["Date", "Home", "Away", "Time" if title == "Fixtures" else "Score"])
+        sheet.append(
+            [
+                "2024-05-11" if title == "Cup results" else "2024-05-04",
+                home,
+                "B",
+                "15:00" if title == "Fixtures" else "1-0",
+            ]
+        )
+    workbook.save(stream := io.BytesIO())
+    history = read(stream.getvalue()).history
+    assert sorted(labels(history, "competition")) == ["", "Cup", "Division 1"]
+
+
 def test_groups_rounds_and_grounds():
     reading = read("home,away,Round,Group,Venue\nA,B,1,G1,The Barn\nB,A,Final,,neutral\nA,C,2,G1,A")
     assert labels(reading.history, "group") == ["G1", "", "G1"]
@@ -141,6 +161,10 @@ class TestListsOfTeams:
     def test_results_under_unknown_headers_are_no_list(self):
         assert "cannot tell" in refusal("date,team,rival,division\n2024-01-06,Ayr,Bude,1")
         assert "twice" in refusal("team,rival,division\nAyr,Bude,1\nAyr,Cork,1")
+
+    def test_standings_are_no_list(self):
+        assert "cannot tell" in refusal("season,team,wins,losses\n2024,Ayr,3,1")
+        assert read("season,team\n2024,Ayr").history.memberships == (Membership("Ayr", "", "2024"),)
 
     def test_a_title_is_no_list(self):
         assert len(read("Team,Ayr,Season,2024\nhome,away,score,notes\nAyr,Bude,1-0,").history) == 1

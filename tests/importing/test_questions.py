@@ -88,6 +88,10 @@ QUESTIONS = {
         ],
     ),
     "a winner of neither name": ("home,away,score,winner\nAyr,Bude,1-1,Cork", [["Ayr 1-1 Bude"]]),
+    "results in words under an unknown header": (
+        "home,away,Ours\nA,B,win\nB,C,loss",
+        [["A v B won:A", "B v C won:C"], ["A v B", "B v C"]],
+    ),
     "an unknown status": ("home,away,score,status\nAyr,Bude,2-1,checked", [["Ayr 2-1 Bude"]]),
     "unknown penalties": ("home,away,score,pens\nAyr,Bude,1-1,4-3 someone", [["Ayr 1-1 Bude"]]),
     "day or month first": ("date,home,away\n01/02/2024,Ayr,Bude", [["Ayr v Bude"]] * 2),
@@ -100,6 +104,15 @@ def test_the_advice_works_and_is_remembered(case):
     readings = answers(text)
     assert [lines(each.history) for each in readings] == expected
     assert [matches(text, remembered=each.remember) for each in readings] == expected
+
+
+def test_a_score_whose_columns_were_left_blank_is_asked_about():
+    assert "row 3" in refusal("home,away,hg,ag,score\nA,B,1,0,1-0\nB,A,,,2-1")
+
+
+def test_a_misspelled_knockout_round_after_groups_is_asked_about():
+    text = "home,away,stage\nA,B,Group A\nB,A,Quartfinals"
+    assert "'Quartfinals' may or may not" in refusal(text, "international-football")
 
 
 def test_a_stage_can_be_given_its_own_table():
@@ -123,6 +136,19 @@ def test_a_stage_can_be_given_its_own_table():
         (
             "home,away,round\n1A,2B,Group A\nAyr,Bude,R16\nA1,B2,R16\nW49,Winner match 50,Final",
             ["1A v 2B", "Ayr v Bude playoff"],
+        ),
+        (
+            "home,away,Set 1,Set 2,Set 3,Tiebreak\nA,B,6:4,3:6,,8:10\nA,B,6-0,4-6,6-2,\nA,B,,,,",
+            ["A 9-10 B", "A 16-8 B", "A v B"],
+        ),
+        ("home,away,score,Set 1,Set 2\nA,B,2-0,11-4,11-9", ["A 2-0 B"]),
+        ("home,away,score,OT\nA,B,80:78,10:8\nA,B,70:60,0:0", ["A 80-78 B overtime", "A 70-60 B"]),
+        ("home,away,Begins\nA,B,19:30", ["A v B"]),
+        ("Local,Mandante,Visitante,Placar\nArena,A,B,2x1", ["A 2-1 B"]),
+        ("home,away,hg,ag,score\nA,B,,,2-1", ["A 2-1 B"]),
+        (
+            "date,team,opponent\n2024-01-06,Ayr I,Alloa\n2024-01-06,Ayr II,Annan",
+            ["Ayr I v Alloa neutral", "Ayr II v Annan neutral"],
         ),
         ("match_home,match_away,game_score\nA,B,2-1", ["A 2-1 B"]),
         ("home,away,score\nA,B,2-1\nA,,-", ["A 2-1 B"]),

@@ -76,6 +76,25 @@ def test_seasons(league, days_at_once):
     assert found == expected
 
 
+@pytest.mark.parametrize(
+    "seasons",
+    [
+        {
+            "2019-20": ["2019-07-19 2020-02-23", "2020-06-19 2020-08-03"],
+            "2020-21": ["2020-09-19 2021-05-21"],
+        },
+        {
+            "2019-20": ["2019-07-12 2020-03-16", "2020-06-19 2020-07-22"],
+            "2020-21": ["2020-08-08 2021-05-16"],
+        },
+        {"2024-25": ["2024-07-06 2024-09-07"], "2025": ["2025-05-03 2025-09-06"]},
+    ],
+)
+def test_seasons_that_are_told_from_all_their_days(seasons):
+    expected = {day: label for label, spells in seasons.items() for day in weekly(*spells)}
+    assert infer_seasons(sorted(expected), {}, year_round=False) == expected
+
+
 def labels(days, known, year_round=False):
     spans = {label: tuple(map(to_day, span.split())) for label, span in known.items()}
     found = infer_seasons([to_day(day) for day in days], spans, year_round=year_round)

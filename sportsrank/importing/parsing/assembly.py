@@ -56,7 +56,11 @@ def assemble(
     competition = labels["competition"].codes
     if len(tables) > 1:
         twice_a_day = shared_dates or configuration.settings().double_headers
-        keep &= ~superseded(columns, first, second, competition, table, twice_a_day)
+        # A time or competition tells two matches apart only if every sheet gives it.
+        keys = {"time": columns["time"], "competition": competition}
+        filled = [each for each in tables if len(each.sheet)]
+        apart = [keys[role] for role in keys if all(role in each.stated for each in filled)]
+        keep &= ~superseded(columns, first, second, apart, table, twice_a_day)
     is_export = any(each.header.layout.written_by == "matches" for each in tables)
     if not is_export:
         schedule = groups(joined("season").codes, competition)

@@ -13,7 +13,7 @@ from sportsrank.importing.tables.vocabulary import looks_like_date
 def with_date_cells(sheet: Sheet) -> Sheet:
     columns = {role: column for role, column in sheet.columns.items() if role not in DATE_PARTS}
     if "date" not in sheet and all(part in sheet for part in DATE_PARTS):
-        columns["date"] = _joined_parts(sheet)
+        columns["date"] = Column.side_by_side([sheet[part] for part in DATE_PARTS])
     elif "date" not in sheet and "year" in sheet:
         columns.setdefault("season", sheet["year"])
     sheet = replace(sheet, columns=columns)
@@ -25,7 +25,7 @@ def with_date_cells(sheet: Sheet) -> Sheet:
     if not undated.any():
         return sheet
     alone = sum(column.map(bool, np.int8) for column in columns.values()) == 1
-    # With no column of dates, a heading stands above the teams' names.
+    # Where there is no column of dates, a day's heading is written in a column of names.
     for column in [sheet[role] for role in (["date"] if "date" in sheet else ["home", "away"])]:
         is_date = column.map(looks_like_date)
         headings = is_date & alone
@@ -34,13 +34,6 @@ def with_date_cells(sheet: Sheet) -> Sheet:
             dates = _filled_down(column, is_date, undated, sheet["date"])
             return replace(sheet, columns={**columns, "date": dates}).take(~headings)
     return sheet
-
-
-def _joined_parts(sheet: Sheet) -> Column:
-    parts = np.column_stack([sheet[part].codes for part in DATE_PARTS])
-    _, rows, codes = np.unique(parts, axis=0, return_index=True, return_inverse=True)
-    texts = [" ".join(sheet[part][row] for part in DATE_PARTS).strip() for row in rows]
-    return Column(" ".join(sheet[part].header for part in DATE_PARTS), texts, codes.ravel())
 
 
 def _is_written_once(column: Column, is_date: Bools, undated: Bools) -> bool:
@@ -55,5 +48,4 @@ def _filled_down(source: Column, is_date: Bools, undated: Bools, dates: Column) 
     rows = np.arange(len(is_date))
     # Any other text in the column of dates, such as TBC, ends a day's matches.
     above = np.maximum.accumulate(np.where(is_date | dates.map(bool), rows, 0))
-    codes = np.where(undated & is_date[above], len(dates.values) + source.codes[above], dates.codes)
-    return Column(dates.header, [*dates.values, *source.values], codes).compacted()
+    return dates.where(undated & is_date[above], replace(source, codes=source.codes[above]))

@@ -10,6 +10,7 @@ from sportsrank.errors import SportsrankError
 from sportsrank.importing.parsing.entrants import tidy_name
 from sportsrank.importing.parsing.stages import STAGE_ROLES, StageMeaning, stage_meaning
 from sportsrank.importing.parsing.winners import outcome_by_name
+from sportsrank.importing.tables.grids import Grid
 from sportsrank.importing.tables.layouts import HOME_AWAY, TWO_SIDES, Header
 from sportsrank.importing.tables.sheet import Column, Sheet, column_option, quoted
 from sportsrank.importing.tables.vocabulary import is_flag, is_missing, says, words
@@ -18,8 +19,13 @@ from sportsrank.names import name_key
 _SEASON_IN_TITLE = re.compile(r"\b((?:18|19|20)\d\d)(?:[-–/](?:\d\d)?(\d\d))?\b")
 
 
-def split_title(title: str) -> tuple[str, str]:
+def labels_in_title(grid: Grid) -> tuple[str, str]:
     """The competition and the season in a title such as ``Premier League 2025/26``."""
+    title = grid.title
+    if grid.format == "workbook":
+        # Most sheets are named for a month, or for what they list.
+        is_apart = says(words().stage.cup, title) or says(words().stage.division, title)
+        title = re.sub(r"(?i)\b(results|fixtures|matches)\b", "", title) if is_apart else ""
     *_, years = None, *_SEASON_IN_TITLE.finditer(title)
     if not years:
         return title, ""
@@ -93,14 +99,9 @@ def _competitions(sheet: Sheet, header: Header) -> Column:
             part = sheet[role].renamed(
                 lambda text: re.split(r"\W", text)[0] * says(words().stage.own_table, text)
             )
-    if not any(part.values) or not any(whole.values):
-        return whole if any(whole.values) else part
-    pairs, codes = np.unique(whole.codes * len(part.values) + part.codes, return_inverse=True)
-    names = [
-        (whole.values[a], part.values[b])
-        for a, b in zip(*np.divmod(pairs, len(part.values)), strict=True)
-    ]
-    return Column("", [b if a in b else f"{a} {b}".strip() for a, b in names], codes).renamed(str)
+    if not any(part.values):
+        return whole
+    return Column.side_by_side([whole, part])
 
 
 def _refuse_division_of_host(sheet: Sheet, role: str) -> None:

@@ -51,7 +51,7 @@ def read_outcomes(
         marks.append(np.full(len(sheet), WordMeaning.PLAYED))
     mark = np.maximum.reduce(marks)
     how = np.maximum.reduce([_DECIDED_BY[each] for each in marks])
-    # Whoever retires may be ahead.
+    # A side that retires may be ahead, so the score does not say who won.
     by_score = np.where(np.isin(mark, _STOPPED), np.nan, score["outcome"])
     outcome = np.where(np.isnan(named), by_score, named)
     mark[_played_after_all(mark, outcome, first + second, header)] = WordMeaning.PLAYED

@@ -18,6 +18,7 @@ from sportsrank.importing.parsing.entrants import tidy_name
 from sportsrank.importing.parsing.labels import read_labels
 from sportsrank.importing.parsing.outcomes import read_outcomes
 from sportsrank.importing.parsing.renamings import read_renamings
+from sportsrank.importing.parsing.score_columns import with_sets_in_one_cell
 from sportsrank.importing.parsing.screening import screen
 from sportsrank.importing.parsing.stages import read_stages
 from sportsrank.importing.parsing.team_lists import read_memberships
@@ -75,7 +76,7 @@ class ParsedTable:
 def parse_table(
     header: Header, sheet: Sheet, read_dates: Callable[[Sequence[str]], Dates], settings: Settings
 ) -> ParsedTable:
-    sheet = with_date_cells(sheet)
+    sheet = with_sets_in_one_cell(with_date_cells(sheet))
     names = {*sheet["home"].values, *sheet["away"].values}
     limits.check_limit(sheet.name, len(names - {""}), limits.TEAMS, "teams")
     screened = screen(sheet, header)

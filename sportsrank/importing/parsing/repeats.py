@@ -1,6 +1,6 @@
-"""Rows that list a match which another row has too, and in a later state."""
+"""Rows that are out of date, because another row has the same match with a result or a new day."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -18,16 +18,17 @@ def superseded(
     columns: Columns,
     first: Ints,
     second: Ints,
-    competition: Ints,
-    table: Ints,
+    apart: Sequence[Ints], table: Ints,
     double_headers: bool,
 ) -> Bools:
-    """The rows whose sides meet on the same day in a later table, or in one with the result."""
+    """The rows whose sides meet on the same day in a later table, or in one with the result.
+
+    Rows that differ in any of ``apart`` are different matches.
+    """
     dated, played = ~np.isnat(columns["date"]), ~np.isnan(columns["outcome"])
     meeting = groups(
         columns["date"],
-        columns["time"],
-        competition,
+        *apart,,
         np.minimum(first, second),
         np.maximum(first, second),
     )

@@ -26,12 +26,26 @@ from sportsrank.importing.parsing.winners import (
     word_mark,
     word_outcome,
 )
-from sportsrank.importing.tables.layouts import HOME_AWAY, Header
-from sportsrank.importing.tables.sheet import Sheet, column_option, quoted
-from sportsrank.importing.tables.vocabulary import WordMeaning
+from sportsrank.importing.tables.layouts import HOME_AWAY, SET_ROLES, Header
+from sportsrank.importing.tables.sheet import Column, Sheet, column_option, quoted
+from sportsrank.importing.tables.vocabulary import WordMeaning, is_missing
 
 _TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:xv]|to) ?[\d½]")
 _KICKS = re.compile(r"\d+ ?[-–:] ?\d+|[()]")
+
+
+def with_sets_in_one_cell(sheet: Sheet) -> Sheet:
+    """Columns such as Set 1 and Set 2, as the score ``6-4 3-6 [10-8]``."""
+    if SET_ROLES[0] not in sheet:
+        return sheet
+    sets = [
+        sheet[role].renamed(lambda text: "" if is_missing(text) else text) for role in SET_ROLES
+    ]
+    tiebreak = sheet["match_tiebreak"].renamed(lambda text: "" if is_missing(text) else f"[{text}]")
+    after_two_sets = sets[1].map(bool) & ~sets[2].map(bool)
+    return sheet.with_columns(
+        score=Column.side_by_side([*sets, tiebreak.where(~after_two_sets, sheet[""])])
+    )
 
 
 def read_scores(sheet: Sheet) -> NDArray[Any]:
@@ -44,14 +58,12 @@ def read_scores(sheet: Sheet) -> NDArray[Any]:
         return cell
 
     score = _from_two_columns(sheet, *HOME_AWAY.scores)
-    has_both = ~np.isnan(score["outcome"]) & ~np.isnan(cell["first"])
-    if role != "result":
-        differ = np.sort([score["first"], score["second"]], 0) != np.sort(
-            [cell["first"], cell["second"]], 0
-        )
-        is_plain = ~cell["in_sets"] & (cell["mark"] == WordMeaning.NONE)
+    if role != "result" and not np.isnan(score["outcome"]).all():
+        pairs = [np.sort([each["first"], each["second"]], axis=0) for each in (score, cell)]
+        is_plain = ~np.isnan(cell["first"]) & ~cell["in_sets"] & ~score["stray"]
+        is_plain &= np.maximum(score["mark"], cell["mark"]) == WordMeaning.NONE
         sheet.refuse(
-            has_both & is_plain & differ.any(0),
+            is_plain & (pairs[0] != pairs[1]).any(axis=0),
             role,
             "{} is not the score in the columns for each side. Correct one of them. To go by "
             f"those columns, pass --column {role}=, or to go by this one, "
@@ -61,7 +73,7 @@ def read_scores(sheet: Sheet) -> NDArray[Any]:
     only_cell = np.isnan(score["outcome"]) & ~score["stray"] & (score["mark"] == WordMeaning.NONE)
     if role == "result":
         only_cell &= ~cell["stray"]
-    shootout = has_both & (score["outcome"] == 0.5) & (cell["mark"] == WordMeaning.SHOOTOUT)
+    shootout = (score["outcome"] == 0.5) & (cell["mark"] == WordMeaning.SHOOTOUT)
     score["outcome"][shootout] = cell["outcome"][shootout]
     score["mark"] = np.maximum(score["mark"], cell["mark"])
     score[only_cell] = cell[only_cell]
@@ -99,10 +111,11 @@ def add_extra_time(sheet: Sheet, score: NDArray[Any]) -> None:
         extra = _from_two_columns(sheet, "home_extra_time", "away_extra_time")
     else:
         return
-    extra["mark"] = WordMeaning.OVERTIME
+    # Some files give only what was scored in extra time, and write 0-0 where there was none.
     went_back = (extra["first"] < score["first"]) | (extra["second"] < score["second"])
-    played = ~np.isnan(extra["first"]) & ~went_back
-    score[played] = extra[played]
+    is_total = ~np.isnan(extra["first"]) & ~went_back
+    score[is_total] = extra[is_total]
+    score["mark"][is_total | (extra["first"] + extra["second"] > 0)] = WordMeaning.OVERTIME
 
 
 def add_shootouts(sheet: Sheet, score: NDArray[Any]) -> None:

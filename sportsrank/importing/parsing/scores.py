@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -125,6 +126,7 @@ def _number(text: str) -> float:
     return float(text.replace("1/2", "½").replace("½", ".5").replace(",", "."))
 
 
+@lru_cache(maxsize=1024)
 def _mark(text: str) -> WordMeaning | None:
     """What the words beside a score say, or None if they are not known."""
     text = text.strip(" ,;*()[]")
@@ -207,7 +209,7 @@ def _with_words(cell: str) -> Score | None:
     mark = _mark(re.sub(r"\((ht:? ?)?[-–:\d ,;]+\)", "", cell[pair.end() :]))
     aside = re.search(rf"\((\d+){_DASH}(\d+)\)", cell)
     if aside and first == second < max(map(int, aside.groups())) and mark is not None:
-        # More goals than were scored are not the half-time score.
+        # A half-time score cannot be above the final one, so this is a shoot-out.
         outcome, mark = outcome_of(*map(int, aside.groups())), WordMeaning.SHOOTOUT
     result = words().result
     if says(result.won, before) and before.isalpha():

@@ -16,9 +16,7 @@ from sportsrank.importing.tables.layouts import (
     HOME_AWAY,
     RESULT_ROLES,
     TEAM_LIST,
-    TEAM_ROWS,
     TWO_SIDES,
-    WINNER_LOSER,
     Header,
 )
 from sportsrank.importing.tables.sheet import Column, Sheet, quoted
@@ -45,7 +43,7 @@ def screen(sheet: Sheet, header: Header) -> ScreenedRows:
         ((filled == 1) & (header.shape is not TEAM_LIST)) | ~np.any(named, axis=0)
     )
 
-    # With a date and a score, it is a match whose names are missing.
+    # A row that has a date and a score is no heading, but a match whose names are missing.
     has_digit = re.compile(r"\d").search
     scored = np.any([sheet[role].map(has_digit) for role in ("home_score", "score")], axis=0)
     heading &= ~(scored & sheet["date"].map(has_digit))
@@ -61,8 +59,8 @@ def screen(sheet: Sheet, header: Header) -> ScreenedRows:
         # A bye that earns nothing is written as a 1 for the absent side.
         absent = {side: absent[side] | _stands_in(sheet, side, words().bye, 1) for side in sides}
     byes = np.sum(list(absent.values()), axis=0) * is_match
-    # With no result of its own to read, a bye is only a gap in the draw.
-    gaps = byes > (header.shape not in (WINNER_LOSER, TEAM_ROWS, TEAM_LIST))
+    # A bye can have a result only where a row has two sides, of which one is absent.
+    gaps = byes > two_sided
     reasons |= dict.fromkeys(np.flatnonzero(gaps).tolist(), "it is a bye with no result")
     if two_sided:
         half_known = is_match & ~_has_result(sheet) & ~np.all(named, axis=0) & (byes == 0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sportsrank.arrays import Bools, Dates, Ints
 from sportsrank.importing.tables.layouts import Header
-from sportsrank.importing.tables.sheet import Sheet, column_option
+from sportsrank.importing.tables.sheet import Column, Sheet, column_option
 from sportsrank.importing.tables.vocabulary import is_flag, is_missing, says, words
 from sportsrank.results.codes import Stage
 
@@ -26,6 +26,9 @@ class StageMeaning(IntEnum):
     PLAYOFF = 4
 
 
+_UNDERSTOOD = {StageMeaning.REGULAR, StageMeaning.PLAYOFF}
+
+
 def stage_meaning(text: str) -> StageMeaning:
     said, text = words().stage, text.replace("_", " ")
     if is_missing(text):
@@ -41,9 +44,13 @@ def stage_meanings(sheet: Sheet, role: str) -> Ints:
     """The StageMeaning of each of a column's cells."""
     said, column = words().stage, sheet[role]
     meanings: Ints = column.map(stage_meaning, np.int8)
-    if any(text.lower().startswith(("group", "pool")) for text in column.values):
+    if _names_groups(column):
         meanings[column.map(partial(says, said.last_teams))] = StageMeaning.PLAYOFF
     return meanings
+
+
+def _names_groups(column: Column) -> bool:
+    return any(text.lower().startswith(("group", "pool")) for text in column.values)
 
 
 def read_stages(
@@ -51,28 +58,27 @@ def read_stages(
 ) -> Ints:
     said = words().stage
     meanings = {role: stage_meanings(sheet, role) for role in STAGE_ROLES}
-    if "playoff" in sheet or header.layout.written_by:
-        playoff = _flagged(sheet) | (meanings["stage"] == StageMeaning.PLAYOFF)
-        return np.where(playoff, Stage.PLAYOFF, Stage.REGULAR)
+    is_playoff = meanings["stage"] == StageMeaning.PLAYOFF
+    # All year round, most tournaments are knockouts, with no table to keep their finals out of.
+    has_table = (
+        not year_round or "group" in sheet or any(_names_groups(sheet[r]) for r in STAGE_ROLES)
+    )
+    if "playoff" in sheet or header.layout.written_by or not has_table:
+        return np.where(is_playoff | _flagged(sheet), Stage.PLAYOFF, Stage.REGULAR)
+
     # A "type" may as well be singles or T20, and an "event" a number.
     types = {stage_meaning(text) for text in sheet["match_type"].values if not text.isdigit()}
-    if not types & {StageMeaning.REGULAR, StageMeaning.PLAYOFF}:
+    if not types & _UNDERSTOOD:
         del meanings["match_type"]
-    # All year round, most tournaments are knockouts, with no table to keep their finals out of.
-    has_groups = "group" in sheet or any(says(said.group, text) for text in sheet["round"].values)
-    if year_round and not has_groups:
-        meanings = {"stage": meanings["stage"]}
-
     is_regular = meanings["stage"] == StageMeaning.REGULAR
     is_regular |= sheet["round"].map(partial(says, said.late_matchday))
     stage = np.where(is_regular, StageMeaning.REGULAR, np.max(list(meanings.values()), axis=0))
-    playoff = stage == StageMeaning.PLAYOFF
-    if not year_round:
-        _refuse_unknown(sheet, header, meanings, stage == StageMeaning.UNKNOWN)
-    if not (year_round or "stage" in sheet):
-        playoff |= sheet["note"].map(partial(says, said.playoff_note))
-        playoff |= _under_headings(sheet.rows, dates, headings)
-    return np.where(playoff, Stage.PLAYOFF, Stage.REGULAR)
+    _refuse_unknown(sheet, header, meanings, stage == StageMeaning.UNKNOWN)
+    is_playoff = stage == StageMeaning.PLAYOFF
+    if "stage" not in sheet:
+        is_playoff |= sheet["note"].map(partial(says, said.playoff_note))
+        is_playoff |= _under_headings(sheet.rows, dates, headings)
+    return np.where(is_playoff, Stage.PLAYOFF, Stage.REGULAR)
 
 
 def _flagged(sheet: Sheet) -> Bools:
@@ -98,7 +104,7 @@ def _refuse_unknown(
 ) -> None:
     """Ask about a stage that is not understood, where the file tells it from another."""
     for role, meaning in meanings.items():
-        among_others = (meaning == StageMeaning.REGULAR).any()
+        among_others = bool(np.isin(meaning, list(_UNDERSTOOD)).any())
         if role == "stage":
             among_others = sum(not is_missing(text) for text in sheet[role].values) > 1
         if among_others and not (role == "round" and role in header.chosen):

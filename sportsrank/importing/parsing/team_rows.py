@@ -62,11 +62,13 @@ def _second_spellings(sheet: Sheet, days: Ints) -> dict[str, str]:
         if opponent not in teams
         for other in sorted(teams_with[day, conceded, scored] - {team})
     )
+    listed = Counter(name for _, team, opponent, _, _ in rows for name in (team, opponent))
     return {
         opponent: team
         for (opponent, team), count in reversed(mirrored.most_common())
+        if 2 * count >= max(listed[opponent], listed[team])
         # In a short list, two newcomers may mirror each other by chance.
-        if count > 2 or name_key(opponent)[:1] == name_key(team)[:1]
+        if count > 2 or name_key(opponent)[:3] == name_key(team)[:3]
     }
 
 

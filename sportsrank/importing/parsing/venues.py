@@ -51,7 +51,7 @@ def _from_column(
     hosts = venue.map(lambda text: says(home, text) - says(away, text), np.int64)
     unsaid = venue.map(lambda text: is_missing(text) or says(said.neutral, text))
     if ((hosts == NEITHER) & ~unsaid).any():
-        # Among other places, "A" is a pitch or a table.
+        # In a column of places, "A" is the name of a pitch or table, and does not mean away.
         hosts[venue.map(lambda text: len(text) == 1)] = NEITHER
     elif "@" in venue.values and not (hosts == FIRST).any():
         hosts[venue.map("".__eq__)] = FIRST

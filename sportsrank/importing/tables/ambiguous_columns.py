@@ -15,11 +15,19 @@ from sportsrank.importing.tables.layouts import (
 )
 from sportsrank.importing.tables.records import Row
 from sportsrank.importing.tables.sheet import column_option, quoted
-from sportsrank.importing.tables.vocabulary import header_key, is_missing, looks_like_date
+from sportsrank.importing.tables.vocabulary import (
+    header_key,
+    is_flag,
+    is_missing,
+    looks_like_date,
+    says,
+    words,
+)
 
 is_number = re.compile(r"\d{1,3}(\.[05])?").fullmatch
 split_score = re.compile(r"([\d½]{1,3}) ?[-–:] ?([\d½]{1,3})(?![-–:/.\d])").match
 has_dash = re.compile(r"[\d½]{1,3} ?[-–] ?[\d½]{1,3}").fullmatch
+_is_time = re.compile(r"([01]?\d|2[0-3]):[0-5]\d").match
 _names_points = re.compile("points|pts|pun[kt]|pontos").search
 _names_the_score = re.compile("score|ft[ha]g").search
 _MOST_LEAGUE_POINTS = 7
@@ -149,10 +157,12 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
         said = [row[at] for row in rows if not is_missing(row[at])]
         if not said:
             continue
-        if 2 * sum(bool(split_score(text)) and ":" not in text for text in said) > len(said):
+        if 2 * sum(bool(split_score(text) and not _is_time(text)) for text in said) > len(said):
             options.append(column_option("score", header.typed(at)))
         elif all(any(row[at] == row[side] != "" for row in rows) for side in (home, away)):
             options.append(column_option("winner", header.typed(at)))
+        elif len(set(said)) > 1 and all(map(_says_won_or_lost, said)):
+            options.append(column_option("result", header.typed(at)))
         elif all(map(is_number, said)) and said != sorted(said, key=float):
             numbers.append(header.typed(at))
     if len(numbers) > 1:
@@ -163,6 +173,15 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
             f"{name} has no header that is known for results, but seems to hold some. Name their "
             f"columns, as in {' or '.join(options)}. If these are fixtures, pass --column score=."
         )
+
+
+def _says_won_or_lost(text: str) -> bool:
+    result = words().result
+    return (
+        text.isalpha()
+        and not is_flag([text])
+        and any(says(each, text) for each in (result.won, result.lost, result.drawn))
+    )
 
 
 def _ignored(header: Header) -> list[int]:

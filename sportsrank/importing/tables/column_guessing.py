@@ -3,8 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from sportsrank.importing.tables.ambiguous_columns import has_dash, is_number
-from sportsrank.importing.tables.layouts import DATE_PARTS, HOME_AWAY, SCORE_CELLS, Header
+from sportsrank.importing.tables.ambiguous_columns import has_dash, is_number, split_score
+from sportsrank.importing.tables.layouts import (
+    DATE_PARTS,
+    HOME_AWAY,
+    SCORE_CELLS,
+    SET_ROLES,
+    Header,
+)
 from sportsrank.importing.tables.records import Row
 from sportsrank.importing.tables.vocabulary import (
     WordMeaning,
@@ -47,13 +53,23 @@ def with_roles_by_content(header: Header, rows: Sequence[Row]) -> Header:
             "competition",
             lambda at: "" not in texts[at] and _holds(texts[at], _names_a_competition),
         )
-    if "overtime" in positions and _holds(texts[positions["overtime"]], has_dash):
+    if "overtime" in positions and _holds(texts[positions["overtime"]], split_score):
         positions.setdefault("extra_time_score", positions.pop("overtime"))
     if lacks("result", *SCORE_CELLS, *HOME_AWAY.scores):
         give("score", lambda at: not cells[at] and _holds(texts[at], has_dash))
-    if "date" in positions:
-        positions = {role: at for role, at in positions.items() if role not in DATE_PARTS}
-    return replace(header, positions=positions)
+    return replace(header, positions=_without_spare_parts(positions, texts))
+
+
+def _without_spare_parts(positions: dict[str, int], texts: Sequence[set[str]]) -> dict[str, int]:
+    """A date or score in parts is read only where the file does not have it whole."""
+    spare = [*DATE_PARTS] if "date" in positions else []
+    first_set = positions.get(SET_ROLES[0])
+    has_score = bool(positions.keys() & {*SCORE_CELLS, *HOME_AWAY.scores})
+    if "result" in positions:
+        has_score = has_score or any(map(split_score, texts[positions["result"]]))
+    if has_score or first_set is None or not any(map(split_score, texts[first_set])):
+        spare += [*SET_ROLES, "match_tiebreak"]
+    return {role: at for role, at in positions.items() if role not in spare}
 
 
 def _with_score_columns(
@@ -96,7 +112,8 @@ def role_of_unnamed(values: Sequence[str], header: Header) -> str | None:
 
 
 def _names_a_competition(text: str) -> bool:
-    return says(words().stage.cup, text) or says(words().stage.league, text)
+    said = words().stage
+    return any(says(each, text) for each in (said.cup, said.league, said.division))
 
 
 def _tells_playoffs(texts: set[str]) -> bool:

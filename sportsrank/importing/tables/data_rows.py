@@ -20,7 +20,7 @@ from sportsrank.importing.tables.layouts import FORMER_NAMES, HOME_AWAY, TEAM_LI
 from sportsrank.importing.tables.records import Row
 from sportsrank.importing.tables.sheet import Column, Sheet
 
-# Few enough to stay in the processor's cache, and to be freed before the garbage collector looks.
+# Rows are taken in small batches, so that a large file is never held as millions of strings.
 _BATCH_ROWS = 500
 
 

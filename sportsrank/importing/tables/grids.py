@@ -42,7 +42,7 @@ class Grid:
     encodings: tuple[str, ...] = ()
     """Those that its bytes may be in, where they are not Unicode. It was read in the first."""
     title: str = ""
-    """What the file calls its matches, such as ``Premier League 2025/26``."""
+    """The name of its JSON document, such as ``Premier League 2025/26``, or of its sheet."""
 
     @property
     def first_row(self) -> int:
@@ -104,7 +104,7 @@ def _delimited_rows(text: str, name: str) -> Iterator[Row]:
     # StringIO would hold four bytes for each character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
     del text
-    # Strict, or a stray quotation mark would swallow the rows below it without a word.
+    # Without strict, a stray quotation mark would silently swallow the rows below it.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 1
     try:
@@ -145,6 +145,11 @@ def _workbook_grids(data: bytes, name: str) -> list[Grid]:
     if not sheets:
         raise damaged
     return [
-        Grid(f"{name}, sheet {sheet.title!r}" if len(sheets) > 1 else name, "workbook", rows(sheet))
+        Grid(
+            f"{name}, sheet {sheet.title!r}" if len(sheets) > 1 else name,
+            "workbook",
+            rows(sheet),
+            title=sheet.title if len(sheets) > 1 else "",
+        )
         for sheet in sheets
     ]

@@ -33,7 +33,8 @@ FORMER_NAMES = Shape(("current", "former"), HOME_AWAY.ids, HOME_AWAY.scores)
 TEAM_LIST = Shape(("team", ""), ("", ""), ("", ""))
 SHAPES = (HOME_AWAY, TWO_SIDES, WINNER_LOSER, TEAM_ROWS, FORMER_NAMES)
 SCORE_CELLS = ("score", "away_home_score")
-RESULT_ROLES = (*HOME_AWAY.scores, *SCORE_CELLS, "result", "winner", "away_win")
+SET_ROLES = tuple(f"set_{number}" for number in range(1, 8))
+RESULT_ROLES = (*HOME_AWAY.scores, *SCORE_CELLS, SET_ROLES[0], "result", "winner", "away_win")
 DATE_PARTS = ("year", "month", "day")
 GROUP_ROLES = ("group", "conference", "division")
 # The roles that mean something in only one shape, or in none.
@@ -131,7 +132,10 @@ def as_header(grid: Grid, index: int, cells: list[str], chosen: Mapping[str, str
     if _shape(found, chosen) in (None, TEAM_LIST) and "team" in found:
         twins = [at for at, key in enumerate(keys) if key == keys[found["team"]]]
         found |= dict(zip(TWO_SIDES.sides, twins, strict=True)) if len(twins) == 2 else {}
-    if (shape := _shape(found, chosen)) is None:
+    shape = _shape(found, chosen)
+    # A table of standings has teams and seasons too, among other columns.
+    is_ungrouped = shape is TEAM_LIST and not found.keys() & {*GROUP_ROLES}
+    if shape is None or (is_ungrouped and len(found) < sum(map(bool, cells))):
         return None
     return Header(index, cells, layout, shape, _positions(shape, found, keys, chosen), chosen)
 

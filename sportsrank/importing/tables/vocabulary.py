@@ -116,6 +116,7 @@ class StageWords(Section):
     last_teams: Pattern
     own_table: Pattern
     league: Pattern
+    division: Pattern
     cup: Pattern
 
 
