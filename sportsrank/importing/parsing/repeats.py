@@ -28,7 +28,7 @@ def superseded(
     dated, played = ~np.isnat(columns["date"]), ~np.isnan(columns["outcome"])
     meeting = groups(
         columns["date"],
-        *apart,,
+        *apart,
         np.minimum(first, second),
         np.maximum(first, second),
     )
