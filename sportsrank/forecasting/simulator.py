@@ -103,7 +103,7 @@ class MatchSimulator:
 
     def start(self, runs: int, rng: np.random.Generator) -> "Runs":
         """Draw the strengths for that many runs."""
-        errors = self._root @ rng.standard_normal((len(self._root), runs))
+        errors = self._root @ _normal(rng, 1.0, len(self._root), runs)
         return Runs(errors, self._model.settings.link.drift, self._scores, rng)
 
 
@@ -131,7 +131,7 @@ class Runs:
             self._drift_until(7 * week - 3)
             rows = np.flatnonzero(matchups.week == week)
             home, away = self._errors_of(matchups.sides[:, rows])
-            surprise = home - away + self._rng.normal(0, _NOISE, (len(rows), runs))
+            surprise = home - away + _normal(self._rng, _NOISE, len(rows), runs)
             drift_variance = 2 * self._daily_variance * self._days_drifted
             deviation = np.sqrt(matchups.variance[rows] + drift_variance + _NOISE**2)
             performance = matchups.edge[rows] + surprise / deviation
@@ -141,7 +141,7 @@ class Runs:
     def _drift_until(self, days: int) -> None:
         if days > self._days_drifted:
             step = np.sqrt(self._daily_variance * (days - self._days_drifted))
-            self._errors += self._rng.normal(0, step, self._errors.shape)
+            self._errors += _normal(self._rng, step, *self._errors.shape)
             self._days_drifted = days
 
     def _errors_of(self, sides: Ints) -> Floats:
@@ -150,8 +150,14 @@ class Runs:
         return self._errors[sides, np.arange(sides.shape[-1])]
 
 
+def _normal(rng: np.random.Generator, deviation: float, rows: int, runs: int) -> Floats:
+    """Antithetic draws: the second half of the runs has the first half's, with signs reversed."""
+    half = rng.normal(0, deviation, (rows, (runs + 1) // 2))
+    return np.hstack((half, -half))[:, :runs]
+
+
 def _normal_quantiles(chances: Floats) -> Floats:
-    # Importing scipy.special for this would take longer than the simulation.
+    # The standard library's function spares the command the import of scipy.special.
     quantile = np.vectorize(NormalDist().inv_cdf, otypes=[float])
     return np.asarray(quantile(np.clip(chances, _LEAST_CHANCE, 1 - _LEAST_CHANCE)))
 

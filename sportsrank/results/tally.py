@@ -6,8 +6,8 @@ are the last axis of every array, and a single column stands for every run alike
 """
 
 from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple, Self
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.results.history import History
 from sportsrank.results.scorelines import Scorelines, Statistic
 from sportsrank.settings.rules import Points
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class MatchSet(NamedTuple):
@@ -44,7 +47,9 @@ class Meetings:
         keys = [(each.sides.astype(np.int64) * size + each.sides[::-1]).ravel() for each in sets]
         pairs = np.unique(np.concatenate(keys))
         self.team, self.opponent = np.divmod(pairs, size)
-        self._pairs = [np.searchsorted(pairs, each) for each in keys]
+        self.by_team = _GroupSums(self.team, size)
+        """Adds up pairs by runs into teams by runs."""
+        self._into_pairs = [_GroupSums(np.searchsorted(pairs, each), len(pairs)) for each in keys]
         self._real_endings = np.arange(real.sides.shape[1])[:, None]
         self._worth = cache(lambda name: [each.scorelines.worth(name, points) for each in sets])
 
@@ -55,17 +60,13 @@ class Meetings:
     def by_pair(self, statistic: Statistic, endings: Sequence[Ints]) -> Floats:
         """Pairs by runs."""
         totals = np.zeros((len(self.team), 1))
-        endings = (self._real_endings, *endings)
-        for pairs, worth, ended in zip(self._pairs, self._worth(statistic), endings, strict=True):
+        worths, endings = self._worth(statistic), (self._real_endings, *endings)
+        for into_pairs, worth, ended in zip(self._into_pairs, worths, endings, strict=True):
             if len(ended):
                 # Where every ending is worth the same, as for "played", one run stands for all.
                 gains = worth.take(ended if np.ptp(worth) else ended[:, :1], axis=1)
-                totals = totals + _sum_rows(gains.reshape(len(pairs), -1), pairs, len(totals))
+                totals = totals + into_pairs(gains.reshape(2 * len(ended), -1))
         return totals
-
-    def by_team(self, by_pair: Floats) -> Floats:
-        """Teams by runs."""
-        return _sum_rows(by_pair, self.team, len(self.adjustments))
 
 
 class Tally:
@@ -94,12 +95,21 @@ class Tally:
         return self.meetings.by_team(self.by_pair(weight) * points)
 
 
-def _sum_rows(values: Floats, groups: Ints, count: int) -> Floats:
-    """Add each row of ``values`` into its group, of which there are ``count``."""
-    if values.shape[1] == 1:
-        return np.bincount(groups, values[:, 0], count).astype(float)[:, None]
-    # Imported here because the real table, which is one run, should not wait for SciPy.
-    from scipy.sparse import csc_array
+class _GroupSums:
+    """Adds each row of an array into its group, of which there are ``count``."""
 
-    entries = (np.ones(len(groups)), groups, np.arange(len(groups) + 1))
-    return np.asarray(csc_array(entries, shape=(count, len(groups))) @ values)
+    def __init__(self, groups: Ints, count: int) -> None:
+        self._groups, self._count = groups, count
+
+    def __call__(self, rows: Floats) -> Floats:
+        if rows.shape[1] == 1:
+            return np.bincount(self._groups, rows[:, 0], self._count).astype(float)[:, None]
+        return np.asarray(self._matrix @ rows)
+
+    @cached_property
+    def _matrix(self) -> "csr_array[np.float64]":
+        # Imported here because the real table, which is one run, should not wait for SciPy.
+        from scipy.sparse import csr_array
+
+        size = len(self._groups)
+        return csr_array((np.ones(size), (self._groups, np.arange(size))), (self._count, size))

@@ -19,7 +19,7 @@ from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.tally import MatchSet
 
 # A batch holds about this many numbers, so memory does not grow with the runs.
-_BATCH_CELLS = 200_000
+_BATCH_CELLS = 300_000
 _SMALLEST_BATCH = 32
 _MOST_THREADS = 4
 # The range of points comes from the first so many runs, and leaves this share out at each end.
