@@ -1,4 +1,4 @@
-"""Whether season odds meant what they said, at a quarter, half and three quarters of past seasons.
+"""How well season odds were calibrated, at a quarter, half and three quarters of past seasons.
 
 Writes the reliability chart to benchmarks/out/odds-reliability.png.
 """
@@ -23,7 +23,7 @@ TARGET = "75-85%"
 
 
 def check(ranker, season, share):
-    """For each team: whether its interval held, its interval score, its chances, and its fate."""
+    """For each team: whether its interval held, its interval score, its chances, and the truth."""
     history = ranker.results
     days = table_matches(history, history.find_season(season)).day
     found = odds(ranker, season=season, as_of=to_date(days[int(share * len(days)) - 1]))
@@ -33,12 +33,12 @@ def check(ranker, season, share):
     low, high = np.array(found["points_low"]), np.array(found["points_high"])
     miss = np.maximum(low - points, 0) + np.maximum(points - high, 0)
     chances = np.transpose([found[name] for name in ("p_first", "p_top", "p_bottom")])
-    fate = [(row["position"] == 1, row["zone"] == "top", row["zone"] == "bottom") for row in ended]
-    return miss == 0, high - low + 10 * miss, chances, np.array(fate, float)
+    truth = [(row["position"] == 1, row["zone"] == "top", row["zone"] == "bottom") for row in ended]
+    return miss == 0, high - low + 10 * miss, chances, np.array(truth, float)
 
 
 def summary(seasons, stage, checks):
-    held, score, chances, fate = map(np.concatenate, zip(*checks, strict=True))
+    held, score, chances, truth = map(np.concatenate, zip(*checks, strict=True))
     return {
         "seasons": seasons,
         "played": stage,
@@ -46,14 +46,14 @@ def summary(seasons, stage, checks):
         "80% interval held": held.mean(),
         "target": TARGET,
         "interval score": score.mean(),
-        "zones' calibration error": reliability(chances, fate).error,
+        "zones' calibration error": reliability(chances, truth).error,
     }
 
 
 @style.styled
 def draw(checks):
-    _, _, chances, fate = map(np.concatenate, zip(*checks, strict=True))
-    bins = reliability(chances, fate)
+    _, _, chances, truth = map(np.concatenate, zip(*checks, strict=True))
+    bins = reliability(chances, truth)
     chart, axes = style.new_chart("Reliability", (380, 340), left=42, right=18, top=28, bottom=42)
     axes.plot([0, 1], [0, 1], color=style.MUTED, linewidth=1, linestyle="dashed")
     error = np.sqrt(bins.forecast * (1 - bins.forecast) / bins.number)

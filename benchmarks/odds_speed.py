@@ -7,7 +7,7 @@ from benchmarks.common import LEAGUES, league_files, process, show
 
 MID_SEASON = {"nba": "2016-01-18", "premier-league": "2024-12-28"}
 MOST_TIMES = 2
-MANY_RUNS = 1_000_000
+MANY_RUNS = 100_000
 REPEATS = 7
 
 

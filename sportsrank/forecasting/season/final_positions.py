@@ -83,10 +83,8 @@ def play_out(
     counts = [np.zeros((len(members),) * 2, np.int64) for members in tables]
     total = np.zeros(size)
     kept: list[Floats] = []
-    threads = min(usable_cores(), _MOST_THREADS)
-    for found, points in parallel_map(
-        play, range(0, runs, batch), "Playing out the season", threads
-    ):
+    first_runs, threads = range(0, runs, batch), min(usable_cores(), _MOST_THREADS)
+    for found, points in parallel_map(play, first_runs, "Playing out the season", threads):
         counts = [earlier + more for earlier, more in zip(counts, found, strict=True)]
         total += points.sum(axis=1)
         if len(kept) * batch < _RUNS_FOR_INTERVALS:
