@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sportsrank.arrays import Floats, Ints
+from sportsrank.arrays import Dates, Floats, Ints
 from sportsrank.names import list_names
 from sportsrank.ranking.scope.islands import Islands
 from sportsrank.results.active import appearances
@@ -23,13 +23,15 @@ def percent(chance: float, decimals: int = 1) -> str:
     return f">{1 - least:.{decimals}%}" if chance > 1 - least else f"{chance:.{decimals}%}"
 
 
-def match_columns(history: History, rows: Ints, chances: Floats) -> dict[str, Column]:
-    """The columns of a forecast of those rows."""
+def match_columns(
+    history: History, dates: Dates, home: Ints, away: Ints, chances: Floats
+) -> dict[str, Column]:
+    """The columns of a forecast of those matches."""
     names = np.array(history.teams, dtype=object)
     return {
-        "date": history.date[rows],
-        "home": names[history.home[rows]],
-        "away": names[history.away[rows]],
+        "date": dates,
+        "home": names[home],
+        "away": names[away],
         **dict(zip(OUTCOMES, chances.T, strict=True)),
     }
 

@@ -110,10 +110,11 @@ def _base_rate(history: History, rows: Ints) -> Floats:
 
 def _predictions(history: History, rows: Ints, chances: Mapping[str, Floats]) -> Table:
     repeated = np.tile(rows, len(chances))
+    matches = history.date[repeated], history.home[repeated], history.away[repeated]
     return Table(
         {
             "model": np.array(list(chances), dtype=object).repeat(len(rows)),
-            **match_columns(history, repeated, np.concatenate(list(chances.values()))),
+            **match_columns(history, *matches, np.concatenate(list(chances.values()))),
             "home_score": whole_where_possible(history.home_score[repeated]),
             "away_score": whole_where_possible(history.away_score[repeated]),
             "outcome": history.outcome[repeated],
