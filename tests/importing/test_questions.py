@@ -150,6 +150,10 @@ def test_a_stage_can_be_given_its_own_table():
             "date,team,opponent\n2024-01-06,Ayr I,Alloa\n2024-01-06,Ayr II,Annan",
             ["Ayr I v Alloa neutral", "Ayr II v Annan neutral"],
         ),
+        (
+            "home,away,stage,round\nA,B,Playoff,Matchday 1\nB,A,Playoff,Matchday 9",
+            ["A v B playoff", "B v A playoff"],
+        ),
         ("match_home,match_away,game_score\nA,B,2-1", ["A 2-1 B"]),
         ("home,away,score\nA,B,2-1\nA,,-", ["A 2-1 B"]),
         (

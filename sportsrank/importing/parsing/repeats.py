@@ -18,7 +18,8 @@ def superseded(
     columns: Columns,
     first: Ints,
     second: Ints,
-    apart: Sequence[Ints], table: Ints,
+    apart: Sequence[Ints],
+    table: Ints,
     double_headers: bool,
 ) -> Bools:
     """The rows whose sides meet on the same day in a later table, or in one with the result.

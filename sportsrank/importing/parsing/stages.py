@@ -70,8 +70,7 @@ def read_stages(
     types = {stage_meaning(text) for text in sheet["match_type"].values if not text.isdigit()}
     if not types & _UNDERSTOOD:
         del meanings["match_type"]
-    is_regular = meanings["stage"] == StageMeaning.REGULAR
-    is_regular |= sheet["round"].map(partial(says, said.late_matchday))
+    is_regular = (meanings["stage"] == StageMeaning.REGULAR) | _continues_the_league(sheet)
     stage = np.where(is_regular, StageMeaning.REGULAR, np.max(list(meanings.values()), axis=0))
     _refuse_unknown(sheet, header, meanings, stage == StageMeaning.UNKNOWN)
     is_playoff = stage == StageMeaning.PLAYOFF
@@ -79,6 +78,16 @@ def read_stages(
         is_playoff |= sheet["note"].map(partial(says, said.playoff_note))
         is_playoff |= _under_headings(sheet.rows, dates, headings)
     return np.where(is_playoff, Stage.PLAYOFF, Stage.REGULAR)
+
+
+def _continues_the_league(sheet: Sheet) -> Bools:
+    """A league that splits goes on numbering its matchdays, but playoffs begin again from 1."""
+    is_late: Bools = sheet["round"].map(partial(says, words().stage.late_matchday))
+    if is_late.any():
+        unnumbered = sheet["round"].renamed(lambda text: text.rstrip("0123456789"))
+        phase = Column.side_by_side([sheet["stage"], unnumbered]).codes
+        is_late &= ~np.isin(phase, phase[~is_late])
+    return is_late
 
 
 def _flagged(sheet: Sheet) -> Bools:
