@@ -73,6 +73,12 @@ def test_a_bye_with_no_result_is_skipped(row):
     assert [skipped.row for skipped in reading.skipped] == [3]
 
 
+def test_nil_nil_is_no_draw_where_draws_are_halves():
+    assert (
+        matches("white,black,result\nA,B,½-½\nC,D,0-0")[1] == "C v D drawn awarded double-forfeit"
+    )
+
+
 def test_byes_in_an_export():
     reading = read("""
         season,home,away,home_score,away_score,winner,decided_by,status

@@ -190,3 +190,14 @@ def test_the_summary():
 def test_only_a_season_that_was_stated_is_named():
     history = read(io.StringIO("date,season,home,away\n2023-09-02,S,A,B\n2025-01-06,,A,B")).history
     assert history.season_named.tolist() == [True, False]
+
+
+def test_a_skipped_row_takes_its_labels_with_it():
+    history = read("home,away,competition\nA,A,Cup\nA,B,League\nB,C,Shield").history
+    assert labels(history, "competition") == ["League", "Shield"]
+
+
+def test_a_cup_tie_is_not_the_new_day_of_a_postponed_league_match():
+    text = "date,home,away,score,comp\n2024-09-07,A,B,P-P,League\n2024-09-14,A,B,1-0,{}"
+    assert len(read(text.format("Cup")).history) == 2
+    assert len(read(text.format("League")).history) == 1

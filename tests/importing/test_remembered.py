@@ -31,6 +31,14 @@ def test_options_given_now_win():
     assert lines(read(text, remembered=turned.remember).history) == ["B 1-0 A neutral"]
 
 
+def test_a_score_given_now_replaces_remembered_columns_of_scores():
+    text = "home,away,x,y,Final\nA,B,1,0,3-2"
+    remembered = read(text, columns={"home_score": "x", "away_score": "y"}).remember
+    assert lines(read(text, columns={"score": "Final"}, remembered=remembered).history) == [
+        "A 3-2 B"
+    ]
+
+
 def test_a_file_with_no_header():
     columns = {"date": "#1", "home": "#3", "away": "#2"}
     remembered = read("2024-01-06,A,B", columns=columns).remember

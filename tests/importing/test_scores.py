@@ -162,3 +162,8 @@ def test_what_cannot_be_read(text, cause):
 def test_the_columns_that_a_file_states():
     assert read("home,away\nA,B").stated == set()
     assert read("date,home,away,result\n2024-01-06,A,B,H").stated == {"date", "outcome", "status"}
+
+
+def test_a_shoot_out_after_two_legs_leaves_the_match_its_winner():
+    text = "home,away,score,pens\nA,B,1-0,2-4\nB,C,0-0,5-4"
+    assert matches(text, "football") == ["A 1-0 B", "B 0-0 C won:B shootout"]
