@@ -18,10 +18,12 @@ _HOMES = {
     "Team": "domain.team",
     "TournamentScheduler": "tournament.scheduler",
     "backtest": "forecasting.evaluation.backtest",
+    "competitions": "results.listings",
     "experiments": "tournament.simulated.experiments",
     "forecast": "forecasting.forecast",
     "leagues": "storage.listings",
     "load": "importing.load",
+    "loads": "storage.loads",
     "luck": "forecasting.season.luck",
     "matches": "results.listings",
     "odds": "forecasting.season.odds",
@@ -35,6 +37,7 @@ _HOMES = {
     "standings": "results.standings",
     "teams": "results.listings",
     "tune": "forecasting.evaluation.tune",
+    "undo": "storage.loads",
 }
 __all__ = list(_HOMES)
 
@@ -57,12 +60,15 @@ if TYPE_CHECKING:
     from sportsrank.reports.tournament.page import report_tournament as report_tournament
     from sportsrank.reports.weekly.report import report_weekly as report_weekly
     from sportsrank.results.history import History as History
+    from sportsrank.results.listings import competitions as competitions
     from sportsrank.results.listings import matches as matches
     from sportsrank.results.listings import seasons as seasons
     from sportsrank.results.listings import teams as teams
     from sportsrank.results.standings import standings as standings
     from sportsrank.results.table import Table as Table
     from sportsrank.storage.listings import leagues as leagues
+    from sportsrank.storage.loads import loads as loads
+    from sportsrank.storage.loads import undo as undo
     from sportsrank.storage.store import Store as Store
     from sportsrank.tournament.scheduler import TournamentScheduler as TournamentScheduler
     from sportsrank.tournament.simulated.experiments import experiments as experiments

@@ -13,5 +13,9 @@ class UnknownNameError(SportsrankError, LookupError):
     """No team, league, season or setting has that name."""
 
 
+class CompetitionNeededError(SportsrankError):
+    """The season has several competitions, and nothing says which one is meant."""
+
+
 class NotEnoughDataError(SportsrankError):
     """The question is sound, but the results so far cannot answer it."""

@@ -33,6 +33,14 @@ def find_name(typed: str, names: Sequence[str], kind: str) -> int:
     raise UnknownNameError(f"There is no {kind} {typed!r}. {hint}")
 
 
+def find_competition(typed: str, names: Sequence[str]) -> str:
+    """Its name as it is stored. Empty text means the competition that has no name."""
+    named = [name for name in names if name]
+    if not typed.strip() and len(named) < len(names):
+        return ""
+    return named[find_name(typed, named, "competition")]
+
+
 def list_names(names: Sequence[str], most: int = _MOST_LISTED) -> str:
     """Names as a sentence lists them: "A, B and C", or "A, B and 40 more"."""
     shown = list(names) if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from sportsrank.results.table import Table
 
 _season = click.option("--season", metavar="LABEL", help="For this season's own rules.")
+_competition = click.option(
+    "--competition", metavar="NAME", help="For this competition's own rules."
+)
 
 
 @click.group()
@@ -29,8 +32,9 @@ def config() -> None:
 @click.argument("keys", metavar="[KEY]…", nargs=-1)
 @options.league
 @_season
+@_competition
 @prints_table
-def show(keys: tuple[str, ...], league: str | None, season: str | None) -> "Table":
+def show(keys: tuple[str, ...], league: str | None, **scope: str | None) -> "Table":
     """List the settings, and where each value comes from.
 
     \b
@@ -38,7 +42,7 @@ def show(keys: tuple[str, ...], league: str | None, season: str | None) -> "Tabl
       sportsrank config show --season 2023-24
     """
     with open_store() as store:
-        return store.league(league).show_settings(*keys, season=season)
+        return store.league(league).show_settings(*keys, **scope)
 
 
 @config.command("set", context_settings={"ignore_unknown_options": True})
@@ -46,9 +50,10 @@ def show(keys: tuple[str, ...], league: str | None, season: str | None) -> "Tabl
 @click.argument("value")
 @options.league
 @_season
+@_competition
 @prints_table
-def set_(key: str, value: str, league: str | None, season: str | None) -> "Table":
-    """Change a setting, for the league or for one season.
+def set_(key: str, value: str, league: str | None, **scope: str | None) -> "Table":
+    """Change a setting, for the league, a season or a competition.
 
     \b
     Example:
@@ -57,16 +62,17 @@ def set_(key: str, value: str, league: str | None, season: str | None) -> "Table
     """
     with open_store("write") as store:
         found = store.league(league)
-        return found.show_settings(found.configure(key, value, season), season=season)
+        return found.show_settings(found.configure(key, value, since=None, **scope), **scope)
 
 
 @config.command()
 @click.argument("key")
 @options.league
 @_season
+@_competition
 @prints_table
-def unset(key: str, league: str | None, season: str | None) -> "Table":
-    """Go back to the preset's value or, for a season, the league's.
+def unset(key: str, league: str | None, **scope: str | None) -> "Table":
+    """Go back to the value of the preset or, for a season or a competition, the league.
 
     \b
     Example:
@@ -74,4 +80,4 @@ def unset(key: str, league: str | None, season: str | None) -> "Table":
     """
     with open_store("write") as store:
         found = store.league(league)
-        return found.show_settings(found.unset(key, season), season=season)
+        return found.show_settings(found.unset(key, **scope), **scope)

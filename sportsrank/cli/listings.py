@@ -1,7 +1,6 @@
-"""``leagues``, ``seasons``, ``teams``, ``matches`` and ``standings``."""
+"""The commands that list what is stored, and ``standings``."""
 
-from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -47,6 +46,21 @@ def seasons(league: str | None) -> "Table":
 
 @click.command()
 @options.league
+@prints_table
+def competitions(league: str | None) -> "Table":
+    """List a league's divisions, cups and tournaments.
+
+    \b
+    Example:
+      sportsrank competitions --league England
+    """
+    from sportsrank.results import listings
+
+    return listings.competitions(read_history(league))
+
+
+@click.command()
+@options.league
 @_one_season
 @prints_table
 def teams(league: str | None, season: str | None) -> "Table":
@@ -65,8 +79,11 @@ def teams(league: str | None, season: str | None) -> "Table":
 @options.league
 @_one_season
 @click.option("--team", metavar="NAME", help="Only this team's matches.")
+@click.option("--competition", metavar="NAME", help="Only this competition's matches.")
 @prints_table
-def matches(league: str | None, season: str | None, team: str | None) -> "Table":
+def matches(
+    league: str | None, season: str | None, team: str | None, competition: str | None
+) -> "Table":
     """List results and fixtures, in a form that load reads back.
 
     \b
@@ -79,18 +96,17 @@ def matches(league: str | None, season: str | None, team: str | None) -> "Table"
     with open_store() as store:
         found = store.league(league)
         history, name = found.history(), team and found.team(team).name
-    return listings.matches(history, season=season, team=name)
+    return listings.matches(history, season=season, team=name, competition=competition)
 
 
 @click.command()
 @options.league
 @options.season
+@options.competition
 @options.as_of
 @click.option("--group", metavar="NAME", help="Only this conference or division.")
 @prints_table
-def standings(
-    league: str | None, season: str | None, as_of: date | None, group: str | None
-) -> "Table":
+def standings(league: str | None, **chosen: Any) -> "Table":
     """Show the table of points under the league's rules.
 
     \b
@@ -99,4 +115,4 @@ def standings(
     """
     from sportsrank.results.standings import standings
 
-    return standings(read_history(league), season=season, as_of=as_of, group=group)
+    return standings(read_history(league), **chosen)

@@ -46,11 +46,20 @@ _SECTIONS: dict[str, list[click.Command]] = {
     "Look at what is stored": [
         listings.leagues,
         listings.seasons,
+        listings.competitions,
         listings.teams,
         listings.matches,
         listings.standings,
+        load.loads,
     ],
-    "Change what is stored": [match.match, team.team, season.season, league.league, config.config],
+    "Change what is stored": [
+        match.match,
+        team.team,
+        season.season,
+        league.league,
+        config.config,
+        load.undo,
+    ],
 }
 
 
@@ -58,7 +67,7 @@ class _Sportsrank(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, commands in _SECTIONS.items():
             with formatter.section(heading):
-                formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(66)) for c in commands])
+                formatter.write_dl([(f"{c.name:12}", c.get_short_help_str(64)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         commits.stored = False

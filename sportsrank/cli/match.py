@@ -9,7 +9,6 @@ import click
 from sportsrank.cli import options
 from sportsrank.cli.database import open_store
 from sportsrank.cli.output import confirm, note, say
-from sportsrank.errors import UnknownNameError
 
 if TYPE_CHECKING:
     from sportsrank.domain.match import Match
@@ -18,13 +17,22 @@ if TYPE_CHECKING:
 _NUMBER = r"\s*(\d+(?:\.\d+)?)\s*"
 _DETAILS = (
     click.option("--date", type=options.IsoDate(), help="The day of the match."),
+    click.option("--time", metavar="HH:MM", help="When it starts."),
     click.option("--score", metavar="H-A", help="The home side's first, such as 2-1."),
     click.option("--winner", metavar="TEAM", help="Where there is no score, or it is level."),
     click.option("--draw", is_flag=True, default=None, help="A draw with no score."),
     click.option(
         "--decided-by",
         type=click.Choice(
-            ["regulation", "overtime", "shootout", "retirement", "walkover", "disqualification"],
+            [
+                "regulation",
+                "overtime",
+                "shootout",
+                "retirement",
+                "walkover",
+                "disqualification",
+                "double-forfeit",
+            ],
             False,
         ),
     ),
@@ -40,6 +48,9 @@ _DETAILS = (
     ),
     click.option("--neutral/--not-neutral", default=None, help="Whether neither side was at home."),
     click.option("--season", metavar="LABEL", help="Default for a new match: by its date."),
+    options.competition,
+    click.option("--round", metavar="TEXT"),
+    click.option("--ground", metavar="TEXT"),
     options.league,
 )
 
@@ -67,8 +78,11 @@ def match() -> None:
 @click.argument("away")
 @_with_details
 @click.option("--new-teams", is_flag=True, help="Add either team if the league does not have it.")
-def add(home: str, away: str, league: str | None, new_teams: bool, **typed: Any) -> None:
+@click.option("--extra", is_flag=True, help="Add a further match, and leave any fixture open.")
+def add(home: str, away: str, league: str | None, **typed: Any) -> None:
     """Add a result or, with no score or winner, a fixture.
+
+    A result goes to the nearest open fixture of these sides, if the season has one.
 
     \b
     Example:
@@ -77,15 +91,13 @@ def add(home: str, away: str, league: str | None, new_teams: bool, **typed: Any)
     details = _given(typed)
     with open_store("write") as store:
         found = store.league(league)
-        try:
-            added = found.add_match(home, away, new_teams=new_teams, **details)
-        except UnknownNameError as error:
-            if new_teams or (found.team_called(home) and found.team_called(away)):
-                raise
-            raise UnknownNameError(f"{error} If it is a new team, give --new-teams.") from None
-        if added.has_result and not added.date and found.season_spans()[added.season][0]:
-            raise click.UsageError("Give --date: the other matches of the season have dates.")
-        said = f"Added match {added.id} to {added.season.label}: {added}"
+        matches_before = found.match_count
+        added = found.add_match(home, away, **details)
+        where = " ".join(filter(None, [added.competition, added.season.label]))
+        if found.match_count > matches_before:
+            said = f"Added match {added.id} to {where}: {added}"
+        else:
+            said = f"Match {added.id} of {where} was an open fixture, and is now {added}"
         same_day = [f"Also that day, match {other.id}: {other}" for other in added.same_day()]
     say(said)
     for remark in filter(None, [added.season.remark, *same_day]):

@@ -46,6 +46,11 @@ league = click.option(
 season = click.option(
     "--season", metavar="LABEL", help="Default: the season in progress, else the last before it."
 )
+competition = click.option(
+    "--competition",
+    metavar="NAME",
+    help="Default: the league's setting, else the season's only one, else the one with no name.",
+)
 as_of = click.option(
     "--as-of",
     type=IsoDate(),

@@ -27,6 +27,7 @@ def season() -> None:
 @click.option("--clear", is_flag=True, help="First take back the team's adjustments that season.")
 @options.league
 @options.season
+@click.option("--competition", metavar="NAME", help="Where the team plays in several.")
 def adjust(
     team: str,
     points: float | None,
@@ -35,6 +36,7 @@ def adjust(
     clear: bool,
     league: str | None,
     season: str | None,
+    competition: str | None,
 ) -> None:
     """Give a team points in the standings, or take them away.
 
@@ -50,9 +52,9 @@ def adjust(
         found = store.league(league)
         chosen, name, total = found.season(season, as_of=day), found.team(team).name, 0.0
         if clear:
-            chosen.clear_adjustments(team)
+            chosen.clear_adjustments(team, competition)
         if points is not None:
-            total = chosen.adjust(team, points, date=day, reason=reason)
+            total = chosen.adjust(team, points, date=day, reason=reason, competition=competition)
     say(f"{name}'s points in {chosen.label} are now adjusted by {total:+g} in all.")
 
 

@@ -1,5 +1,7 @@
 """``team``."""
 
+from typing import Any
+
 import click
 
 from sportsrank.cli import options
@@ -11,7 +13,7 @@ from sportsrank.cli.output import confirm, note, say
 def team() -> None:
     """Rename, merge or group teams.
 
-    `load` also takes a list of former names, with columns current, former, start_date, end_date.
+    `load` also takes a list of teams and their groups, and a list of former names.
 
     \b
     Example:
@@ -70,10 +72,16 @@ def merge(duplicate: str, into: str, league: str | None, yes: bool) -> None:
 @click.argument("teams", metavar="TEAM…", nargs=-1)
 @click.option("--remove", is_flag=True, help="Dissolve the group. Its teams stay.")
 @options.league
-def group(name: str, teams: tuple[str, ...], remove: bool, league: str | None) -> None:
+@click.option("--season", metavar="LABEL", help="Only in this season.")
+@click.option("--competition", metavar="NAME", help="Only in this competition.")
+@click.option("--past-seasons", is_flag=True, help="Let a change hold in earlier seasons too.")
+def group(
+    name: str, teams: tuple[str, ...], remove: bool, league: str | None, **scope: Any
+) -> None:
     """Say which teams make up a conference or division.
 
-    The teams given replace the group's members. A team can be in several groups.
+    The teams given replace the group's members. A team can be in several groups. A new group
+    holds in every season, and a change to a group holds from the latest season on.
 
     \b
     Example:
@@ -84,5 +92,5 @@ def group(name: str, teams: tuple[str, ...], remove: bool, league: str | None) -
     if remove == bool(teams):
         raise click.UsageError("List the group's teams, or give --remove to dissolve it.")
     with open_store("write") as store:
-        members = [member.name for member in store.league(league).group(name, teams)]
+        members = [member.name for member in store.league(league).group(name, teams, **scope)]
     say(f"{name} is now {list_names(members, most=40) or 'dissolved'}.")

@@ -1,18 +1,21 @@
 """What every stored class shares: the metadata and the column types."""
 
-from datetime import date
-from typing import Any, TypeVar
+from datetime import date, time
+from typing import Any, TypeVar, cast
 
-from sqlalchemy import Dialect, Double, ForeignKey, Integer, MetaData, SmallInteger, Text
+from sqlalchemy import Dialect, Double, ForeignKey, Integer, MetaData, SmallInteger, Table, Text
 from sqlalchemy.orm import DeclarativeBase, MappedColumn, Session, mapped_column, object_session
 from sqlalchemy.types import TypeDecorator
 
 from sportsrank.errors import SportsrankError
 from sportsrank.names import find_name
 from sportsrank.results.codes import Code
-from sportsrank.results.days import to_date, to_day
+from sportsrank.results.days import to_date, to_day, to_seconds, to_time
 
 AnyCode = TypeVar("AnyCode", bound=Code)
+
+# An id that a user noted down, or that a load's journal holds, never comes to mean another row.
+IDS_NEVER_REUSED: Any = {"sqlite_autoincrement": True}
 
 
 class Day(TypeDecorator[date]):
@@ -26,6 +29,19 @@ class Day(TypeDecorator[date]):
 
     def process_result_value(self, value: int | None, dialect: Dialect) -> date | None:
         return None if value is None else to_date(value)
+
+
+class TimeOfDay(TypeDecorator[time]):
+    """A time, stored as seconds after midnight."""
+
+    impl = Integer
+    cache_ok = True
+
+    def process_bind_param(self, value: time | None, dialect: Dialect) -> int | None:
+        return None if value is None else to_seconds(value)
+
+    def process_result_value(self, value: int | None, dialect: Dialect) -> time | None:
+        return None if value is None else to_time(value)
 
 
 class CodeColumn(TypeDecorator[Code]):
@@ -57,7 +73,11 @@ class Base(DeclarativeBase):
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",
         }
     )
-    type_annotation_map = {str: Text, float: Double, date: Day}  # noqa: RUF012
+    type_annotation_map = {str: Text, float: Double, date: Day, time: TimeOfDay}  # noqa: RUF012
+
+    @classmethod
+    def table(cls) -> Table:
+        return cast("Table", cls.__table__)
 
     @property
     def session(self) -> Session:

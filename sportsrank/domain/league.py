@@ -8,24 +8,29 @@ from typing import Unpack
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
-from sportsrank.domain.base import Base
+from sportsrank.domain.base import IDS_NEVER_REUSED, Base, to_code
+from sportsrank.domain.groups import GroupMember, StoredGroups
 from sportsrank.domain.match import Match
 from sportsrank.domain.named import Named
 from sportsrank.domain.result import Details
 from sportsrank.domain.season import Season
 from sportsrank.domain.setting import Setting
-from sportsrank.domain.snapshot import snapshot
-from sportsrank.domain.team import Alias, GroupMember, Team
+from sportsrank.domain.team import Alias, Team
 from sportsrank.domain.text import clean_name, storable
 from sportsrank.errors import NotEnoughDataError, SportsrankError, UnknownNameError
-from sportsrank.names import find_name, name_key
+from sportsrank.names import find_competition, find_name, name_key
 from sportsrank.results import listings
 from sportsrank.results.calendar import UNDATED, infer_seasons
+from sportsrank.results.codes import Stage, Status
+from sportsrank.results.competitions import default_competition
 from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
 from sportsrank.settings.configuration import Configuration
 from sportsrank.settings.presets import find_sport, preset
+
+HISTORY_READER = "read_history"
+"""The key under which a Store leaves, in its session, the function that reads a league in bulk."""
 
 
 class League(Named, Base):
@@ -33,6 +38,7 @@ class League(Named, Base):
 
     noun = "league"
     __tablename__ = "leagues"
+    __table_args__ = IDS_NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
@@ -55,7 +61,8 @@ class League(Named, Base):
 
     def history(self) -> History:
         """Every match as columns, with the league's settings, groups and adjustments."""
-        return snapshot(self)
+        history: History = self.session.info[HISTORY_READER](self)
+        return history
 
     @property
     def match_count(self) -> int:
@@ -79,8 +86,10 @@ class League(Named, Base):
 
     @property
     def seasons(self) -> list[Season]:
-        """Earliest first."""
-        return list(self.season_spans())
+        """Those that have matches, earliest first."""
+        return [
+            each for each, (first, _) in self.season_spans().items() if first or each.match_count
+        ]
 
     def season_spans(self) -> dict[Season, tuple[int, int] | tuple[None, None]]:
         """The day numbers of each season's first and last dated match, earliest season first."""
@@ -98,7 +107,7 @@ class League(Named, Base):
 
     def season(self, label: str | None = None, *, as_of: DateLike | None = None) -> Season:
         """The season with that label. By default, the one in progress or the last before it."""
-        seasons = self.seasons
+        seasons = list(self.season_spans())
         if label is None:
             history = self.history()
             if not len(history):
@@ -110,7 +119,8 @@ class League(Named, Base):
     def open_season(self, label: str, first_day: int | None = None) -> Season:
         """The season with that label, made if need be.
 
-        A new season that begins after the latest one takes the rules that one has of its own.
+        A new season that begins after the latest one takes the rules that one has of its own, and
+        its groups too unless the league has some for every season.
         """
         spans = self.season_spans()
         for season in spans:
@@ -122,12 +132,38 @@ class League(Named, Base):
         began = spans[latest][0] if latest else None
         if latest and (first_day is None or began is None or first_day > began):
             rules = [setting for setting in self.settings if setting.season is latest]
-            self.settings += [Setting(season=season, key=r.key, value=r.value) for r in rules]
+            self.settings += [
+                Setting(season=season, key=rule.key, value=rule.value, competition=rule.competition)
+                for rule in rules
+            ]
+            self.session.flush()
+            grouped = select(GroupMember.competition).filter_by(season_id=latest.id).distinct()
+            for competition in self.session.scalars(grouped).all():
+                groups = StoredGroups(self, competition)
+                if not groups.of(None):
+                    groups.replace(season.id, ((m.team_id, m.group) for m in groups.of(latest.id)))
             if rules:
                 taken = ", ".join(rule.key for rule in rules)
                 season.remark = f"{season.label} takes these rules from {latest.label}: {taken}."
         self.session.flush()
         return season
+
+    # Competitions
+
+    def competitions(self) -> list[str]:
+        """Their names. The one that has no name is the empty text."""
+        names = select(Match.competition).join(Season).where(Season.league_id == self.id)
+        with self.session.no_autoflush:
+            return sorted(self.session.scalars(names.distinct()))
+
+    def competition_spelt(self, name: str) -> str:
+        """The stored spelling of a competition's name, or the name itself if it is new."""
+        return next(
+            (each for each in self.competitions() if name_key(each) == name_key(name)), name
+        )
+
+    def _competition(self, name: str | None) -> str | None:
+        return None if name is None else find_competition(name, self.competitions())
 
     # Teams
 
@@ -157,20 +193,35 @@ class League(Named, Base):
             aliases = aliases.where(Alias.key == storable(name_key(name)))
         return list(self.session.scalars(aliases))
 
-    def group(self, name: str, teams: Iterable[str]) -> list[Team]:
-        """Make these teams the members of a conference or division. With none, it is dissolved."""
+    def group(
+        self,
+        name: str,
+        teams: Iterable[str],
+        *,
+        season: str | None = None,
+        competition: str | None = None,
+        past_seasons: bool = False,
+    ) -> list[Team]:
+        """Make these teams the members of a conference or division. With none, it is dissolved.
+
+        Without ``season``, a new group holds in every season, and a change to a group holds from
+        the latest season on, unless ``past_seasons`` asks for it to hold in those too.
+        """
         name = clean_name(name, "group")
         members = list(dict.fromkeys(map(self.team, teams)))
-        stored = self.session.scalars(select(GroupMember).join(Team).filter_by(league_id=self.id))
-        memberships = stored.all()
-        if not members:
-            find_name(name, sorted({each.group for each in memberships}), "group")
-        for membership in memberships:
-            if name_key(membership.group) == name_key(name):
-                self.session.delete(membership)
-        self.session.flush()
-        self.session.add_all(GroupMember(team_id=team.id, group=name) for team in members)
-        self.session.flush()
+        ids, groups = (
+            [team.id for team in members],
+            StoredGroups(self, self._competition(competition)),
+        )
+        *past, latest = [each.id for each in self.seasons] or [0]
+        if season is not None:
+            groups.regroup(self.season(season).id, name, ids)
+            return members
+        changed = [each for each in [*past * past_seasons, latest] if groups.of(each)]
+        if groups.of(None) or not changed:
+            groups.regroup(None, name, ids, () if past_seasons else past)
+        for each in changed:
+            groups.regroup(each, name, ids)
         return members
 
     # Matches
@@ -183,18 +234,42 @@ class League(Named, Base):
         return match
 
     def add_match(
-        self, home: str, away: str, *, new_teams: bool = False, **details: Unpack[Details]
+        self,
+        home: str,
+        away: str,
+        *,
+        new_teams: bool = False,
+        extra: bool = False,
+        **details: Unpack[Details],
     ) -> Match:
-        """Store a result or, with no score, winner or draw, a fixture."""
+        """Store a result or, with no score, winner or draw, a fixture.
+
+        A result goes to the open fixture of these sides that is nearest in time, if the season has
+        one, unless it is an ``extra`` match.
+        """
         when = details.get("date")
         day = None if when is None else to_day(when)
         with self.session.begin_nested():
-            sides = (self.team(home, create=new_teams), self.team(away, create=new_teams))
+            sides = (self._side(home, new_teams), self._side(away, new_teams))
             season = self.open_season(details.get("season") or self._season_label(day), day)
+            if not extra and (fixture := _open_fixture(season, *sides, details)):
+                fixture.correct(home=home, away=away, **details)
+                return fixture
+            if "competition" not in details:
+                settings = self.configuration.settings()
+                shared = season.competitions(*sides) if settings.calendar == "seasons" else []
+                names = shared or season.competitions()
+                details["competition"] = default_competition(names, settings.competition)
             match = Match(by_hand=True)
             match.fill(season, *sides, details)
             self.session.add(match)
         return match
+
+    def _side(self, name: str, create: bool) -> Team:
+        try:
+            return self.team(name, create=create)
+        except UnknownNameError as error:
+            raise UnknownNameError(f"{error} If it is a new team, give --new-teams.") from None
 
     def _season_label(self, day: int | None) -> str:
         spans = {season.label: span for season, span in self.season_spans().items()}
@@ -209,48 +284,98 @@ class League(Named, Base):
     def configuration(self) -> Configuration:
         return Configuration(self.sport, tuple(setting.override for setting in self.settings))
 
-    def show_settings(self, *keys: str, season: str | None = None) -> Table:
+    def show_settings(
+        self, *keys: str, season: str | None = None, competition: str | None = None
+    ) -> Table:
         """Those settings, or all of them, and where each value comes from."""
         label = None if season is None else self.season(season).label
-        return listings.settings(self.configuration, keys, season=label)
+        chosen = self._competition(competition)
+        return listings.settings(self.configuration, keys, season=label, competition=chosen)
 
     def configure(
-        self, key: str, value: object, season: str | None = None, since: DateLike | None = None
+        self,
+        key: str,
+        value: object,
+        season: str | None = None,
+        since: DateLike | None = None,
+        competition: str | None = None,
     ) -> str:
-        """Set a value for the league or one season. Returns the key as it is stored.
+        """Set a value for the league, or for a season or a competition. Returns the stored key.
 
         A tuned value comes with ``since``, and applies only from that day. Any other replaces
         all that the key had, tuned or not.
         """
         if name_key(key) == "sport":
-            if season is not None:
-                raise SportsrankError("sport is set for the whole league: leave out the season.")
+            if season is not None or competition is not None:
+                raise SportsrankError(
+                    "sport is set for the whole league: leave out the season and the competition."
+                )
             replace(self.configuration, sport=str(value)).settings()
             self.sport = str(value)
             self.session.flush()
             return "sport"
-        scope = None if season is None else self.season(season)
+        if name_key(key) == "competition" and value:
+            value = self._competition(str(value))
+        scope, table = (
+            None if season is None else self.season(season),
+            self._competition(competition),
+        )
         day = None if since is None else to_date(to_day(since))
         label = scope.label if scope else None
-        new = self.configuration.set(key, value, season=label, since=day).overrides[-1]
-        self._drop_settings(new.key, scope, day)
+        changed = self.configuration.set(key, value, season=label, since=day, competition=table)
+        new = changed.overrides[-1]
+        self._drop_settings(new.key, scope, table, day)
         self.settings.append(
-            Setting(season=scope, key=new.key, value=storable(new.value), since=day)
+            Setting(
+                season=scope, competition=table, key=new.key, value=storable(new.value), since=day
+            )
         )
         self.session.flush()
         return new.key
 
-    def unset(self, key: str, season: str | None = None) -> str:
-        """Go back to the preset's value or, for a season, the league's. Returns the key."""
+    def unset(self, key: str, season: str | None = None, competition: str | None = None) -> str:
+        """Go back to the value that a wider scope or the preset has. Returns the key."""
         keys = list(preset(self.sport))
         key = keys[find_name(key.replace("-", "_"), keys, "setting")]
-        self._drop_settings(key, None if season is None else self.season(season))
+        scope = None if season is None else self.season(season)
+        self._drop_settings(key, scope, self._competition(competition))
         self.session.flush()
         return key
 
-    def _drop_settings(self, key: str, scope: Season | None, since: date | None = None) -> None:
+    def _drop_settings(
+        self, key: str, season: Season | None, competition: str | None, since: date | None = None
+    ) -> None:
         self.settings = [
             each
             for each in self.settings
-            if each.key != key or each.season is not scope or since not in (None, each.since)
+            if (each.key, each.season, each.competition) != (key, season, competition)
+            or since not in (None, each.since)
         ]
+
+
+def _open_fixture(season: Season, home: Team, away: Team, details: Details) -> Match | None:
+    """The fixture that a result is for. On its day, or on neutral ground, either side may host."""
+    scored = details.get("home_score") is not None
+    if not (scored or details.get("winner") or details.get("draw") or details.get("decided_by")):
+        return None
+    day = to_date(to_day(when)) if (when := details.get("date")) else None
+    ids, competition = (home.id, away.id), details.get("competition")
+    fixtures = select(Match).where(
+        Match.season_id == season.id,
+        Match.home_id.in_(ids),
+        Match.away_id.in_(ids),
+        Match.status.in_((Status.SCHEDULED, Status.POSTPONED)),
+    )
+    if "stage" in details:
+        fixtures = fixtures.filter_by(stage=to_code(Stage, details["stage"], "stage"))
+    candidates = [
+        each
+        for each in season.session.scalars(fixtures.order_by(Match.time, Match.id))
+        if each.home is home or each.neutral or (day and each.date == day)
+        if competition is None or name_key(competition) == name_key(each.competition)
+    ]
+    return min(
+        candidates,
+        key=lambda each: (abs((each.date or date.max) - (day or date.min)), each.home is not home),
+        default=None,
+    )

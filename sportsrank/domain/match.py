@@ -1,16 +1,17 @@
-"""Match, and the earlier versions of it that let a correction outlive the next load."""
+"""Match: one result or fixture, and the changes that can be made to it by hand."""
 
 import datetime
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from sqlalchemy import CheckConstraint, Index, inspect, select
+from sqlalchemy import CheckConstraint, Index, inspect
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
-from sportsrank.domain.base import Base, CodeColumn, part_of, to_code
+from sportsrank.domain.base import IDS_NEVER_REUSED, Base, CodeColumn, part_of, to_code
 from sportsrank.domain.result import Details, Outcome, Result, describe
+from sportsrank.domain.text import one_line, storable
 from sportsrank.errors import SportsrankError, UnknownNameError, UsageError
 from sportsrank.results.codes import WITH_RESULT, DecidedBy, Stage, Status
-from sportsrank.results.days import to_date, to_day
+from sportsrank.results.days import to_date, to_day, to_seconds, to_time
 
 if TYPE_CHECKING:
     from sportsrank.domain.season import Season
@@ -24,7 +25,14 @@ class Facts:
     """The columns that describe a match."""
 
     season_id: Mapped[int] = part_of("seasons")
+    season_named: Mapped[bool] = mapped_column(default=False)
+    """False where the season was guessed from the date, and may be guessed again."""
+    competition: Mapped[str] = mapped_column(default="")
+    group_name: Mapped[str] = mapped_column(default="")
+    round: Mapped[str] = mapped_column(default="")
+    ground: Mapped[str] = mapped_column(default="")
     date: Mapped[datetime.date | None]
+    time: Mapped[datetime.time | None]
     stage: Mapped[Stage] = mapped_column(CodeColumn(Stage))
     home_id: Mapped[int] = part_of("teams", index=True)
     away_id: Mapped[int] = part_of("teams", index=True)
@@ -37,6 +45,10 @@ class Facts:
 
 
 FACTS = tuple(Facts.__annotations__)
+LABEL_COLUMNS = {name: name for name in ("competition", "round", "ground")} | {
+    "group": "group_name"
+}
+"""The columns of text, by what a History calls them."""
 
 
 class Match(Facts, Base):
@@ -44,11 +56,10 @@ class Match(Facts, Base):
 
     __tablename__ = "matches"
     __table_args__ = (
-        CheckConstraint("home_id <> away_id", name="two_teams"),
+        CheckConstraint("(home_id = away_id) = (decided_by = 7)", name="two_teams"),
         CheckConstraint("(outcome IS NOT NULL) = (status BETWEEN 1 AND 2)", name="result"),
         Index(None, "season_id", "date"),
-        # An id that a user noted down never comes to mean another match.
-        {"sqlite_autoincrement": True},
+        IDS_NEVER_REUSED,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
@@ -103,23 +114,12 @@ class Match(Facts, Base):
         season = league.season(label) if (label := details.get("season")) else self.season
         self.fill(season, *sides, details)
         self.session.flush()
-        if self._facts() != before and not self.by_hand:
-            self.session.add(MatchBeforeEdit(match_id=self.id, **before))
+        if self._facts() != before:
             self.by_hand = True
             self.session.flush()
 
     def remove(self) -> None:
         """Delete the match. Loading a file that lists it will not bring it back."""
-        session = self.session
-        if original := session.scalar(select(MatchBeforeEdit).filter_by(match_id=self.id)):
-            original.match_id = None
-        elif not self.by_hand:
-            session.add(MatchBeforeEdit(**self._facts()))
-        session.flush()
-        self.erase()
-
-    def erase(self) -> None:
-        """Delete the match and keep no note of it."""
         session = self.session
         session.expire(self.season, ["matches"])
         session.delete(self)
@@ -129,6 +129,8 @@ class Match(Facts, Base):
         """Check the details, and only then take them."""
         if unknown := details.keys() - Details.__annotations__:
             raise TypeError(f"A match has no {', '.join(sorted(unknown))}.")
+        if self.decided_by == DecidedBy.BYE:
+            raise SportsrankError(f"Match {self.id} is a bye. Change it in its file, or remove it.")
         if home is away:
             raise SportsrankError(f"{home.name} cannot play itself.")
         is_new = inspect(self).transient
@@ -137,9 +139,25 @@ class Match(Facts, Base):
             result = result.from_other_side()
         result = result.changed(details, _outcome_named(home, away, details))
         stage = to_code(Stage, details.get("stage", self.stage or Stage.REGULAR), "stage")
-        when = details.get("date", self.date)
+        if result.decided_by == DecidedBy.BYE:
+            raise UsageError("A bye has no opponent. List it in a file, against BYE.")
+        when, clock = details.get("date", self.date), details.get("time", self.time)
+        day = None if when is None else to_date(to_day(when))
+        time = None if clock is None else to_time(to_seconds(clock))
+        texts = {
+            name: storable(one_line(str(text)))
+            for name, text in details.items()
+            if name in LABEL_COLUMNS
+        }
+        if "competition" in texts:
+            texts["competition"] = season.league.competition_spelt(texts["competition"])
+        if result.status in WITH_RESULT and not (day or self.has_result) and season.is_dated:
+            raise UsageError("Give --date: the other matches of the season have dates.")
 
-        self.date = None if when is None else to_date(to_day(when))
+        for name, text in texts.items():
+            setattr(self, name, text)
+        self.date, self.time = day, time
+        self.season_named = bool(self.season_named or details.get("season"))
         self.stage, self.neutral = stage, bool(details.get("neutral", self.neutral))
         self.status, self.outcome, self.decided_by = (
             result.status,
@@ -153,17 +171,6 @@ class Match(Facts, Base):
         return {name: getattr(self, name) for name in FACTS}
 
 
-class MatchBeforeEdit(Facts, Base):
-    """What a file last said of a match that was corrected or removed by hand."""
-
-    __tablename__ = "originals"
-    __table_args__ = (Index(None, "season_id"),)
-
-    id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
-    match_id: Mapped[int | None] = part_of("matches", unique=True, sort_order=1)
-    """None where the match was removed."""
-
-
 def _outcome_named(home: "Team", away: "Team", details: Details) -> Outcome | None:
     name, draw = details.get("winner"), details.get("draw")
     if name is None:
@@ -174,13 +181,3 @@ def _outcome_named(home: "Team", away: "Team", details: Details) -> Outcome | No
     if winner not in (home, away):
         raise SportsrankError(f"The winner must be {home.name} or {away.name}, not {winner.name}.")
     return Outcome.HOME if winner is home else Outcome.AWAY
-
-
-class Superseded(Base):
-    """A result as a file had it before a later one corrected it. It gives an old copy away."""
-
-    __tablename__ = "superseded"
-
-    id: Mapped[int] = mapped_column(primary_key=True)
-    match_id: Mapped[int] = part_of("matches", index=True)
-    version: Mapped[str]

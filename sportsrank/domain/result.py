@@ -24,7 +24,11 @@ class Details(TypedDict, total=False):
     """What can be said of a match besides who played. The rest follows from what is given."""
 
     date: DateLike | None
+    time: datetime.time | str | None
     season: str | None
+    competition: str
+    round: str
+    ground: str
     home_score: float | None
     away_score: float | None
     winner: str | None
@@ -63,6 +67,10 @@ class Result:
 
         outcome = named if named is not None else by_score if rescored else self.outcome
         how = self._how(details, outcome, by_score)
+        if how == DecidedBy.DOUBLE_FORFEIT:
+            if named is not None or rescored:
+                raise UsageError("Both sides lose a double forfeit, so give no score or winner.")
+            return Result(Status.AWARDED, Outcome.DRAW, decided_by=how)
         if outcome is None:
             if status is not None or how != DecidedBy.REGULATION:
                 raise UsageError("Say how the match ended: give its score, its winner or a draw.")
@@ -81,6 +89,9 @@ class Result:
     def _how(self, details: Details, outcome: Outcome | None, score: Outcome | None) -> DecidedBy:
         if "decided_by" in details:
             return to_code(DecidedBy, details["decided_by"], "way to decide a match")
+        if self.decided_by == DecidedBy.DOUBLE_FORFEIT:
+            has_result = score is not None or "winner" in details or "draw" in details
+            return DecidedBy.REGULATION if has_result else self.decided_by
         if outcome == Outcome.DRAW and self.decided_by != DecidedBy.OVERTIME:
             return DecidedBy.REGULATION
         was_level = self.home_score is not None and self.home_score == self.away_score
@@ -92,6 +103,10 @@ class Result:
 
 def describe(home: str, away: str, date: datetime.date | None, result: Result) -> str:
     """A match on one line, such as "2024-05-04 Ayr 1-1 Bude (Bude won, shootout)"."""
+    if result.decided_by == DecidedBy.BYE:
+        return f"{date or ''} {home} has a bye".lstrip()
+    if result.decided_by == DecidedBy.DOUBLE_FORFEIT:
+        return f"{date or ''} {home} v {away} (both forfeited)".lstrip()
     scored = result.home_score is not None and result.away_score is not None
     middle = f"{result.home_score:g}-{result.away_score:g}" if scored else "v"
     remarks = []

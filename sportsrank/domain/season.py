@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from sqlalchemy import UniqueConstraint, delete, func, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
-from sportsrank.domain.base import Base, part_of
+from sportsrank.domain.base import IDS_NEVER_REUSED, Base, part_of
 from sportsrank.domain.match import Match
 from sportsrank.domain.text import clean_name, storable
 from sportsrank.errors import SportsrankError, UsageError
+from sportsrank.names import find_competition
+from sportsrank.results.competitions import default_competition
 from sportsrank.results.days import DateLike, to_date, to_day
 
 if TYPE_CHECKING:
@@ -20,10 +22,10 @@ if TYPE_CHECKING:
 
 
 class Season(Base):
-    """One edition of a league. Its label never changes by itself."""
+    """One edition of a league."""
 
     __tablename__ = "seasons"
-    __table_args__ = (UniqueConstraint("league_id", "label"),)
+    __table_args__ = (UniqueConstraint("league_id", "label"), IDS_NEVER_REUSED)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     league_id: Mapped[int] = part_of("leagues")
@@ -53,32 +55,65 @@ class Season(Base):
     def match_count(self) -> int:
         return self.session.scalar(select(func.count()).where(Match.season_id == self.id)) or 0
 
-    def standings(self, as_of: DateLike | None = None) -> "Table":
+    @property
+    def is_dated(self) -> bool:
+        with self.session.no_autoflush:
+            first = select(func.min(Match.date)).where(Match.season_id == self.id)
+            return self.session.scalar(first) is not None
+
+    def competitions(self, *teams: "Team") -> list[str]:
+        """The names of its competitions, or of those that all these teams play in."""
+        names = select(Match.competition).where(Match.season_id == self.id).distinct()
+        plays = [(Match.home_id == team.id) | (Match.away_id == team.id) for team in teams]
+        found = [set(self.session.scalars(each)) for each in [*map(names.where, plays)] or [names]]
+        return sorted(set.intersection(*found))
+
+    def standings(self, as_of: DateLike | None = None, competition: str | None = None) -> "Table":
         """The table of points under this season's rules."""
         from sportsrank.results.standings import standings
 
-        return standings(self.league.history(), season=self.label, as_of=as_of)
+        history = self.league.history()
+        return standings(history, season=self.label, as_of=as_of, competition=competition)
 
     def adjust(
-        self, team: str, points: float, *, date: DateLike | None = None, reason: str = ""
+        self,
+        team: str,
+        points: float,
+        *,
+        date: DateLike | None = None,
+        reason: str = "",
+        competition: str | None = None,
     ) -> float:
         """Give a team points, or take them away, from that day on. Returns its total adjustment."""
         if not math.isfinite(points) or points == 0:
             raise UsageError("Give the points to add, or to take away with a minus, such as -3.")
         entrant = self.league.team(team)
-        if not any(match.season_id == self.id for match in entrant.matches):
+        if not (names := self.competitions(entrant)):
             raise SportsrankError(f"{entrant.name} has no match in {self.label}. Check the season.")
+        if competition is None:
+            table = default_competition(names, self.league.configuration.settings().competition)
+        else:
+            table = find_competition(competition, names)
         since = None if date is None else to_date(to_day(date))
         self.adjustments.append(
-            PointsAdjustment(team=entrant, points=points, since=since, reason=storable(reason))
+            PointsAdjustment(
+                team=entrant, points=points, since=since, reason=storable(reason), competition=table
+            )
         )
         self.session.flush()
-        return sum(each.points for each in self.adjustments if each.team is entrant)
+        return sum(
+            a.points for a in self.adjustments if (a.team, a.competition) == (entrant, table)
+        )
 
-    def clear_adjustments(self, team: str) -> None:
-        """Take back everything that :meth:`adjust` did to a team."""
+    def clear_adjustments(self, team: str, competition: str | None = None) -> None:
+        """Take back all that :meth:`adjust` did to a team, in one competition or in every one."""
         entrant = self.league.team(team)
-        self.adjustments = [each for each in self.adjustments if each.team is not entrant]
+        table = competition and find_competition(competition, self.competitions(entrant))
+        self.adjustments = [
+            each
+            for each in self.adjustments
+            if each.team is not entrant or table not in (None, each.competition)
+        ]
         self.session.flush()
 
     def remove(self) -> None:
@@ -92,6 +127,7 @@ class PointsAdjustment(Base):
     """A deduction or a bonus."""
 
     __tablename__ = "adjustments"
+    __table_args__ = IDS_NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     season_id: Mapped[int] = part_of("seasons", index=True)
@@ -99,5 +135,6 @@ class PointsAdjustment(Base):
     points: Mapped[float]
     since: Mapped[date | None]
     reason: Mapped[str]
+    competition: Mapped[str]
 
     team: Mapped["Team"] = relationship()

@@ -1,11 +1,11 @@
-"""Setting: one value that a league or a season has in place of its sport's preset."""
+"""Setting: a value that a league, a season or a competition has in place of the preset's."""
 
 from datetime import date
 from typing import TYPE_CHECKING
 
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from sportsrank.domain.base import Base, part_of
+from sportsrank.domain.base import IDS_NEVER_REUSED, Base, part_of
 from sportsrank.settings.configuration import Override
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ class Setting(Base):
     """Where several apply, the one with the highest id wins."""
 
     __tablename__ = "settings"
+    __table_args__ = IDS_NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     league_id: Mapped[int] = part_of("leagues", index=True)
@@ -23,10 +24,11 @@ class Setting(Base):
     key: Mapped[str]
     value: Mapped[str]
     since: Mapped[date | None]
+    competition: Mapped[str | None]
 
     season: Mapped["Season | None"] = relationship()
 
     @property
     def override(self) -> Override:
         label = self.season.label if self.season else None
-        return Override(self.key, self.value, label, self.since)
+        return Override(self.key, self.value, label, self.since, self.competition)

@@ -1,14 +1,26 @@
-"""Team, the other names that files know it by, and the groups that it is in."""
+"""Team, and the other names that files know it by."""
 
 from collections import defaultdict
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, or_, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    UniqueConstraint,
+    and_,
+    case,
+    delete,
+    or_,
+    select,
+    true,
+    update,
+)
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from sportsrank.domain.base import Base, part_of
-from sportsrank.domain.match import Match, MatchBeforeEdit
+from sportsrank.domain.base import IDS_NEVER_REUSED, Base, part_of
+from sportsrank.domain.groups import GroupMember
+from sportsrank.domain.load import FileRow
+from sportsrank.domain.match import Match
 from sportsrank.domain.named import Named
 from sportsrank.domain.season import PointsAdjustment
 from sportsrank.domain.text import clean_name
@@ -27,6 +39,7 @@ class Team(Named, Base):
     __table_args__ = (
         UniqueConstraint("league_id", "key"),
         UniqueConstraint("league_id", "source_id"),
+        IDS_NEVER_REUSED,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -132,12 +145,12 @@ class Team(Named, Base):
     def _take_matches(
         self, other: "Team", since: date | None = None, until: date | None = None
     ) -> None:
-        def within(table: type[Match | MatchBeforeEdit]) -> ColumnElement[bool]:
+        def within(table: type[Match | FileRow]) -> ColumnElement[bool]:
             return and_(
                 table.date >= since if since else true(), table.date <= until if until else true()
             )
 
-        def between_them(table: type[Match | MatchBeforeEdit]) -> ColumnElement[bool]:
+        def between_them(table: type[Match | FileRow]) -> ColumnElement[bool]:
             return and_(self._plays_in(table), other._plays_in(table), within(table))
 
         session = self.session
@@ -147,26 +160,34 @@ class Team(Named, Base):
                 "so they cannot be one team. If that is a mistake, correct or remove it first."
             )
         for match in self.repeats(other, since, until):
-            match.erase()
-        session.execute(delete(MatchBeforeEdit).where(between_them(MatchBeforeEdit)))
-        for table in (Match, MatchBeforeEdit):
-            for side in (table.home_id, table.away_id):
-                moved = update(table).where(side == other.id, within(table))
-                session.execute(moved.values({side: self.id}))
+            match.remove()
+        session.execute(delete(FileRow).where(between_them(FileRow)))
+        for table in (Match, FileRow):
+            # Both sides at once, since a bye has one team on both.
+            sides = (table.home_id, table.away_id)
+            moved = {side: case((side == other.id, self.id), else_=side) for side in sides}
+            session.execute(
+                update(table).where(other._plays_in(table), within(table)).values(moved),
+                execution_options={"synchronize_session": False},
+            )
         session.expire_all()
 
     def _dissolve_into(self, team: "Team") -> None:
         session = self.session
-        shared = select(GroupMember.group).filter_by(team_id=team.id)
-        session.execute(
-            delete(GroupMember).where(GroupMember.team_id == self.id, GroupMember.group.in_(shared))
-        )
+        members = session.scalars(select(GroupMember).filter_by(team_id=team.id)).all()
+        for each in members:
+            alike = {
+                "group": each.group,
+                "season_id": each.season_id,
+                "competition": each.competition,
+            }
+            session.execute(delete(GroupMember).filter_by(team_id=self.id, **alike))
         for table in (Alias, GroupMember, PointsAdjustment):
             session.execute(update(table).filter_by(team_id=self.id).values(team_id=team.id))
         session.execute(delete(Team).filter_by(id=self.id))
         session.expire_all()
 
-    def _plays_in(self, table: type[Match | MatchBeforeEdit]) -> ColumnElement[bool]:
+    def _plays_in(self, table: type[Match | FileRow]) -> ColumnElement[bool]:
         return or_(table.home_id == self.id, table.away_id == self.id)
 
     def _opponent_id(self, match: Match) -> int:
@@ -182,6 +203,7 @@ class Alias(Named, Base):
 
     noun = "team"
     __tablename__ = "aliases"
+    __table_args__ = IDS_NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
     team_id: Mapped[int] = part_of("teams", index=True)
@@ -201,12 +223,3 @@ class Alias(Named, Base):
     def overlaps(self, other: "Alias") -> bool:
         first = max(self.since or date.min, other.since or date.min)
         return first <= min(self.until or date.max, other.until or date.max)
-
-
-class GroupMember(Base):
-    """A team's place in a conference, a division or any other group."""
-
-    __tablename__ = "memberships"
-
-    team_id: Mapped[int] = part_of("teams", primary_key=True)
-    group: Mapped[str] = mapped_column("group_name", primary_key=True)

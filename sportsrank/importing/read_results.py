@@ -1,14 +1,18 @@
 """From files, URLs and DataFrames to a History."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from sportsrank.errors import SportsrankError
-from sportsrank.importing.parsing.assembly import assemble
-from sportsrank.importing.source_reader import as_sources, read_tables
+from sportsrank.importing.source_reader import read_sources
 from sportsrank.importing.tables.sources import Source
 from sportsrank.results.history import History
 from sportsrank.settings.configuration import Configuration
 from sportsrank.settings.presets import DEFAULT_SPORT
+
+if TYPE_CHECKING:
+    from sportsrank.importing.reloading.matching import Intent
 
 
 def read_results(
@@ -16,23 +20,36 @@ def read_results(
     *,
     sport: str = DEFAULT_SPORT,
     season: str | None = None,
+    competition: str | None = None,
     columns: Mapping[str, str] | None = None,
     date_format: str | None = None,
     encoding: str | None = None,
+    intent: "Intent" = None,
 ) -> History:
-    """Read matches from whatever ``load`` understands, with no database.
+    """The matches that ``load`` would store in a new league, with no database to keep.
 
-    ``source`` is a path, an http(s) URL, an open file, a DataFrame, or a list of them. Where two
-    sources have the same match on the same day, the later one counts. ``season`` labels the
-    matches that no column puts in a season, ``columns`` gives the header of each role that is not
-    recognised, ``date_format`` is such as ``%d/%m/%Y``, and ``encoding`` such as ``cp1250``.
+    ``source`` is a path, an http(s) URL, an open file, a DataFrame, or a list of them. ``season``
+    and ``competition`` label the matches that no column does, ``columns`` gives the header of each
+    role that is not recognised, ``date_format`` is such as ``%d/%m/%Y``, and ``encoding`` such as
+    ``cp1250``. ``intent`` is as for ``load``, where one source may be a copy of another.
     """
-    configuration = Configuration(sport)
-    tables = read_tables(
-        as_sources(source), configuration, season, columns, date_format, encoding, {}
+    readings = read_sources(
+        source,
+        configuration=Configuration(sport),
+        season=season,
+        competition=competition,
+        columns=columns,
+        date_format=date_format,
+        encoding=encoding,
     )
-    every = [rows for _, of_source in tables for rows in of_source]
-    reading = assemble(tables[0][0], every, configuration, season_given=season is not None)
-    if not len(reading.history):
-        raise SportsrankError(f"{reading.name} holds no matches.")
-    return reading.history
+    history = readings[0].history
+    if len(readings) > 1:
+        from sportsrank.importing.load import load_readings
+        from sportsrank.storage.store import Store
+
+        with Store(":memory:") as store:
+            load_readings(store, readings, "results", sport, intent)
+            history = replace(store.history(), league=None)
+    if not len(history):
+        raise SportsrankError(f"{readings[0].name} holds no matches.")
+    return history

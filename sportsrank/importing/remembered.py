@@ -47,7 +47,9 @@ class FileOptions:
 
 def signature(cells: Sequence[str]) -> str:
     """The same for the same headers in any code page. A table with none is known by its width."""
-    plain = [re.sub("[^0-9a-z?]", "", cell.encode("ascii", "replace").decode().lower()) for cell in cells]
+    plain = [
+        re.sub("[^0-9a-z?]", "", cell.encode("ascii", "replace").decode().lower()) for cell in cells
+    ]
     text = ",".join(plain).rstrip(",") or str(len(cells))
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 

@@ -172,26 +172,3 @@ class _SourceReader:
             for each in table.memberships
         )
         return replace(table, sheet=sheet, stated=stated, memberships=memberships)
-
-
-def read_tables(
-    sources: list[Source],
-    configuration: Configuration,
-    season: str | None,
-    columns: Mapping[str, str] | None,
-    date_format: str | None,
-    encoding: str | None,
-    known: KnownSeasons,
-) -> list[tuple[str, list[ParsedTable]]]:
-    """The tables of all the sources, under the first one's name."""
-    given, settings = (
-        FileOptions(checked_roles(columns), date_format, encoding),
-        configuration.settings(),
-    )
-    labels, tables = {"season": _label(season, "season"), "competition": ""}, []
-    for source in sources:
-        reader = _SourceReader(source_name(source), given, labels, settings, {})
-        reader.read(read_content(source))
-        tables += reader.tables
-    year_round = settings.calendar == "year-round"
-    return [(source_name(sources[0]), with_seasons(tables, known, year_round=year_round))]

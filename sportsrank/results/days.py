@@ -1,6 +1,6 @@
 """Dates as users give them, and as the whole days since 1970 that the numerics count in."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -26,6 +26,20 @@ def to_day(when: DateLike) -> int:
 def to_date(day: float) -> date:
     """The date on which a day number falls."""
     return _EPOCH + timedelta(days=int(day // 1))
+
+
+def to_seconds(when: time | str) -> int:
+    """The seconds after midnight of a time, or of text such as 15:00."""
+    try:
+        hour, colon, rest = str(when).strip().partition(":")
+        clock = time.fromisoformat(hour.zfill(2) + colon + rest)
+    except ValueError:
+        raise UsageError(f"{str(when)!r} is not a time. Write it like 15:00.") from None
+    return (clock.hour * 60 + clock.minute) * 60 + clock.second
+
+
+def to_time(seconds: float) -> time:
+    return (datetime.min + timedelta(seconds=int(seconds))).time()
 
 
 def sunday_before(day: Days) -> Days:

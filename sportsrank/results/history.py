@@ -1,6 +1,6 @@
 """History: everything known about a league, as frozen, date-ordered NumPy columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from sportsrank.arrays import Bools, Dates, Floats, Ints
 from sportsrank.errors import NotEnoughDataError, SportsrankError
-from sportsrank.names import find_name
+from sportsrank.names import find_competition, find_name
 from sportsrank.results.codes import WITH_RESULT, DecidedBy, Stage, Status
 from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.settings.configuration import Configuration
@@ -118,8 +118,6 @@ class History:
     configuration: Configuration = field(default_factory=Configuration)
     source_ids: Mapping[str, str] = field(default_factory=dict)
     """The id that the source gave a team, by the team's name."""
-    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """The names of the teams in each conference or division."""
     memberships: tuple[Membership, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     byes: Self | None = None
@@ -213,12 +211,42 @@ class History:
         """The same matches under another sport's preset."""
         return replace(self, configuration=replace(self.configuration, sport=sport))
 
-    def with_settings(self, settings: Mapping[str, object]) -> Self:
+    def with_settings(
+        self,
+        settings: Mapping[str, object],
+        *,
+        season: str | None = None,
+        competition: str | None = None,
+    ) -> Self:
         """The same matches with some settings changed, keyed as ``config set`` takes them."""
+        label, name = self._scope(season, competition)
         configuration = self.configuration
         for key, value in settings.items():
-            configuration = configuration.set(key, value)
+            configuration = configuration.set(key, value, season=label, competition=name)
         return replace(self, configuration=configuration)
+
+    def with_groups(
+        self,
+        groups: Mapping[str, Iterable[str]],
+        *,
+        season: str | None = None,
+        competition: str | None = None,
+    ) -> Self:
+        """The same matches with these conferences or divisions, in place of any in that scope."""
+        scope = self._scope(season, competition)
+        others = (each for each in self.memberships if (each.season, each.competition) != scope)
+        members = (
+            Membership(self.teams[self.find_team(team)], group, *scope)
+            for group, teams in groups.items()
+            for team in teams
+        )
+        return replace(self, memberships=(*others, *members))
+
+    def _scope(self, season: str | None, competition: str | None) -> tuple[str | None, str | None]:
+        return (
+            None if season is None else self.seasons[self.find_season(season)],
+            None if competition is None else find_competition(competition, self.competitions),
+        )
 
     @cached_property
     def played(self) -> Self:
@@ -272,10 +300,6 @@ class History:
 
     def find_team(self, name: str) -> int:
         return find_name(name, self.teams, "team")
-
-    def find_group(self, name: str) -> tuple[str, ...]:
-        names = list(self.groups)
-        return self.groups[names[find_name(name, names, "group")]]
 
     def _has_status(self, one: Status, other: Status) -> Bools:
         either: Bools = (self.status == one.value) | (self.status == other.value)

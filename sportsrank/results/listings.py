@@ -1,4 +1,4 @@
-"""What a History holds, as tables: its seasons, teams, matches and settings."""
+"""What a History holds, as tables: its seasons, competitions, teams, matches and settings."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +10,9 @@ from sportsrank.arrays import Dates, Ints
 from sportsrank.names import find_name
 from sportsrank.results.active import appearances
 from sportsrank.results.codes import Code, DecidedBy, Stage, Status
-from sportsrank.results.history import History
+from sportsrank.results.competitions import groups_of, in_competition
+from sportsrank.results.days import to_time
+from sportsrank.results.history import NO_TIME, History
 from sportsrank.results.table import Table, whole_where_possible
 from sportsrank.settings.configuration import Configuration
 
@@ -18,12 +20,10 @@ from sportsrank.settings.configuration import Configuration
 def seasons(history: History) -> Table:
     """Each season's size and dates. ``matches`` counts fixtures too."""
     count = len(history.seasons)
-    sides = np.stack((history.home, history.away)).astype(np.int64)
-    entries = np.unique(sides * count + history.season) % max(count, 1)
     return Table(
         {
             "season": history.seasons,
-            "teams": np.bincount(entries, minlength=count),
+            "teams": _distinct(history.season, [history.home, history.away], count),
             "matches": np.bincount(history.season, minlength=count),
             "played": np.bincount(history.season[history.has_result], minlength=count),
             **_first_and_last(history.season, history.date, count),
@@ -31,8 +31,23 @@ def seasons(history: History) -> Table:
     )
 
 
+def competitions(history: History) -> Table:
+    """Each competition's size. ``matches`` counts fixtures too."""
+    count = len(history.competitions)
+    columns: dict[str, NDArray[Any]] = {
+        "competition": _texts(history.competitions),
+        "seasons": _distinct(history.competition, [history.season], count),
+        "teams": _distinct(history.competition, [history.home, history.away], count),
+        "matches": np.bincount(history.competition, minlength=count),
+    }
+    return Table({name: column[columns["matches"] > 0] for name, column in columns.items()})
+
+
 def teams(history: History, *, season: str | None = None) -> Table:
-    """Each team's matches and dates, over every season unless one is named."""
+    """Each team's matches and dates, over every season unless one is named.
+
+    The groups are those of the last season listed.
+    """
     if season is not None:
         history = history.select(history.season == history.find_season(season))
     sides, dates = np.append(history.home, history.away), np.tile(history.date, 2)
@@ -42,34 +57,48 @@ def teams(history: History, *, season: str | None = None) -> Table:
         "played": appearances(history.select(history.has_result)),
         **_first_and_last(sides, dates, len(history.teams)),
     }
-    if history.groups:
+    if groups := groups_of(history.select(history.season == history.season.max(initial=0))):
         columns["groups"] = _texts(
             [
-                ", ".join(group for group, members in history.groups.items() if team in members)
+                ", ".join(group for group, members in groups.items() if team in members)
                 for team in history.teams
             ]
         )
     if history.source_ids:
-        columns["source_id"] = _source_ids(history)
+        columns["source_id"] = _source_ids(history)[:-1]
     return Table({name: column[columns["matches"] > 0] for name, column in columns.items()})
 
 
-def matches(history: History, *, season: str | None = None, team: str | None = None) -> Table:
+def matches(
+    history: History,
+    *,
+    season: str | None = None,
+    team: str | None = None,
+    competition: str | None = None,
+) -> Table:
     """Results and fixtures by day, in a layout that loads again whole."""
+    history = in_competition(history.with_byes(), competition)
     if season is not None:
         history = history.select(history.season == history.find_season(season))
     if team is not None:
         entrant = history.find_team(team)
         history = history.select((history.home == entrant) | (history.away == entrant))
     names, source_ids = _texts([*history.teams, None]), _source_ids(history)
-    won = (history.outcome == 1, history.outcome == 0)
+    is_bye = history.decided_by == DecidedBy.BYE
+    away = np.where(is_bye, -1, history.away)
+    times, time_of = np.unique(history.time, return_inverse=True)
+    clock = [
+        None if t == NO_TIME else to_time(t).isoformat("seconds" if t % 60 else "minutes")
+        for t in times
+    ]
+    won = (history.outcome == 1, (history.outcome == 0) & ~is_bye)
     columns = {
         "id": history.id,
         "date": history.date,
         "season": _texts(history.seasons)[history.season],
         "stage": _words(Stage)[history.stage],
         "home": names[history.home],
-        "away": names[history.away],
+        "away": names[away],
         "home_score": history.home_score,
         "away_score": history.away_score,
         "winner": names[np.select(won, (history.home, history.away), -1)],
@@ -77,9 +106,16 @@ def matches(history: History, *, season: str | None = None, team: str | None = N
         "neutral": history.neutral,
         "status": _words(Status)[history.status],
         "home_id": source_ids[history.home],
-        "away_id": source_ids[history.away],
+        "away_id": source_ids[away],
+        "competition": _texts(history.competitions)[history.competition],
+        "round": _texts(history.rounds)[history.round],
+        "time": _texts(clock)[time_of],
     }
-    order = np.lexsort((history.id, history.day))
+    if any(history.grounds):
+        columns["ground"] = _texts(history.grounds)[history.ground]
+    if any(history.group_labels):
+        columns["group"] = _texts(history.group_labels)[history.group]
+    order = np.lexsort((history.id, history.time, history.day))
     return Table(
         {
             name: whole_where_possible(column[order]) if name.endswith("score") else column[order]
@@ -90,23 +126,36 @@ def matches(history: History, *, season: str | None = None, team: str | None = N
 
 
 def settings(
-    configuration: Configuration, keys: Sequence[str] = (), *, season: str | None = None
+    configuration: Configuration,
+    keys: Sequence[str] = (),
+    *,
+    season: str | None = None,
+    competition: str | None = None,
 ) -> Table:
     """Each key's value as ``config set`` takes it, and where the value comes from."""
-    values = {"sport": (configuration.sport, "league"), **configuration.values(season)}
+    values = {"sport": (configuration.sport, "league"), **configuration.values(season, competition)}
     known = list(values)
     wanted = [known[find_name(key.replace("-", "_"), known, "setting")] for key in keys]
     values = {key: values[key] for key in wanted or known}
-    own = dict.fromkeys(o.season for o in configuration.overrides if o.season and o.key in values)
-    remark = f"Seasons with rules of their own, which --season shows: {', '.join(own)}."
+    notes = []
+    for scope, shown in (("season", season), ("competition", competition)):
+        names = (getattr(each, scope) for each in configuration.overrides if each.key in values)
+        if shown is None and (own := ", ".join(dict.fromkeys(filter(None, names)))):
+            notes.append(f"{scope.title()}s with rules of their own, which --{scope} shows: {own}.")
     return Table(
         {
             "key": list(values),
             "value": [str(value) for value, _ in values.values()],
             "source": [source for _, source in values.values()],
         },
-        notes=(remark,) if own and season is None else (),
+        notes=tuple(notes),
     )
+
+
+def _distinct(owner: Ints, members: Sequence[Ints], count: int) -> Ints:
+    """For each owner, how many different members stand in its rows."""
+    pairs = np.unique(np.array(members, np.int64) * count + owner)
+    return np.bincount(pairs % max(count, 1), minlength=count)
 
 
 def _first_and_last(owner: Ints, dates: Dates, count: int) -> dict[str, Dates]:
@@ -130,4 +179,4 @@ def _words(codes: type[Code]) -> NDArray[np.object_]:
 
 
 def _source_ids(history: History) -> NDArray[np.object_]:
-    return _texts([history.source_ids.get(team) for team in history.teams])
+    return _texts([*map(history.source_ids.get, history.teams), None])

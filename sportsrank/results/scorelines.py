@@ -30,6 +30,7 @@ class Scorelines(NamedTuple):
     """Ways in which a match can end. Scores are 0 where there are none."""
 
     outcome: Floats
+    """NaN where both sides forfeited, so that neither has any share of the match."""
     home_score: Floats
     away_score: Floats
     overtime: Bools
@@ -38,7 +39,7 @@ class Scorelines(NamedTuple):
     def of(cls, results: History) -> Self:
         unscored = np.isnan(results.home_score + results.away_score)
         return cls(
-            results.outcome,
+            np.where(results.decided_by == DecidedBy.DOUBLE_FORFEIT, np.nan, results.outcome),
             np.where(unscored, 0, results.home_score),
             np.where(unscored, 0, results.away_score),
             np.isin(results.decided_by, (DecidedBy.OVERTIME, DecidedBy.SHOOTOUT)),
@@ -61,7 +62,7 @@ class Scorelines(NamedTuple):
 
     def worth(self, statistic: Statistic, points: Points) -> Floats:
         """What each adds to that statistic: a row for the home side, and one for the visitors."""
-        share = np.array([self.outcome, 1 - self.outcome])
+        share = np.nan_to_num([self.outcome, 1 - self.outcome])
         scored = np.array([self.home_score, self.away_score])
         won, lost, away = share == 1, share == 0, np.array([[False], [True]])
         win = np.where(self.overtime, points.overtime_win, points.win)

@@ -1,4 +1,4 @@
-"""One season as it stood on a day: its teams, rules, results, deductions and zones."""
+"""One season of a competition as it stood on a day: its teams, rules, results and zones."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +8,18 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, SportsrankError
-from sportsrank.names import find_name
+from sportsrank.names import find_competition
 from sportsrank.results.active import appearances
 from sportsrank.results.codes import Stage, Status
+from sportsrank.results.competitions import (
+    competitions_of,
+    default_competition,
+    find_group,
+    groups_of,
+    in_competition,
+)
 from sportsrank.results.days import DateLike, to_day
-from sportsrank.results.history import History
+from sportsrank.results.history import Adjustment, History
 from sportsrank.results.tally import MatchSet, Meetings, Tally
 from sportsrank.settings.rules import Rules, Zone
 
@@ -30,28 +37,40 @@ class SeasonSoFar:
     history: History
     """The whole league, as it was known on the day."""
     index: int
+    competition: str
     teams: Ints
     """Ascending positions in ``history.teams``. Tables number the teams by their place in this."""
 
     @classmethod
-    def of(cls, history: History, season: str | None, as_of: DateLike | None) -> Self:
+    def of(
+        cls,
+        history: History,
+        season: str | None,
+        as_of: DateLike | None,
+        competition: str | None = None,
+    ) -> Self:
         """Without ``as_of``, even a deduction made since the last result counts."""
         if not len(history):
             raise NotEnoughDataError("There are no matches yet. Load some first.")
-        if season is not None:
-            index = history.find_season(season)
-        elif as_of is not None:
-            index = history.season_at(to_day(as_of))
+        setting = history.configuration.settings().competition
+        name = None if competition is None else find_competition(competition, history.competitions)
+        if season is None:
+            usual = setting if setting and setting in history.competitions else None
+            index = _season_on(in_competition(history, usual if name is None else name), as_of)
         else:
-            index = history.season_at(history.last_result_day) if history.has_result.any() else 0
-        matches = table_matches(history, index)
+            index = history.find_season(season)
+        if name is None:
+            name = default_competition(
+                competitions_of(history.select(history.season == index)), setting
+            )
+        matches = table_matches(history, index, name)
         teams = np.flatnonzero(appearances(matches.select(matches.status != Status.CANCELLED)))
         if not len(teams):
             raise NotEnoughDataError(
-                f"Season {history.seasons[index]} has no table: playoff and cancelled matches "
-                "do not count, and it has no others."
+                f"{name or 'Season'} {history.seasons[index]} has no table: playoff and cancelled "
+                "matches do not count, and it has no others."
             )
-        return cls(history if as_of is None else history.until(as_of), index, teams)
+        return cls(history if as_of is None else history.until(as_of), index, name, teams)
 
     @property
     def label(self) -> str:
@@ -63,11 +82,11 @@ class SeasonSoFar:
 
     @cached_property
     def rules(self) -> Rules:
-        return self.history.configuration.settings(self.label)
+        return self.history.configuration.settings(self.label, self.competition)
 
     @cached_property
     def matches(self) -> History:
-        return table_matches(self.history, self.index)
+        return table_matches(self.history, self.index, self.competition)
 
     @cached_property
     def results(self) -> History:
@@ -84,19 +103,52 @@ class SeasonSoFar:
         return Meetings(self.rules.points, self.adjustments, real, *simulated)
 
     @cached_property
+    def groups(self) -> dict[str, tuple[str, ...]]:
+        return groups_of(self.matches)
+
+    @cached_property
+    def points_given(self) -> list[Adjustment]:
+        """Deductions, bonuses and the points for byes."""
+        given = [each for each in self.history.adjustments if self._counts_here(each)]
+        points = self.rules.points
+        if self.history.byes and not points.per_match:
+            byes = table_matches(self.history.byes, self.index, self.competition)
+            worth = np.array([points.loss, points.draw, points.win])[(2 * byes.outcome).astype(int)]
+            given += [
+                Adjustment(byes.teams[team], self.label, earned, date, "a bye")
+                for team, earned, date in zip(
+                    byes.home, worth.tolist(), byes.date.tolist(), strict=True
+                )
+                if earned and byes.teams[team] in self.names
+            ]
+        return given
+
+    @cached_property
     def adjustments(self) -> Floats:
-        """Points given to each team."""
+        """The sum of the points given to each team."""
         given = dict.fromkeys(self.names, 0.0)
-        for each in self.history.adjustments:
-            if each.season == self.label and each.team in given:
-                given[each.team] += each.points
+        for each in self.points_given:
+            given[each.team] += each.points
         return np.array(list(given.values()))
 
+    def _counts_here(self, adjustment: Adjustment) -> bool:
+        """If its competition has since been renamed, it counts where its team plays most."""
+        if adjustment.season != self.label or adjustment.team not in self.names:
+            return False
+        history, team = self.history, self.history.find_team(adjustment.team)
+        plays = (history.season == self.index) & ((history.home == team) | (history.away == team))
+        if adjustment.competition in competitions_of(history.select(plays)):
+            return adjustment.competition == self.competition
+        return (
+            history.competitions[np.bincount(history.competition[plays]).argmax()]
+            == self.competition
+        )
+
     def title(self, group: str | None) -> str:
-        """The league, the season and any group, each as it is stored."""
-        groups = list(self.history.groups)
-        named = None if group is None else groups[find_name(group, groups, "group")]
-        return " ".join(filter(None, [self.history.league, self.label, named]))
+        """The league, the competition, the season and any group, each as it is stored."""
+        named = None if group is None else find_group(self.groups, group)
+        competition = self.competition if len(self.history.competitions) > 1 else None
+        return " ".join(filter(None, [self.history.league, competition, self.label, named]))
 
     def members(self, group: str | None) -> Ints:
         """The season's teams in that group, or all of them."""
@@ -121,7 +173,7 @@ class SeasonSoFar:
         if zone.groups is None:
             tables = [tuple(range(len(self.teams)))]
         else:
-            tables = [self._members(group) for group in zone.groups or self.history.groups]
+            tables = [self._members(group) for group in zone.groups or self.groups]
         teams = [team for members in tables for team in members]
         if not teams:
             raise SportsrankError("It counts within groups: make them with `team group`.")
@@ -134,10 +186,19 @@ class SeasonSoFar:
         return [places for places in spans if places.best <= places.worst]
 
     def _members(self, group: str) -> tuple[int, ...]:
-        wanted = set(self.history.find_group(group))
+        wanted = set(self.groups[find_group(self.groups, group)])
         return tuple(team for team, name in enumerate(self.names) if name in wanted)
 
 
-def table_matches(history: History, season: int) -> History:
-    """The season's matches, without the playoffs."""
-    return history.select((history.season == season) & (history.stage == Stage.REGULAR))
+def table_matches(history: History, season: int, competition: str | None = None) -> History:
+    """The season's matches in that competition, or in any, without the playoffs."""
+    regular = history.select((history.season == season) & (history.stage == Stage.REGULAR))
+    return in_competition(regular, competition)
+
+
+def _season_on(matches: History, as_of: DateLike | None) -> int:
+    if as_of is not None:
+        return matches.season_at(max(to_day(as_of), matches.day[0]))
+    return matches.season_at(
+        matches.last_result_day if matches.has_result.any() else matches.day[0]
+    )

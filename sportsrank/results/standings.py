@@ -18,14 +18,15 @@ def standings(
     *,
     season: str | None = None,
     as_of: DateLike | None = None,
+    competition: str | None = None,
     group: str | None = None,
 ) -> Table:
-    """A season's table under its rules, or that of one ``group`` such as a conference.
+    """A competition's table in one season, or that of one ``group`` such as a conference.
 
     Awarded matches count and playoff matches do not. Teams that no tie-breaker separates share a
     position. Under win percentage, ``points`` is wins plus half of draws.
     """
-    table = season_table(SeasonSoFar.of(history, season, as_of), group)
+    table = season_table(SeasonSoFar.of(history, season, as_of, competition), group)
     if as_of is None:
         return table
     return replace(table, title=f"{table.title}, as of {to_date(to_day(as_of))}")
@@ -100,6 +101,6 @@ def _adjustment_notes(state: SeasonSoFar, rows: Ints) -> list[str]:
         f"{each.team}: {each.points:+g} points"
         + (f" from {each.since}" if each.since else "")
         + (f" ({each.reason})." if each.reason else ".")
-        for each in state.history.adjustments
-        if each.season == state.label and each.team in shown
+        for each in state.points_given
+        if each.team in shown
     ]

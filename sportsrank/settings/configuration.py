@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
+from itertools import product
 from typing import Any, Self
 
 from pydantic import ValidationError
@@ -16,13 +17,14 @@ from sportsrank.settings.schema import Settings
 
 @dataclass(frozen=True)
 class Override:
-    """One value that replaces the preset's, for the league or for one season."""
+    """One value that replaces the preset's, for the league, a season or a competition."""
 
     key: str
     value: str
     season: str | None = None
     since: date | None = None
     """The day that it was tuned as of. Nothing earlier may see it."""
+    competition: str | None = None
 
     def is_older_than(self, other: "Override | None") -> bool:
         """Whether both were tuned, and this one as of an earlier day."""
@@ -30,14 +32,20 @@ class Override:
 
     @property
     def source(self) -> str:
-        if self.season is not None:
-            return f"season {self.season}"
+        scopes = [self.season and f"season {self.season}"]
+        if self.competition is not None:
+            scopes.append(f"competition {self.competition}".strip())
+        if any(scopes):
+            return ", ".join(filter(None, scopes))
         return "league" if self.since is None else f"tuned {self.since}"
 
 
 @dataclass(frozen=True)
 class Configuration:
-    """A later override beats an earlier one, and a season's beats the league's."""
+    """A later override beats an earlier one, and a narrower scope beats a wider one.
+
+    From the widest, the scopes are the league, a season, a competition, and both of those.
+    """
 
     sport: str = DEFAULT_SPORT
     overrides: tuple[Override, ...] = ()
@@ -46,19 +54,25 @@ class Configuration:
         object.__setattr__(self, "sport", find_sport(self.sport))
 
     def set(
-        self, key: str, value: object, *, season: str | None = None, since: date | None = None
+        self,
+        key: str,
+        value: object,
+        *,
+        season: str | None = None,
+        since: date | None = None,
+        competition: str | None = None,
     ) -> Self:
         """A copy with one more override, once its key and value have been checked."""
         keys = list(preset(self.sport))
         key = keys[find_name(key.replace("-", "_"), keys, "setting")]
-        if season is not None and key not in Rules.model_fields:
+        if (season, competition) != (None, None) and key not in Rules.model_fields:
             raise SportsrankError(
-                f"{key} is set for the whole league: leave out the season. "
-                f"A season can have its own {', '.join(Rules.model_fields)}."
+                f"{key} is set for the whole league: leave out the season and the competition. "
+                f"Those can have their own {', '.join(Rules.model_fields)}."
             )
-        override = Override(key, str(value).strip(), season, since)
+        override = Override(key, str(value).strip(), season, since, competition)
         changed = replace(self, overrides=(*self.overrides, override))
-        changed.settings(season)
+        changed.settings(season, competition)
         return changed
 
     def until(self, day: date) -> Self:
@@ -66,28 +80,31 @@ class Configuration:
         known = tuple(each for each in self.overrides if each.since is None or each.since <= day)
         return replace(self, overrides=known)
 
-    def values(self, season: str | None = None) -> dict[str, tuple[Any, str]]:
+    def values(
+        self, season: str | None = None, competition: str | None = None
+    ) -> dict[str, tuple[Any, str]]:
         """Each key's value as it was written, and where that comes from."""
         values = {key: (value, f"{self.sport} preset") for key, value in preset(self.sport).items()}
         chosen: dict[str, Override] = {}
-        for scope in dict.fromkeys((None, season)):
-            for override in self.overrides:
-                if override.season == scope and not override.is_older_than(
-                    chosen.get(override.key)
-                ):
-                    chosen[override.key] = override
+        for scope in dict.fromkeys(product((None, competition), (None, season))):
+            for each in self.overrides:
+                applies = (each.competition, each.season) == scope
+                if applies and not each.is_older_than(chosen.get(each.key)):
+                    chosen[each.key] = each
         values.update({key: (each.value, each.source) for key, each in chosen.items()})
         return values
 
-    def settings(self, season: str | None = None) -> Settings:
-        """The settings in force, with that season's own rules if one is named."""
-        return _validated(self, season)
+    def settings(self, season: str | None = None, competition: str | None = None) -> Settings:
+        """The settings in force, with the rules of that season and competition."""
+        return _validated(self, season, competition)
 
 
 @lru_cache(maxsize=256)
-def _validated(configuration: Configuration, season: str | None) -> Settings:
+def _validated(
+    configuration: Configuration, season: str | None, competition: str | None
+) -> Settings:
     nested: dict[str, Any] = {"state_space": {}, "elo": {}}
-    for key, (value, _) in configuration.values(season).items():
+    for key, (value, _) in configuration.values(season, competition).items():
         section, _, field = key.rpartition(".")
         (nested.setdefault(section, {}) if section else nested)[field] = value
     try:

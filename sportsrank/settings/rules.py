@@ -215,7 +215,7 @@ def _slug(text: str) -> str:
 
 
 class Rules(Section):
-    """The settings that may differ from season to season."""
+    """The settings that may differ between seasons and between competitions."""
 
     points: Annotated[Points, PlainValidator(parse_points)]
     tiebreakers: Annotated[tuple[Tiebreaker, ...], PlainValidator(parse_tiebreakers)]

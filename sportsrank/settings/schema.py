@@ -17,6 +17,8 @@ class Settings(Rules):
     """A key such as ``krc.bandwidth`` names a field of a section."""
 
     model: ModelName
+    competition: str
+    """The one meant where a command needs one and none is named."""
     entrant: Literal["team", "player"]
     """What reports call those who are ranked."""
     calendar: Literal["seasons", "year-round"]

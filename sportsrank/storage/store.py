@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import TracebackType
 from typing import Any, Literal, Self, TypeAlias
 
@@ -10,7 +10,8 @@ from sqlalchemy import event, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import ORMExecuteState, Session
 
-from sportsrank.domain.league import League
+import sportsrank.domain.tournament  # noqa: F401 - its tables refer to leagues and matches.
+from sportsrank.domain.league import HISTORY_READER, League
 from sportsrank.domain.match import Match
 from sportsrank.errors import SportsrankError, UnknownNameError, UsageError
 from sportsrank.names import find_name, list_names, name_key
@@ -18,6 +19,7 @@ from sportsrank.results.history import History
 from sportsrank.settings.presets import DEFAULT_SPORT
 from sportsrank.storage import schema
 from sportsrank.storage.address import backend_for
+from sportsrank.storage.snapshot import snapshot
 
 Database: TypeAlias = str | os.PathLike[str]
 Mode: TypeAlias = Literal["read", "write", "create"]
@@ -44,6 +46,7 @@ class Store:
             self._connection = self._backend.connect(create=mode == "create")
         event.listen(self._connection, "begin", self._begin)
         self.session = Session(self._connection, expire_on_commit=False, close_resets_only=False)
+        self.session.info[HISTORY_READER] = snapshot
         event.listen(self.session, "before_flush", lambda *_: self._become_writer())
         event.listen(self.session, "do_orm_execute", self._before_statement)
         event.listen(self._connection, "savepoint", lambda *_: self._become_writer())
@@ -208,3 +211,10 @@ class Store:
         cause = error.orig if isinstance(error, DBAPIError) else error
         if cause is not None and type(cause).__module__.partition(".")[0] in _DRIVERS:
             raise self._backend.explain(cause) from None
+
+
+@contextmanager
+def opened(store: Store | Database, mode: Mode) -> Iterator[Store]:
+    """A Store that is already open, or else that database for the length of the block."""
+    with nullcontext(store) if isinstance(store, Store) else Store(store, mode) as database:
+        yield database

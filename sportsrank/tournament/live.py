@@ -157,9 +157,13 @@ def _save(
     rows = {
         match: {"tournament_id": tournament.id, **_values(match, LedgerMatch)} for match in changed
     }
+    # Its results stay together, in whichever competition has the earlier ones.
+    earlier = session.scalar(select(Match.competition).join(TournamentMatch).where(ours).limit(1))
+    competition = tournament.name if earlier is None else earlier
     for match in rescored:
         if tournament.league and match.outcome is not None:
-            rows[match]["match_id"] = _add_to_league(tournament.league, ledger, match, date).id
+            added = _add_to_league(tournament.league, competition, ledger, match, date)
+            rows[match]["match_id"] = added.id
     for write, is_stored in ((update, True), (insert, False)):
         if batch := [row for match, row in rows.items() if (match.serial in stored) == is_stored]:
             session.execute(write(TournamentMatch), batch)
@@ -179,13 +183,15 @@ def _copy_all_but_matches(ledger: Ledger, tournament: Tournament) -> None:
 
 
 def _add_to_league(
-    league: League, ledger: Ledger, match: LedgerMatch, date: DateLike | None
+    league: League, competition: str, ledger: Ledger, match: LedgerMatch, date: DateLike | None
 ) -> Match:
     pairing, winner = ledger.pairing(match), ledger.winner(match)
     return league.add_match(
         pairing.home,
         pairing.away,
         new_teams=True,
+        extra=True,
+        competition=competition,
         date=date or datetime.date.today(),
         neutral=True,
         winner=winner,

@@ -8,6 +8,7 @@ from tests.databases import HEADER
 pytest_plugins = ["tests.databases"]
 
 ROWS = ["2024-09-01,Ayr,Bude,2,1", "2024-09-08,Bude,Cork,1,1", "2024-09-15,Cork,Ayr,,"]
+UNCHANGED = ("updated", "unchanged", "skipped", "withdrawn")
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def cli(database, tmp_path):
     cli, file = Cli(database), tmp_path / "results.csv"
     file.write_text("\n".join([HEADER, *ROWS]))
     loaded = cli.json("load", file, "--league", "County", "--sport", "football")
-    assert loaded == [{"file": str(file), "added": 3, "updated": 0, "unchanged": 0, "skipped": 0}]
+    assert loaded == [{"file": str(file), "added": 3} | dict.fromkeys(UNCHANGED, 0)]
     return cli
 
 
@@ -32,9 +33,9 @@ def test_listings(cli):
     assert cli.json("teams")[0] == {"team": "Ayr", **span, "matches": 2, "played": 1}
     assert cli("matches", "--team", "cork", "--format", "csv").stdout.splitlines() == [
         "id,date,season,stage,home,away,home_score,away_score,winner,decided_by,neutral,status,"
-        "home_id,away_id",
-        "2,2024-09-08,2024-25,regular,Bude,Cork,1,1,,regulation,false,played,,",
-        "3,2024-09-15,2024-25,regular,Cork,Ayr,,,,,false,scheduled,,",
+        "home_id,away_id,competition,round,time",
+        "2,2024-09-08,2024-25,regular,Bude,Cork,1,1,,regulation,false,played,,,,,",
+        "3,2024-09-15,2024-25,regular,Cork,Ayr,,,,,false,scheduled,,,,,",
     ]
     assert points(cli, "--as-of", "2024-09-01") == {"Ayr": 3, "Bude": 0, "Cork": 0}
 

@@ -4,6 +4,7 @@ from sqlalchemy import func, select, text
 
 from sportsrank import SportsrankError, Store
 from sportsrank.domain.base import Base
+from sportsrank.results.competitions import groups_of
 from tests.databases import load_rows, stored_rows
 
 pytest_plugins = ["tests.databases"]
@@ -111,7 +112,7 @@ def test_merging_moves_everything_and_keeps_repeats_once(store, league):
         "2025-09-08,Cork,Bude,1,1",
     ]
     history = league.history()
-    assert (history.groups, history.adjustments[0].team) == ({"West": ("Cork",)}, "Cork")
+    assert (groups_of(history), history.adjustments[0].team) == ({"West": ("Cork",)}, "Cork")
 
 
 def test_teams_that_met_cannot_be_merged(league):
@@ -119,12 +120,36 @@ def test_teams_that_met_cannot_be_merged(league):
         league.team("Ayr").merge_into(league.team("Bude"))
 
 
-def test_a_group_is_replaced_and_dissolved(league):
+def groups_by_season(league):
+    history = league.history()
+    return [groups_of(history.select(history.season == s)) for s in range(len(history.seasons))]
+
+
+def test_regrouping_leaves_past_seasons_as_they_were(league):
+    first, second = {"East": ("Ayr", "Bude")}, {"east": ("Cork",)}
     league.group("East", ["Ayr", "Bude"])
+    assert groups_by_season(league) == [first] * 3
     league.group("east", ["Cork"])
-    assert league.history().groups == {"east": ("Cork",)}
-    league.group("East", [])
-    assert league.history().groups == {}
+    assert groups_by_season(league) == [first, first, second]
+    league.group("east", ["Cork"], season="2023-24")
+    assert groups_by_season(league) == [second, first, second]
+    league.group("East", [], past_seasons=True)
+    assert groups_by_season(league) == [{}] * 3
+
+
+def test_a_result_fills_the_open_fixture_unless_it_is_extra(league):
+    typed = {"date": "2025-09-03", "home_score": 0, "away_score": 0}
+    assert league.add_match("Cork", "Ayr", extra=True, **typed).id == 5
+    assert league.add_match("Ayr", "Cork", **typed).id == 6
+    assert league.add_match("Cork", "Ayr", competition="Cup", **typed).id == 7
+    assert league.add_match("Cork", "Ayr", **typed).id == 4
+    assert str(league.match(4)) == "2025-09-03 Cork 0-0 Ayr"
+
+
+def test_a_result_needs_a_date_where_the_others_have_one(league):
+    with pytest.raises(SportsrankError, match="--date"):
+        league.add_match("Ayr", "Bude", winner="Ayr")
+    assert league.add_match("Ayr", "Bude").date is None
 
 
 def test_adjustments_add_up_from_their_dates(league):

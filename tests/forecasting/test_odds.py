@@ -198,7 +198,7 @@ def test_a_finished_season_gives_its_table_with_lots_for_teams_still_level():
 
 def test_zones_count_within_groups():
     history = under_way(15, zones="final=1 per group").results
-    ranker = Ranker(replace(history, groups={"North": tuple("ABC"), "South": tuple("DEF")}))
+    ranker = Ranker(history.with_groups({"North": tuple("ABC"), "South": tuple("DEF")}))
     final = by_team(odds(ranker), "p_final")
     assert [sum(final[team] for team in group) for group in ("ABC", "DEF")] == pytest.approx([1, 1])
     south = odds(ranker, group="South")

@@ -5,8 +5,9 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from sportsrank import SportsrankError, Store, load
-from sportsrank.importing.changes.close_names import close_names
+from sportsrank import SportsrankError, Store, TournamentScheduler, load, standings
+from sportsrank.importing.reloading.close_names import close_names
+from sportsrank.tournament.live import open_tournament, save_tournament
 from tests.conftest import Cli
 from tests.databases import HEADER, counts, csv_file, load_rows, said, stored_rows
 from tests.leagues import simulated_history
@@ -36,7 +37,7 @@ def test_a_refused_load_leaves_an_open_store_as_it_was(store):
 
 def test_a_dry_run_says_the_same_and_stores_nothing(store):
     load_rows(store, *ROWS)
-    newer = ("2024-09-01,Arsenal,Man United,3,1", "2025-09-01,Leeds,Arsenal,1,1")
+    newer = ("2024-09-01,Arsenal,Man United,3,1", ROWS[1], "2025-09-01,Leeds,Arsenal,1,1")
     dry = load_rows(store, *newer, dry_run=True)
     assert stored_rows(store) == list(ROWS)
     assert (len(store.league().teams), len(store.league().seasons)) == (3, 1)
@@ -127,7 +128,8 @@ def test_ids_identify_entrants_across_files(store):
     league = store.league()
     league.team("Bea Roy (3)").merge_into(league.team("Bea Roy"))
     again = load_rows(store, "2024-02-01,Ann Fox,1,Bea Roy,3", header=WITH_IDS)
-    assert (counts(again), again.notes) == ((0, 0, 1, 0), ())
+    assert counts(again) == (0, 0, 1, 0)
+    assert "merge" not in said(again)
 
 
 def test_a_team_without_an_id_takes_one(store):
@@ -206,3 +208,29 @@ def test_internationals_with_their_former_names(store, shared):
     load(store, files, league="World", sport="international-football")
     assert (len(store.history()), len(store.history().teams)) == (49_520, 337)
     assert store.league().team("Zaïre").name == "DR Congo"
+
+
+def test_a_tournament_match_and_a_league_result_of_one_day_are_two_matches(store):
+    load_rows(store, "2024-09-01,Ayr,Bude,,", "2024-08-25,Bude,Ayr,1,0")
+    save_tournament(store, "Trials", TournamentScheduler(["Ayr", "Bude"], top=1), league="L")
+    with open_tournament(store, "Trials", date="2024-09-01") as trials:
+        trials.record(trials.next_round()[0].match, winner="Ayr")
+    assert counts(load_rows(store, "2024-09-01,Ayr,Bude,2,0")) == (0, 1, 0, 0)
+    assert counts(load_rows(store, "2024-09-01,Ayr,Bude", header="date,winner,loser"))[0] == 0
+    assert stored_rows(store, "date,competition,home_score")[1:] == [
+        "2024-09-01,,2",
+        "2024-09-01,Trials,",
+    ]
+
+
+def test_options_are_remembered_for_the_same_headers(store):
+    options = {"columns": {"home": "us", "away": "them"}, "date_format": "%d/%m/%Y"}
+    load_rows(store, "01/02/2024,Ayr,Bude,1-0", header="date,us,them,score", **options)
+    load_rows(store, "03/02/2024,Bude,Ayr,2-2", header="date,us,them,score")
+    assert stored_rows(store) == ["2024-02-01,Ayr,Bude,1,0", "2024-02-03,Bude,Ayr,2,2"]
+
+
+def test_a_list_of_teams_gives_groups(store):
+    load_rows(store, *ROWS)
+    load_rows(store, "Arsenal,South", "chelsea,South", "Man United,North", header="team,conference")
+    assert standings(store.history(), group="South")["team"] == ["Arsenal", "Chelsea"]

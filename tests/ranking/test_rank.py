@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from dataclasses import replace
 from datetime import date
 from typing import get_args
 
@@ -112,7 +111,7 @@ def test_a_subset_is_ranked_on_everyones_matches():
     expected = np.array([whole[name] for name in part["team"]])
     assert part["rank"] == [1, 2, 3]
     assert part["rating"] == pytest.approx(expected - expected.mean())
-    grouped = replace(LEAGUE, groups={"East": tuple(names)})
+    grouped = LEAGUE.with_groups({"East": tuple(names)})
     assert list(Ranker(grouped).rank(group="east")) == list(part)
 
 

@@ -1,7 +1,5 @@
 """Made-up leagues of the shapes that reports must cope with."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tests.leagues import history_of, simulated_rows
@@ -45,7 +43,7 @@ def wins_and_losses(sport="generic", *, dated=True, **options):
 def conferences():
     history = history_of(simulated_rows(teams=8, rounds=20), "basketball")
     groups = {"East": history.teams[::2], "West": history.teams[1::2], "Big": history.teams[:3]}
-    return replace(history, groups=groups).with_settings(
+    return history.with_groups(groups).with_settings(
         {"zones": "playoffs=1-2 in East+West", "format": "listed"}
     )
 

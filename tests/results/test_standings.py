@@ -100,7 +100,7 @@ def test_a_season_can_have_rules_of_its_own():
 
 
 def test_groups_have_their_own_tables_and_zones():
-    history = replace(history_of(ROWS), groups={"East": ("A", "C"), "West": ("B", "D")})
+    history = history_of(ROWS).with_groups({"East": ("A", "C"), "West": ("B", "D")})
     history = history.with_settings({"zones": "final=1 per group,down=bottom 1,cup=2 in west"})
     assert column(standings(history, group="east"), "position") == {"A": 1, "C": 2}
     assert standings(history)["zone"] == ["final", "cup", "final", "down"]
@@ -112,7 +112,7 @@ def test_groups_have_their_own_tables_and_zones():
     ("groups", "cause"), [({}, "team group"), ({"X": ("A",), "Y": ("A", "B")}, "A is in two")]
 )
 def test_a_zone_that_cannot_be_placed_is_explained(groups, cause):
-    history = replace(history_of(ROWS), groups=groups).with_settings({"zones": "up=1 per group"})
+    history = history_of(ROWS).with_groups(groups).with_settings({"zones": "up=1 per group"})
     assert cause in standings(history).notes[0]
 
 

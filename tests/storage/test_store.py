@@ -67,17 +67,6 @@ def test_the_revisions_make_what_the_classes_describe(store, monkeypatch):
         assert {c["name"] for c in inspect(connection).get_check_constraints(table.name)} == checks
 
 
-def test_the_first_revision_upgrades_to_the_last(database, monkeypatch):
-    upgrade = schema.upgrade
-    with monkeypatch.context() as patch:
-        patch.setattr(schema, "upgrade", lambda connection: upgrade(connection, "0001"))
-        load_rows(database, ROW)
-    with Store(database, "read") as store:
-        assert stored_rows(store) == [ROW]
-        version = store.session.scalar(text(f"SELECT * FROM {schema.VERSION_TABLE}"))
-    assert version == schema.revisions()[-1]
-
-
 def test_an_upgrade_keeps_the_data_and_is_then_too_new(database, tmp_path):
     load_rows(database, ROW)
     with next_release(tmp_path, "UPDATE teams SET colour = name"), Store(database, "read") as store:

@@ -28,8 +28,6 @@ def assemble(
     name: str,
     tables: Sequence[ParsedTable],
     configuration: Configuration,
-    *,
-    season_given: bool = False,
 ) -> Reading:
     def joined(*roles: str) -> Column:
         return Column.joined([each.sheet[role] for role in roles for each in tables])
@@ -94,7 +92,7 @@ def assemble(
         name=name,
         history=history,
         stated=stated | ({"season_named"} if "season" in stated else set()),
-        seasons_named=season_given or "season" in stated,
+        roles=frozenset(role for each in tables for role in each.header.positions),
         skipped=tuple(sorted(skipped, key=lambda row: row.row)),
         notes=(*notes, *_repeats(name, history)),
         former_names=entrants.former_names,

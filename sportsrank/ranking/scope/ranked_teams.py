@@ -8,6 +8,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.names import list_names
 from sportsrank.results.active import Active, active_teams
+from sportsrank.results.competitions import find_group, groups_of
 from sportsrank.results.history import History
 
 # Up to this many active teams are ranked whole, whatever the preset's min_played.
@@ -45,7 +46,10 @@ class RankedTeams:
                 raise UsageError("Name at least two teams to rank among.")
             self.description = f" among {list_names(names_of(results, self._named), 5)}"
         if group is not None:
-            self._members = find_teams(results, results.find_group(group))
+            groups = groups_of(
+                results.select(results.season == results.season_at(results.last_result_day))
+            )
+            self._members = find_teams(results, groups[find_group(groups, group)])
             self.description = f" in {group}"
 
     def on(self, days: Floats, when: str) -> list[Active]:

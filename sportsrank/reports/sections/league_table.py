@@ -116,7 +116,7 @@ class SeasonOdds:
 def _conferences(state: SeasonSoFar) -> list[str]:
     """The largest groups that divide the season's teams between them, if any do."""
     playing = set(state.names)
-    groups = {name: playing.intersection(teams) for name, teams in state.history.groups.items()}
+    groups = {name: playing.intersection(teams) for name, teams in state.groups.items()}
     chosen, covered = [], set[str]()
     for name in sorted(groups, key=lambda name: -len(groups[name])):
         if groups[name] and groups[name] != playing and covered.isdisjoint(groups[name]):

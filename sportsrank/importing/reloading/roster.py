@@ -12,8 +12,8 @@ from sportsrank.arrays import Ints
 from sportsrank.domain.league import League
 from sportsrank.domain.team import Alias, Team
 from sportsrank.domain.text import clean_name
-from sportsrank.importing.changes.close_names import close_names
-from sportsrank.importing.changes.notes import listing
+from sportsrank.importing.reloading.close_names import close_names
+from sportsrank.importing.reloading.notes import listing
 from sportsrank.importing.source_results import Reading
 from sportsrank.names import name_key
 from sportsrank.results.history import History
@@ -76,15 +76,13 @@ class Roster:
         id_of[needed] = [entrants[name].id for name in names]
         return np.where(ids == 0, id_of[sides], ids), self._notes
 
-    def merges(self, sides: tuple[Ints, Ints], renamed: Sequence[tuple[int, int]]) -> Iterator[str]:
+    def merges(self, sides: Ints, renamed: Sequence[tuple[int, int]]) -> Iterator[str]:
         """The commands that would make one team of a name that the last file brought and another.
 
         ``renamed`` has the ids of old teams whose matches the file gives to new ones, and of those.
         """
         suspects = [(self._by_id[old], self._by_id[new]) for old, new in renamed]
-        suspects += [
-            pair for pair in self._close_pairs(np.stack(sides)) if pair[::-1] not in suspects
-        ]
+        suspects += [pair for pair in self._close_pairs(sides) if pair[::-1] not in suspects]
         return listing(
             "New names that may be those of other teams. If two are one team, type:",
             suspects,

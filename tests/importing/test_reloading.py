@@ -39,7 +39,12 @@ NEWER_COPIES = {
         edited(SEASON, PLAYED[0], "2024-09-01,Ayr,Bude,1,2"),
         (0, 1, 6, 0),
     ),
-    "the only score corrected": (PLAYED[:1], ["2024-09-01,Ayr,Bude,3,1"], (0, 1, 0, 0)),
+    "a row deleted": (SEASON, edited(SEASON, PLAYED[1]), (0, 0, 6, 0)),
+    "a result typed on the wrong row": (
+        edited(SEASON, FIXTURES[2], "2024-10-20,Bude,Ayr,1,0"),
+        edited(SEASON, FIXTURES[0], "2024-09-15,Ayr,Cork,1,0"),
+        (0, 2, 5, 0),
+    ),
     "a fixture put back": (
         SEASON,
         edited(SEASON, FIXTURES[0], "2024-12-01,Ayr,Cork,,"),
@@ -70,7 +75,7 @@ NEWER_COPIES = {
         edited(PLAYED, PLAYED[3], "2024-09-18,Deal,Ayr,2,2"),
         (0, 1, 3, 0),
     ),
-    "a year mistyped": (edited(PLAYED, PLAYED[0], "2042-09-01,Ayr,Bude,2,1"), PLAYED, (0, 1, 3, 0)),
+    "a year mistyped": (edited(PLAYED, PLAYED[0], "2032-09-01,Ayr,Bude,2,1"), PLAYED, (0, 1, 3, 0)),
     "a year mistyped, and a new result": (
         edited(PLAYED, PLAYED[0], "2023-09-01,Ayr,Bude,2,1"),
         [*PLAYED, "2024-09-15,Ayr,Cork,1,0"],
@@ -111,7 +116,6 @@ OTHER_MATCHES = {
     "the week before": (PLAYED[2:], PLAYED[:2]),
     "the same score a week later": (PLAYED, ["2024-09-15,Ayr,Bude,2,1"]),
     "the same score the next day": (PLAYED, ["2024-09-09,Deal,Ayr,2,2"]),
-    "the return match that day": (PLAYED, ["2024-09-08,Ayr,Deal,3,0"]),
     "coming fixtures of the same pairs": (
         PLAYED,
         ["2024-09-15,Ayr,Bude,,", "2024-09-15,Cork,Deal,,"],
@@ -125,11 +129,73 @@ OTHER_MATCHES = {
         PLAYED,
         ["2024-08-28,Ayr,Eton,1,0", "2024-09-04,Ayr,Bude,2,1", "2024-09-11,Ayr,Fife,1,0"],
     ),
+    "next season": (SEASON, ["2025-09-15,Ayr,Cork,1,0"]),
+}
+
+# Each case: two files of which the second may correct the first, or may only add to it.
+IN_DOUBT = {
+    "the only score": (PLAYED[:1], ["2024-09-01,Ayr,Bude,3,1"]),
     "the same results all over again": tuple(
         [f"2024-09-{day},Ayr,Team {n},{n},0" for n in range(6)] for day in (10, 17)
     ),
-    "next season": (SEASON, ["2025-09-15,Ayr,Cork,1,0"]),
+    "the first row gone, and a new one": (PLAYED, [*PLAYED[1:], "2024-09-15,Ayr,Cork,1,0"]),
+    "the last day gone": (PLAYED, PLAYED[:3]),
+    "a team struck out, and a new result": (
+        [*PLAYED, "2024-09-15,Ayr,Cork,1,0"],
+        [PLAYED[0], PLAYED[2], "2024-09-15,Ayr,Cork,1,0", "2024-09-22,Bude,Ayr,0,0"],
+    ),
 }
+
+# Each case: part of SEASON, which changes nothing.
+PARTS = {
+    "the later days": SEASON[2:],
+    "the results alone": PLAYED,
+    "one team's matches": [row for row in SEASON if "Ayr" in row],
+    "three teams' matches": [row for row in SEASON if "Deal" not in row],
+}
+
+
+@pytest.mark.parametrize("case", IN_DOUBT)
+@pytest.mark.parametrize("intent", ["append", "update"])
+def test_a_load_in_doubt_stores_nothing_until_it_is_settled(store, case, intent):
+    first, second = IN_DOUBT[case]
+    load_rows(store, *first)
+    with pytest.raises(SportsrankError, match=f"--{intent}"):
+        load_rows(store, *second)
+    assert stored_rows(store) == sorted(first)
+    for again in (intent, None):
+        load_rows(store, *second, intent=again)
+        assert stored_rows(store) == sorted({*second, *(first if intent == "append" else ())})
+
+
+@pytest.mark.parametrize("case", PARTS)
+def test_fewer_days_or_teams_withdraw_nothing(store, case):
+    for rows in (SEASON, PARTS[case]):
+        load_rows(store, *rows)
+    assert stored_rows(store) == sorted(SEASON)
+    load_rows(store, *edited(SEASON, PLAYED[1]))
+    assert stored_rows(store) == sorted(edited(SEASON, PLAYED[1]))
+
+
+def test_a_result_that_is_withdrawn_leaves_another_files_fixture(store):
+    load_rows(store, *(row[:-3] + "," for row in PLAYED), *FIXTURES)
+    for rows in (PLAYED, edited(PLAYED, PLAYED[1])):
+        load_rows(store, *rows)
+    assert stored_rows(store) == sorted(edited(SEASON, PLAYED[1], "2024-09-01,Cork,Deal,,"))
+
+
+def test_fixtures_that_come_after_their_results_double_nothing(store):
+    load_rows(store, *PLAYED, "2024-09-10,Ayr,Cork,1,0")
+    for _ in range(2):
+        load_rows(store, *(row[:-3] + "," for row in PLAYED), *FIXTURES)
+        assert stored_rows(store) == [*PLAYED, "2024-09-10,Ayr,Cork,1,0", *FIXTURES[1:]]
+
+
+def test_a_lone_result_long_before_its_fixture_may_be_a_cup_tie(store):
+    load_rows(store, *SEASON)
+    with pytest.raises(SportsrankError, match="may be those of stored fixtures"):
+        load_rows(store, "2024-09-11,Bude,Ayr,1,0")
+    assert counts(load_rows(store, "2024-09-11,Bude,Ayr,1,0", intent="update")) == (0, 1, 0, 0)
 
 
 @pytest.mark.parametrize("case", NEWER_COPIES)
@@ -178,29 +244,23 @@ def test_an_older_copy_changes_nothing(store):
     newer = edited(SEASON, FIXTURES[0], "2024-09-18,Ayr,Cork,1,0")
     newer = edited(newer, PLAYED[0], "2024-09-01,Ayr,Bude,3,1")
     load_rows(store, *newer)
-    table = load_rows(store, *SEASON)
-    assert counts(table) == (0, 0, 7, 0)
-    assert "older" in said(table)
+    with pytest.raises(SportsrankError, match="older"):
+        load_rows(store, *SEASON)
     assert stored_rows(store) == sorted(newer)
-    assert counts(load_rows(store, *SEASON, intent="update", overwrite=True)) == (0, 1, 6, 0)
-    assert "2024-09-18,Ayr,Cork,1,0" in stored_rows(store)
 
 
-def test_an_older_copy_without_fixtures_is_known_by_its_mistakes(store):
-    mistaken = ["2024-09-01,Ayr,Bude,9,1", PLAYED[1]]
-    for rows in (mistaken, PLAYED, mistaken):
-        table = load_rows(store, *rows)
-    assert "older" in said(table)
-    assert stored_rows(store) == PLAYED
-    # A fresh correction to an early week is taken, and so is a full copy that goes back on one.
-    assert counts(load_rows(store, "2024-09-01,Ayr,Bude,3,1")) == (0, 1, 0, 0)
-    assert counts(load_rows(store, *PLAYED)) == (0, 1, 3, 0)
-
-
-def test_a_result_that_the_file_drops_is_kept_and_named(store):
+def test_a_withdrawn_result_is_named_and_counted(store):
     load_rows(store, *PLAYED)
-    assert "match 2: 2024-09-01 Cork 0-0 Deal" in said(load_rows(store, *edited(PLAYED, PLAYED[1])))
-    assert stored_rows(store) == PLAYED
+    table = load_rows(store, *edited(PLAYED, PLAYED[1]))
+    assert "no longer has them:\n  match 2: 2024-09-01 Cork" in said(table)
+    assert table["withdrawn"] == [1]
+
+
+def test_the_latest_matches_can_begin_in_the_middle_of_a_day(store):
+    rows = [f"2024-05-0{day},Team {n},Team {n + 1},{day},0" for day in range(1, 6) for n in (1, 3)]
+    for start in (0, 3):
+        load_rows(store, *rows[start : start + 7])
+    assert stored_rows(store) == sorted(rows)
 
 
 def test_a_sliding_window_of_winners_loses_nothing(store):
@@ -210,22 +270,17 @@ def test_a_sliding_window_of_winners_loses_nothing(store):
     assert len(stored_rows(store)) == 8
 
 
-def test_two_overlapping_parts_of_a_season_lose_nothing(store):
-    shared = [f"2024-05-{day:02},Ayr,Team {day}" for day in (1, 2, 3, 4, 28)]
-    first = ["2024-05-10,Ayr,Bude", "2024-05-11,Ayr,Cork", "2024-05-12,Ayr,Deal"]
-    for rows in (first, ["2024-05-20,Ayr,Bude"]):
-        load_rows(store, *shared, *rows, header="date,winner,loser")
-    assert len(stored_rows(store)) == 9
-
-
 def test_dates_read_the_wrong_way_round_are_mended_by_loading_again(store):
     rows = [f"0{n}/0{n + 1}/2024,Ayr,Bude,{n},0" for n in range(1, 7)]
     load_rows(store, *rows, date_format="%m/%d/%Y", season="S")
-    assert counts(load_rows(store, *rows, date_format="%d/%m/%Y", season="S")) == (0, 6, 0, 0)
+    with pytest.raises(SportsrankError, match="--update"):
+        load_rows(store, *rows, date_format="%d/%m/%Y", season="S")
+    table = load_rows(store, *rows, date_format="%d/%m/%Y", season="S", intent="update")
+    assert counts(table) == (0, 6, 0, 0)
 
 
 def test_overlapping_files_in_one_command(store):
-    files = [csv_file(*PLAYED[:3]), csv_file(*SEASON[1:]), csv_file(*SEASON)]
+    files = [csv_file(*PLAYED[:3]), csv_file(*SEASON[2:]), csv_file(*SEASON)]
     assert load(store, files, league="L")["added"] == [3, 4, 0]
     assert stored_rows(store) == sorted(SEASON)
 
@@ -239,36 +294,24 @@ def test_append_adds_a_second_match_of_the_day(store):
 @pytest.mark.parametrize("second", ["2024-09-08,Deal,Ayr,0,1", "2024-09-08,Ayr,Deal,2,2"])
 @pytest.mark.parametrize(("intent", "expected"), [("append", (1, 0)), ("update", (0, 1))])
 def test_what_may_be_a_second_game_is_asked_about(store, second, intent, expected):
-    load_rows(store, *PLAYED, sport="chess")
-    with pytest.raises(SportsrankError, match=r"row 3 .*--append.*--update"):
+    load_rows(store, *PLAYED, sport="baseball")
+    with pytest.raises(SportsrankError, match=r"(?s)row 3 .*--update.*--append"):
         load_rows(store, "2024-09-09,Bude,Cork,1,0", second)
     assert stored_rows(store) == PLAYED
     assert counts(load_rows(store, second, intent=intent))[:2] == expected
     assert counts(load_rows(store, second)) == (0, 0, 1, 0)
 
 
-def test_a_league_with_a_double_header_may_have_another(store):
-    load_rows(store, *PLAYED, "2024-09-01,Bude,Ayr,0,0")
-    with pytest.raises(SportsrankError, match="second game"):
-        load_rows(store, "2024-09-08,Deal,Ayr,0,1")
-
-
 def test_a_final_does_not_replace_a_group_match_with_the_same_tournament_date(store):
     header = "tourney_date,winner_name,loser_name"
     load_rows(store, "20241110,Ann,Bea", header=header, sport="tennis")
-    with pytest.raises(SportsrankError, match="second game"):
+    with pytest.raises(SportsrankError, match="--append"):
         load_rows(store, "20241110,Bea,Ann", header=header)
 
 
 def test_a_copy_corrects_a_score_where_double_headers_are_usual(store):
     load_rows(store, *PLAYED, sport="chess")
-    assert counts(load_rows(store, PLAYED[2], "2024-09-08,Deal,Ayr,0,1")) == (0, 1, 1, 0)
-
-
-def test_a_match_moved_onto_the_day_of_its_reverse_leaves_that_one_to_play(store):
-    load_rows(store, *PLAYED, "2024-09-15,Ayr,Cork,,", "2024-09-22,Cork,Ayr,,")
-    load_rows(store, "2024-09-22,Ayr,Cork,1,0")
-    assert stored_rows(store) == [*PLAYED, "2024-09-22,Ayr,Cork,1,0", "2024-09-22,Cork,Ayr,,"]
+    assert counts(load_rows(store, *PLAYED[:3], "2024-09-08,Deal,Ayr,0,1")) == (0, 1, 3, 0)
 
 
 def test_a_postponed_row_left_beside_its_new_day_is_not_a_second_match(store):
@@ -303,12 +346,8 @@ def test_another_competition_that_day_is_another_match(store, column, first, sec
 
 def test_a_corrected_winner_on_neutral_ground(store):
     load_rows(store, "2024-05-01,Ann,Bea", header="date,winner,loser")
-    assert counts(load_rows(store, "2024-05-01,Bea,Ann", header="date,winner,loser")) == (
-        0,
-        1,
-        0,
-        0,
-    )
+    table = load_rows(store, "2024-05-01,Bea,Ann", header="date,winner,loser", intent="update")
+    assert counts(table) == (0, 1, 0, 0)
     assert stored_rows(store, "winner") == ["Bea"]
 
 
@@ -347,12 +386,11 @@ class TestUndated:
         for expected in ((2, 0, 0, 0), (0, 0, 2, 0)):
             week = load_rows(store, "Ayr,Bude,0,4", "Cork,Deal,1,0", header=UNDATED)
             assert counts(week) == expected
-        assert "--append" in said(week)
 
     def test_a_partial_likeness_is_asked_about(self, store):
         load_rows(store, *self.ROWS, header=UNDATED)
         week = ("Ayr,Bude,2,1", "Cork,Deal,1,0")
-        with pytest.raises(SportsrankError, match=r"1 of its 2 results.*--append"):
+        with pytest.raises(SportsrankError, match=r"(?s)row 2 has Ayr 2-1 Bude.*--append"):
             load_rows(store, *week, header=UNDATED)
         assert counts(load_rows(store, *week, header=UNDATED, intent="append")) == (2, 0, 0, 0)
 
@@ -366,8 +404,8 @@ class TestUndated:
         load_rows(store, "2025-01-01,Ayr,Bude,2,1")
         assert counts(load_rows(store, *self.ROWS, header=UNDATED)) == (0, 0, 4, 0)
 
-    def test_a_fixture_is_filled_and_not_emptied(self, store):
-        for last in ("Ayr,Cork,,", "Ayr,Cork,1,0", "Ayr,Cork,,"):
+    def test_a_fixture_is_filled(self, store):
+        for last in ("Ayr,Cork,,", "Ayr,Cork,1,0"):
             load_rows(store, *self.ROWS, last, header=UNDATED)
         assert stored_rows(store, UNDATED) == sorted([*self.ROWS, "Ayr,Cork,1,0"])
 
@@ -399,7 +437,8 @@ class TestByHand:
 
     def test_once_the_file_agrees_it_rules_again(self, store):
         store.match(1).correct(date="2024-09-02", home_score=5)
-        assert not said(load_rows(store, *edited(SEASON, PLAYED[0], "2024-09-02,Ayr,Bude,5,1")))
+        table = load_rows(store, *edited(SEASON, PLAYED[0], "2024-09-02,Ayr,Bude,5,1"))
+        assert "by hand" not in said(table)
         load_rows(store, *edited(SEASON, PLAYED[0], "2024-09-02,Ayr,Bude,6,1"))
         assert store.match(1).home_score == 6
 
@@ -440,6 +479,11 @@ class TestByHand:
             assert counts(table) == (0, 0, 6, 1)
             assert "Removed by hand" in said(table)
         assert counts(load_rows(store, *SEASON, overwrite=True)) == (1, 0, 6, 0)
+
+    def test_an_edited_match_outlives_its_row(self, store):
+        store.match(2).correct(home_score=4)
+        assert "kept as edited by hand" in said(load_rows(store, *edited(SEASON, PLAYED[1])))
+        assert stored_rows(store) == sorted(edited(SEASON, PLAYED[1], "2024-09-01,Cork,Deal,4,0"))
 
     def test_a_removed_fixture_returns_with_a_result(self, store):
         store.match(5).remove()

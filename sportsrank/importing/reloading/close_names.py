@@ -64,7 +64,7 @@ def _marks(words: list[str]) -> list[str]:
 def _spellings(words: list[str]) -> list[str]:
     """Two names share one of these if a letter was dropped, added, changed or moved."""
     joined = "".join(words)
-    # Long enough only together with the name that has the letter which it lacks.
+    # A short name gets no shortened spellings, but is still found through those of a longer one.
     slips = range(len(joined)) if len(joined) >= _SHORTEST_WITH_A_TYPO else ()
     marks = "".join(word for word in words if word.isdigit())
     shortened = (joined[:at] + joined[at + 1 :] for at in slips if not joined[at].isdigit())

@@ -1,0 +1,66 @@
+"""Which teams make up a conference or a division, and in which seasons."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from sqlalchemy import select
+from sqlalchemy.orm import Mapped, mapped_column
+
+from sportsrank.domain.base import IDS_NEVER_REUSED, Base, part_of
+from sportsrank.names import find_name, name_key
+
+if TYPE_CHECKING:
+    from sportsrank.domain.league import League
+
+
+class GroupMember(Base):
+    """With no season or competition, it holds in those that have no groups of their own."""
+
+    __tablename__ = "memberships"
+    __table_args__ = IDS_NEVER_REUSED
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    team_id: Mapped[int] = part_of("teams", index=True)
+    group: Mapped[str] = mapped_column("group_name")
+    season_id: Mapped[int | None] = part_of("seasons", index=True)
+    competition: Mapped[str | None]
+
+
+class StoredGroups:
+    """A league's groups in one competition or, with None, in all of them."""
+
+    def __init__(self, league: "League", competition: str | None) -> None:
+        self._league, self._competition = league, competition
+
+    def of(self, season_id: int | None) -> list[GroupMember]:
+        """That season's own members or, with None, those that hold in every other season."""
+        scope = select(GroupMember).filter_by(season_id=season_id, competition=self._competition)
+        teams = {team.id for team in self._league.teams}
+        return [each for each in self._league.session.scalars(scope) if each.team_id in teams]
+
+    def replace(self, season_id: int | None, members: Iterable[tuple[int, str]]) -> int:
+        """Make these team ids and groups the only members. Returns how many of them are new."""
+        session, wanted = self._league.session, dict.fromkeys(members)
+        stored = {(each.team_id, each.group): each for each in self.of(season_id)}
+        for gone in stored.keys() - wanted.keys():
+            session.delete(stored[gone])
+        scope = {"season_id": season_id, "competition": self._competition}
+        new = [GroupMember(team_id=t, group=g, **scope) for t, g in wanted if (t, g) not in stored]
+        session.add_all(new)
+        session.flush()
+        return len(new)
+
+    def regroup(
+        self, season_id: int | None, name: str, team_ids: Sequence[int], past: Iterable[int] = ()
+    ) -> None:
+        """Give one group new members. If it had others, the ``past`` seasons keep their groups."""
+        before = [(each.team_id, each.group) for each in self.of(season_id) or self.of(None)]
+        if not team_ids:
+            find_name(name, sorted({group for _, group in before}), "group")
+        others = [(team, group) for team, group in before if name_key(group) != name_key(name)]
+        had = {team for team, _ in set(before) - set(others)}
+        if had and had != set(team_ids):
+            for season in past:
+                if not self.of(season):
+                    self.replace(season, before)
+        self.replace(season_id, [*others, *((team, name) for team in team_ids)])

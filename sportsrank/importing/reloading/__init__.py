@@ -1,0 +1,1 @@
+"""What a file changes in a stored league, and storing that."""

@@ -1,0 +1,96 @@
+"""The matches that a file could concern, and what earlier files say of them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import ColumnElement, select, union
+
+from sportsrank.arrays import Ints
+from sportsrank.domain.league import League
+from sportsrank.domain.load import FileRow, ResultsFile
+from sportsrank.domain.match import Match
+from sportsrank.domain.season import Season
+from sportsrank.domain.tournament import TournamentMatch
+from sportsrank.importing.reloading.frames import IncomingFile, column, has_result, take
+from sportsrank.results.days import to_day
+from sportsrank.storage.columns import Texts, read_columns
+
+BY_HAND = 0
+"""In place of a file's id, for a match as it stands after being added or edited by hand."""
+
+# A mistyped year most often puts a match this far from its season.
+_NEAR_DAYS = 370
+
+
+@dataclass(frozen=True)
+class StoredMatches:
+    files: dict[int, ResultsFile]
+    matches: pd.DataFrame
+    """Indexed by id."""
+    versions: pd.DataFrame
+    """Each file's row for each match, oldest first, and then the matches edited by hand.
+
+    ``current`` marks the version that a match has now, ``played`` a match that now has a result,
+    and ``edited`` one that was changed or removed by hand.
+    """
+
+    @classmethod
+    def near(cls, incoming: IncomingFile, league: League, texts: Texts) -> Self:
+        session = league.session
+
+        def read(stored: type[Match | FileRow], where: ColumnElement[bool]) -> pd.DataFrame:
+            columns = read_columns(session.connection(), stored.table(), where, texts)
+            return pd.DataFrame(columns, copy=False).sort_values("id", ignore_index=True)
+
+        every_file = session.scalars(select(ResultsFile).filter_by(league_id=league.id))
+        files = {file.id: file for file in every_file if _is_near(file, incoming)}
+        ids = union(
+            select(FileRow.match_id).where(FileRow.file_id.in_(files)),
+            select(Match.id).join(Season).where(Season.league_id == league.id, Match.by_hand),
+        )
+        matches = read(Match, Match.id.in_(ids)).set_index("id")
+        rows = read(FileRow, FileRow.match_id.in_(ids))
+        by_hand = matches[matches["by_hand"]].drop(columns="by_hand").reset_index(names="match_id")
+        versions = pd.concat([rows, by_hand.assign(id=0, file_id=BY_HAND)], ignore_index=True)
+
+        match_id = versions["match_id"]
+        now = matches[["by_hand", "outcome"]].reindex(match_id)
+        edited = now["by_hand"].ne(False).to_numpy()
+        is_shown = np.isin(versions.index, shown_rows(rows))
+        linked = session.scalars(
+            select(TournamentMatch.match_id).where(TournamentMatch.match_id > 0)
+        )
+        versions = versions.assign(
+            removed=~match_id.isin(matches.index),
+            edited=edited,
+            played=has_result(now),
+            current=np.where(edited, versions["file_id"] == BY_HAND, is_shown),
+            in_tournament=match_id.isin(linked.all()),
+        )
+        return cls(files, matches, versions)
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """The versions that files gave, in the same places."""
+        return take(self.versions, column(self.versions, "file_id") != BY_HAND)
+
+    def as_filed(self, places: Ints) -> pd.DataFrame:
+        """The version that files make of each one's match, or itself if no file lists that."""
+        shown = shown_rows(self.rows).reindex(column(self.versions, "match_id")[places]).to_numpy()
+        return take(self.versions, np.where(np.isnan(shown), places, shown).astype(int))
+
+
+def shown_rows(rows: pd.DataFrame) -> "pd.Series[int]":
+    """By match id, the place of the row that it follows: its newest result, else its newest row."""
+    order: Ints = np.argsort(has_result(rows), kind="stable")
+    places = pd.Series(order, index=column(rows, "match_id")[order])
+    return places[~places.index.duplicated(keep="last")]
+
+
+def _is_near(file: ResultsFile, incoming: IncomingFile) -> bool:
+    days = incoming.rows["date"]
+    if not (file.first and file.last) or days.isna().any() or file.name == incoming.name != "":
+        return True
+    return bool(days.between(to_day(file.first) - _NEAR_DAYS, to_day(file.last) + _NEAR_DAYS).any())

@@ -1,0 +1,82 @@
+"""A database that release 0.1.0 wrote opens whole.
+
+revision_0002.json holds the files that were loaded, the rows that the release stored after some
+hand edits, tuning and half a tournament, and what its commands then printed.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+from sqlalchemy import MetaData, text
+
+from sportsrank.storage import schema
+from sportsrank.storage.address import backend_for
+from tests.conftest import Cli
+
+pytest_plugins = ["tests.databases"]
+
+RELEASED = json.loads(Path(__file__).with_name("revision_0002.json").read_text())
+
+
+@pytest.fixture
+def cli(database, tmp_path, monkeypatch):
+    backend = backend_for(database)
+    with backend.connect(create=True) as connection:
+        connection.begin()
+        backend.begin(connection, writing=True)
+        schema.upgrade(connection, "0002")
+        tables = MetaData()
+        tables.reflect(connection)
+        for name, rows in RELEASED["tables"].items():
+            connection.execute(tables.tables[name].insert(), rows)
+            if "://" in database and "id" in rows[0]:
+                connection.execute(text(f"SELECT setval('{name}_id_seq', max(id)) FROM {name}"))
+        last_id = "SELECT setval('matches_id_seq', :id)"
+        if "://" not in database:
+            last_id = "UPDATE sqlite_sequence SET seq = :id WHERE name = 'matches'"
+        connection.execute(text(last_id), {"id": RELEASED["last_match_id"]})
+        connection.commit()
+    monkeypatch.chdir(tmp_path)
+    for name, content in RELEASED["files"].items():
+        Path(name).write_text(content)
+    return Cli(database)
+
+
+def assert_prints_as_released(cli, command):
+    released = RELEASED["printed"][command]
+    now = cli.json(*command.split())
+    assert [{name: row[name] for name in released[0]} for row in now] == released
+
+
+def test_every_command_prints_what_it_did(cli):
+    for command in RELEASED["printed"]:
+        assert_prints_as_released(cli, command)
+    assert "match 17 " in cli("match", "add", "Eton", "Fife", "--date", "2025-10-04").stdout
+
+
+def test_its_files_load_again_with_their_divisions_and_double_nothing(cli):
+    for name in (*RELEASED["files"], *RELEASED["files"]):
+        (counts,) = cli.json("load", name)
+        assert (counts["added"], counts["withdrawn"]) == (0, 0)
+        assert_prints_as_released(cli, "matches")
+    assert [row["competition"] for row in cli.json("competitions")] == [None, "E0", "E1"]
+
+
+def test_a_file_that_was_loaded_again_can_then_withdraw_a_row(cli):
+    cli("load", "league.csv")
+    shorter = RELEASED["files"]["league.csv"].replace("E0,13/09/2025,Deal,Ayr,1,3\n", "")
+    Path("league.csv").write_text(shorter)
+    assert cli.json("load", "league.csv")[0]["withdrawn"] == 1
+    for _ in range(2):
+        cli("undo", "--yes")
+    assert_prints_as_released(cli, "matches")
+    assert_prints_as_released(cli, "standings")
+
+
+def test_its_tournament_goes_on_in_the_same_competition(cli):
+    match = cli.json("tournament", "next", "Trials")[0]
+    cli("tournament", "record", "Trials", match["match"], "--winner", match["home"])
+    assert [row["matches"] for row in cli.json("competitions")] == [
+        len(RELEASED["tables"]["matches"]) + 1
+    ]
