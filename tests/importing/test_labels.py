@@ -159,8 +159,8 @@ class TestListsOfTeams:
         )
 
     def test_results_under_unknown_headers_are_no_list(self):
-        assert "cannot tell" in refusal("date,team,rival,division\n2024-01-06,Ayr,Bude,1")
-        assert "twice" in refusal("team,rival,division\nAyr,Bude,1\nAyr,Cork,1")
+        assert "cannot tell" in refusal("date,team,foe,division\n2024-01-06,Ayr,Bude,1")
+        assert "twice" in refusal("team,foe,division\nAyr,Bude,1\nAyr,Cork,1")
 
     def test_standings_are_no_list(self):
         assert "cannot tell" in refusal("season,team,wins,losses\n2024,Ayr,3,1")

@@ -119,6 +119,7 @@ def test_openfootball_extra_time_and_penalties():
         ("WTeam,WScore,LTeam,LScore,WLoc\nBude,70,Ayr,61,A", "Ayr 61-70 Bude"),
         ("winner,loser,home\nBude,Ayr,Ayr", "Ayr v Bude won:Bude"),
         ("team,opponent,home,win\nBude,Ayr,0,1", "Ayr v Bude won:Bude"),
+        ("team,opponent,location,result,FT%\nBude,Ayr,away_team,W,71.4", "Ayr v Bude won:Bude"),
         ("winner,loser,venue\nBude,Ayr,H", "Bude v Ayr won:Bude"),
         ("player,opponent,result\nBude,Ayr,L", "Bude v Ayr won:Ayr neutral"),
         ("team,opponent,venue,result\nBude,Ayr,Away,L 3-1", "Ayr 3-1 Bude"),

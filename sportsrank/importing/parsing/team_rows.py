@@ -133,7 +133,12 @@ def _with_opponents(sheet: Sheet, partners: Ints) -> Sheet:
             elif own == "home_id":
                 del columns[own]
             else:
-                sheet.refuse(partners == _ALONE, "away", "there is no row with the score of {}.")
+                sheet.refuse(
+                    partners == _ALONE,
+                    "away",
+                    "there is no row with the score of {}. If a column has it, "
+                    "pass --column opponent_score=HEADER.",
+                )
     return replace(sheet, columns=columns)
 
 

@@ -19,7 +19,8 @@ from sportsrank.settings.section import Section
 
 def header_key(header: str) -> str:
     """What is left of a header once case, accents, spaces and punctuation are set aside."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", header).casefold())
+    # The percent sign stays, since FT% is the share of free throws and not the full-time score.
+    return re.sub(r"[^\w%]|_", "", unicodedata.normalize("NFKD", header).casefold())
 
 
 def _any_of(patterns: list[str]) -> re.Pattern[str]:
