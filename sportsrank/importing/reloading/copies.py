@@ -163,10 +163,12 @@ class EarlierFile:
         latest |= first_rows & has_news
         if self._same_name:
             return latest | beyond & ~(self._early & has_news)
-        gone = self.lacking & self.covered & self.is_result
-        gone &= gone.sum() > _A_FEW
-        beyond &= ~self._early & (self._sides_listed > 0) & self._in_competitions() & has_news
-        return latest | beyond | gone
+        # Under another name, a file that differs only by being shorter is an extract.
+        gone = self.lacking & self.covered
+        is_edited = has_news or bool((gone | self.moved | self.changed).any())
+        beyond &= ~self._early & (self._sides_listed > 0) & self._in_competitions() & is_edited
+        gone &= self.is_result
+        return latest | beyond | gone & bool(gone.sum() > _A_FEW)
 
     def in_its_seasons(self) -> Bools:
         """The rows that the incoming file replaces if the user says that it is the latest copy."""
@@ -188,7 +190,7 @@ class EarlierFile:
             self._pairing.pair(key, places, dated | (key[0] != "date"), own_key)
 
     def _lookalikes(self) -> Bools:
-        alike = self.moved & self.paired(same_result)
+        alike: Bools = self.moved & self.paired(same_result)
         same_time = self.paired(
             lambda new, old: ~(differ(new, old, "date") | differ(new, old, "time"))
         )
@@ -196,7 +198,7 @@ class EarlierFile:
             same_time |= has_score(self._rows) | (~self.is_result & self.covered)
         alike &= same_time
         needed = _MOST * (self.is_result.sum() or len(self.places))
-        return alike & (alike.sum() >= max(needed, 1 if self._same_name else _A_FEW))
+        return alike & bool(alike.sum() >= max(needed, 1 if self._same_name else _A_FEW))
 
     def _lost(self) -> Bools:
         return self.is_result & (self.blanked | self.lacking & self._in_scope() & ~self._early)

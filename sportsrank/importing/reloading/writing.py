@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import Table, bindparam, delete, func, select, update
+from sqlalchemy import Table, bindparam, delete, func, insert, literal, select, update
 
 from sportsrank.domain.league import League
 from sportsrank.domain.load import FileRow, ResultsFile
@@ -35,14 +35,11 @@ class ChangeWriter:
 
         last_id = session.scalar(select(func.max(Match.id))) or 0
         self._insert(matches, changes.added.assign(by_hand=False))
-        new_ids = session.scalars(
-            select(Match.id).where(Match.id > last_id).order_by(Match.id)
-        ).all()
-        for listed in (
-            changes.new_rows[[*FACTS, "match_id"]],
-            changes.added.assign(match_id=new_ids),
-        ):
-            self._insert(rows, listed.assign(file_id=file_id))
+        self._insert(rows, changes.new_rows[[*FACTS, "match_id"]].assign(file_id=file_id))
+        added = select(*matches.c[FACTS], matches.c.id, literal(file_id)).where(Match.id > last_id)
+        session.execute(
+            insert(rows).from_select([*FACTS, "match_id", "file_id"], added.order_by(Match.id))
+        )
 
     def _file_for(self, incoming: IncomingFile, matching: Matching) -> int:
         """The record of the largest file that this is a copy of, or else a new one."""
