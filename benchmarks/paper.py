@@ -10,11 +10,10 @@ import numpy as np
 
 from benchmarks.common import OUT, league, shared, show
 from sportsrank import Ranker
-from sportsrank.ranking.inference.from_covariance import CovarianceErrors
 from sportsrank.ranking.inference.procedure import Procedure
 from sportsrank.ranking.inference.properties import AtWorst, p_values
 from sportsrank.ranking.models.krc_paper import PaperWalk
-from sportsrank.ranking.ratings import Ratings
+from sportsrank.ranking.ratings import CovarianceErrors, Ratings
 from sportsrank.reports.charts import style
 
 # As published. For each number of meetings: SRI and SRIS in case 1, and then in case 2.
@@ -50,7 +49,8 @@ def static_rejections(case, meetings, gap, team, repeats, rng):
         walk = PaperWalk(100, first, second, won)
         squares = won * (1 - walk.chances) ** 2 + (1 - won) * walk.chances**2
         influence = walk.influence(np.arange(len(won)), np.sqrt(squares / meetings))
-        errors = CovarianceErrors((influence @ influence.T).toarray())
+        covariance = (influence @ influence.T).toarray()
+        errors = CovarianceErrors(lambda lag, matrix=covariance: matrix)
         ratings = Ratings(np.zeros(1), [np.arange(100)], [walk.scores], errors)
         subject = np.array([team - 1])
         rejected.append([p_values(ratings, subject, [AtWorst(30)], p, rng)[0] for p in procedures])

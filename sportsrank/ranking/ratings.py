@@ -1,8 +1,10 @@
 """Ratings: the one type at which models and inference meet."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
@@ -35,6 +37,24 @@ class Errors(ABC):
         return (centred_variance(self.covariance(time, lag=lag)) for time in range(times))
 
 
+@dataclass(frozen=True)
+class CovarianceErrors(Errors):
+    """Errors given by the covariance of all the ratings of ``times`` days, laid end to end."""
+
+    matrix: Callable[[bool], Floats]
+    """That covariance, with or without lag."""
+    times: int = 1
+
+    def covariance(self, time: int, *, lag: bool) -> Floats:
+        matrix = self.matrix(lag)
+        size = len(matrix) // self.times
+        day = slice(time * size, (time + 1) * size)
+        return matrix[day, day]
+
+    def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
+        return iter(np.hsplit(draw_normal(self.matrix(lag), rng, count), self.times))
+
+
 @dataclass(frozen=True, eq=False)
 class Ratings:
     """Log-strengths on some days. Each day has its own teams, so that nothing is ever as large as
@@ -48,6 +68,14 @@ class Ratings:
     errors: Errors
     scale: float = 1.0
     """Log-odds for each unit of ``values`` and ``errors``."""
+
+    def one_day(self, time: int) -> Self:
+        """That day alone. It caches its last covariance, which is costly in a large league."""
+        covariance = lru_cache(1)(lambda lag: self.errors.covariance(time, lag=lag))
+        day, errors = slice(time, time + 1), CovarianceErrors(covariance)
+        return replace(
+            self, days=self.days[day], teams=self.teams[day], values=self.values[day], errors=errors
+        )
 
     def centred(self, time: int) -> Floats:
         """Ratings in log-odds, less the mean of the teams rated that day."""

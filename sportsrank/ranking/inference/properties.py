@@ -14,7 +14,6 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.inference.comparisons import Comparisons, ranks_of
 from sportsrank.ranking.inference.family import normal_tail
-from sportsrank.ranking.inference.one_day import one_day
 from sportsrank.ranking.inference.procedure import Procedure, Side
 from sportsrank.ranking.ratings import Ratings
 
@@ -101,7 +100,7 @@ def p_values(
     the comparisons that are needed must also each be significant once drift is allowed for.
     """
     p, tested = np.zeros(len(subjects)), list(properties)
-    days = (one_day(ratings, time) for time in track(range(len(ratings.days)), "Testing"))
+    days = (ratings.one_day(time) for time in track(range(len(ratings.days)), "Testing"))
     for part in days if procedure.step_down else [ratings]:
         with_drift, noise_only = (
             Comparisons(part, procedure, rng, lag=lag, subjects=subjects, islands=islands)

@@ -11,7 +11,6 @@ from sportsrank.ranking.inference.bands import RankRange, bands, critical_values
 from sportsrank.ranking.inference.comparisons import Comparisons, ranks_of
 from sportsrank.ranking.inference.family import bonferroni
 from sportsrank.ranking.inference.likely import likely_ranks, shift_islands
-from sportsrank.ranking.inference.one_day import one_day
 from sportsrank.ranking.inference.procedure import Side
 from sportsrank.ranking.inference.tiers import tiers
 from sportsrank.ranking.questions.question import Question
@@ -54,7 +53,7 @@ class Ranking(Table):
 def power_ranking(question: Question, level: float, *, joint: bool, side: Side) -> Ranking:
     days = np.array([float(question.as_of)])
     ((teams, played),) = question.ranked.on(days, question.on(question.as_of))
-    today = one_day(question.model.ratings(days, [teams], hindsight=False), 0)
+    today = question.model.ratings(days, [teams], hindsight=False).one_day(0)
     values = today.centred(0)
     ranks = ranks_of(values)
     order = np.argsort(ranks, kind="stable")
@@ -111,7 +110,7 @@ def power_ranking(question: Question, level: float, *, joint: bool, side: Side) 
 def _likely(question: Question, today: Ratings, level: float) -> tuple[Floats, RankRange]:
     """The standard errors and likely ranks of one day's ratings."""
     draws = question.procedure.draws_for(len(today.teams[0]))
-    errors = today.scale * next(today.errors.draw(question.rng, draws, lag=True))
+    errors = next(today.draw(question.rng, draws, lag=True))
     island = question.islands.comparable[today.teams[0]]
     if np.ptp(island):
         errors = shift_islands(errors, island, question.rng)

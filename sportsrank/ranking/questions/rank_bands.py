@@ -10,7 +10,6 @@ from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.errors import UsageError
 from sportsrank.ranking.inference.bands import bands, critical_values
 from sportsrank.ranking.inference.comparisons import Comparisons, ranks_of
-from sportsrank.ranking.inference.from_covariance import ratings_from_covariance
 from sportsrank.ranking.inference.likely import likely_ranks
 from sportsrank.ranking.inference.procedure import (
     DEFAULT_DRAWS,
@@ -19,7 +18,10 @@ from sportsrank.ranking.inference.procedure import (
     Procedure,
     Side,
 )
+from sportsrank.ranking.ratings import CovarianceErrors, Ratings
 from sportsrank.results.table import Column, Table
+
+_ROUNDING = 1e-8
 
 
 def rank_bands(
@@ -43,7 +45,7 @@ def rank_bands(
     """
     procedure = Procedure(method, step_down, draws=draws).for_band(level, side)
     labels, values, matrix = _aligned(ratings, covariance)
-    estimates = ratings_from_covariance(values, matrix)
+    estimates = _checked_ratings(values, matrix)
     times, count = len(estimates.days), len(estimates.teams[0])
     labels = list(names) if names is not None else labels or list(range(count))
     if len(labels) != count:
@@ -82,3 +84,39 @@ def _aligned(ratings: Any, covariance: Any) -> tuple[list[Any], ArrayLike, Array
         rows = [covariance[label] for label in labels]
         covariance = [[row[k] for k in labels] if hasattr(row, "keys") else row for row in rows]
     return labels, values, covariance
+
+
+def _checked_ratings(values: ArrayLike, covariance: ArrayLike) -> Ratings:
+    """Check a user's ratings, a vector or a row for each time, and the covariance of them all.
+
+    Independent ratings may have a variance each, in place of the matrix.
+    """
+    try:
+        rows, matrix = np.atleast_2d(np.asarray(values, float)), np.asarray(covariance, float)
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"Ratings and their covariance must be numbers: {error}.") from None
+    if rows.ndim != 2 or rows.shape[1] < 2:
+        raise UsageError(
+            "Give the ratings of at least two teams: a vector, or a row for each time."
+        )
+    if matrix.size == rows.size:
+        matrix = np.diag(matrix.ravel())
+    if matrix.shape != (rows.size, rows.size):
+        raise UsageError(
+            f"{rows.size} ratings need a {rows.size} by {rows.size} covariance, or a variance "
+            f"each. This one has the shape {matrix.shape}."
+        )
+    if not (np.isfinite(rows).all() and np.isfinite(matrix).all()):
+        raise UsageError("A rating or a covariance is missing or infinite. Leave that team out.")
+    tolerance = _ROUNDING * np.abs(matrix).max()
+    lowest = np.linalg.eigvalsh(matrix)[0]
+    if np.abs(matrix - matrix.T).max() > tolerance or lowest < -tolerance:
+        raise UsageError("A covariance has to be symmetric, with no negative eigenvalue.")
+    # Ratings may be in any units, so work in those of a typical error.
+    unit = np.sqrt(matrix.diagonal().mean())
+    if not unit:
+        raise UsageError("Every variance is zero, so the ranks have no uncertainty to measure.")
+    matrix = (matrix - min(lowest, 0) * np.eye(rows.size)) / unit**2
+    times, teams = rows.shape
+    errors = CovarianceErrors(lambda lag: matrix, times)
+    return Ratings(np.arange(float(times)), [np.arange(teams)] * times, list(rows / unit), errors)

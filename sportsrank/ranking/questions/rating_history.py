@@ -1,8 +1,9 @@
 """Ranks and ratings through time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import UserDict
+from collections.abc import Callable
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,26 +26,13 @@ class BandOptions(NamedTuple):
     side: Side
 
 
-class LazyColumns(Mapping[str, Column]):
+class LazyColumns(UserDict[str, Any]):
     """Columns, of which any that is given as a function is computed when it is first read."""
 
-    def __init__(self, columns: Mapping[str, Column | Callable[[], Column]]) -> None:
-        self._columns = dict(columns)
-
-    def __getitem__(self, name: str) -> Column:
-        column = self._columns[name]
-        if callable(column):
-            column = self._columns[name] = column()
-        return column
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._columns
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._columns)
-
-    def __len__(self) -> int:
-        return len(self._columns)
+    def __getitem__(self, name: str) -> Any:
+        if callable(self.data[name]):
+            self.data[name] = self.data[name]()
+        return self.data[name]
 
 
 def rating_history(
