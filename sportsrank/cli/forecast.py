@@ -28,6 +28,7 @@ def _ranker(league: str | None, model: str | None = None) -> "Ranker":
 @click.option(
     "--days", type=click.IntRange(min=1), metavar="N", help="Only the next N days' fixtures."
 )
+@click.option("--competition", metavar="NAME", help="Only this competition's fixtures.")
 @options.league
 @options.as_of
 @options.model
@@ -48,6 +49,7 @@ def forecast(league: str | None, model: str | None, **asked: Any) -> "Table":
 @click.command()
 @options.league
 @options.season
+@options.competition
 @options.as_of
 @click.option("--group", metavar="NAME", help="Only this group's teams, in a table of their own.")
 @click.option(

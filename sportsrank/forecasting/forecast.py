@@ -14,6 +14,7 @@ from sportsrank.forecasting.presentation import (
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.ranking.scope.staleness import staleness
+from sportsrank.results.competitions import in_competition, is_in
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
@@ -27,11 +28,12 @@ def forecast(
     neutral: bool = False,
     as_of: DateLike | None = None,
     days: int | None = None,
+    competition: str | None = None,
 ) -> Table:
     """Forecast a match between two teams, or else the coming fixtures, from results to ``as_of``.
 
-    Those are the fixtures of the next ``days`` days, or else of the rest of the season. The chances
-    allow for the errors of the ratings.
+    Those are the fixtures of the next ``days`` days, or else of the rest of the season, in one
+    ``competition`` or in all. The chances allow for the errors of the ratings.
     """
     if (home is None) != (away is None):
         raise UsageError("Name both the home and the away team, or neither for the fixtures.")
@@ -43,13 +45,15 @@ def forecast(
         )
     day = ranker.results.as_of_day(as_of)
     history = ranker.results.until(to_date(day))
+    listed = np.flatnonzero(is_in(history, competition))
     if home is not None and away is not None:
         title = "On neutral ground" if neutral else "Forecast"
         pairings = _next_day(history, day, home, away, neutral)
         dates, notes = np.full(1, "NaT", history.date.dtype), list[str]()
     else:
         title = "Coming fixtures"
-        rows, notes = _coming(history, day, days)
+        coming, notes = _coming(in_competition(history, competition), day, days)
+        rows = listed[coming]
         pairings, dates = Pairings.of(history, rows, day), history.date[rows]
 
     chances: Floats = np.zeros((0, len(OUTCOMES)))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
+from sportsrank.arrays import Bools
 from sportsrank.errors import CompetitionNeededError
 from sportsrank.names import find_competition, find_name, list_names, name_key
 from sportsrank.results.history import History
@@ -23,12 +24,16 @@ def default_competition(names: Collection[str], setting: str) -> str:
     )
 
 
-def in_competition(history: History, name: str | None) -> History:
-    """Only that competition's matches or, with None, all of them."""
+def is_in(history: History, name: str | None) -> Bools:
+    """Which matches are of that competition. With None, all of them are."""
     if name is None:
-        return history
+        return np.ones(len(history), bool)
     chosen = history.competitions.index(find_competition(name, history.competitions))
-    return history.select(history.competition == chosen)
+    return np.isin(history.competition, chosen)
+
+
+def in_competition(history: History, name: str | None) -> History:
+    return history if name is None else history.select(is_in(history, name))
 
 
 def competitions_of(matches: History) -> list[str]:

@@ -85,6 +85,14 @@ class SeasonSoFar:
         return self.history.configuration.settings(self.label, self.competition)
 
     @cached_property
+    def editions(self) -> History:
+        """Every season of the competition. In a season that lacks it, the unnamed one stands in."""
+        history = self.history
+        names = np.array(history.competitions, object)[history.competition]
+        own = names == self.competition
+        return history.select(own | ((names == "") & ~np.isin(history.season, history.season[own])))
+
+    @cached_property
     def matches(self) -> History:
         return table_matches(self.history, self.index, self.competition)
 

@@ -4,7 +4,16 @@ import io
 
 import pytest
 
-from sportsrank import Ranker, SportsrankError, competitions, matches, read_results, standings
+from sportsrank import (
+    Ranker,
+    SportsrankError,
+    competitions,
+    forecast,
+    matches,
+    odds,
+    read_results,
+    standings,
+)
 from tests.databases import load_rows, stored_rows
 
 pytest_plugins = ["tests.databases"]
@@ -102,3 +111,18 @@ def test_a_bye_earns_points_and_a_double_forfeit_none(store):
     assert table == {"Ann": (1.5, 0), "Ed": (1.5, 0), "Bo": (0, 1), "Cy": (0, 1), "Di": (0, 1)}
     assert (len(history.played), len(matches(history))) == (2, 4)
     assert points(history, as_of="2024-02-01")["Ed"] == 0
+
+
+def test_odds_and_forecasts_keep_to_their_competition():
+    coming = [
+        "2024-09-14,One,Ayr,Cork,,",
+        "2024-09-14,Two,Bude,Deal,,",
+        "2024-09-18,Cup,Cork,Ayr,,",
+    ]
+    ranker = Ranker(
+        read_results(io.StringIO("\n".join([HEADER, *ROWS, *coming])), sport="football")
+    )
+    table = odds(ranker, competition="One", runs=200)
+    assert (table["team"], table.remaining, table["points_high"][0]) == (["Cork", "Ayr"], 1, 6)
+    assert forecast(ranker, competition="Two")["home"] == ["Bude"]
+    assert len(forecast(ranker)) == 3

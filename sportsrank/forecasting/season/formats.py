@@ -40,7 +40,7 @@ def season_plan(season: SeasonSoFar, day: int, has_fixtures: bool) -> SeasonPlan
             f"Season {season.label} has {len(season.teams):,} teams, "
             f"and odds take at most {MOST_TEAMS:,}."
         )
-    history, format = season.history, season.rules.format
+    history, format = season.editions, season.rules.format
     if format == _LISTED or (history.season[history.has_result] > season.index).any():
         return SeasonPlan(_LISTED)
     plan = SeasonPlan(format) if format.kind != "auto" else _inferred(season, has_fixtures)
@@ -51,7 +51,7 @@ def season_plan(season: SeasonSoFar, day: int, has_fixtures: bool) -> SeasonPlan
 
 def _inferred(season: SeasonSoFar, has_fixtures: bool) -> SeasonPlan:
     """The format of a league that has none set, from last season and from the stored matches."""
-    previous = table_matches(season.history, season.index - 1)
+    previous = table_matches(season.editions, season.index - 1)
     uncancelled = season.matches.select(season.matches.status != Status.CANCELLED)
     times = _round_robin_count(previous)
     if times and _pair_counts(uncancelled).max() <= times:
@@ -108,7 +108,7 @@ def _advice(season: SeasonSoFar, usual: int) -> str:
 
 def _something_follows(season: SeasonSoFar) -> bool:
     """Whether playoffs or another season are listed after the last of the season's matches."""
-    history = season.history
+    history = season.editions
     playoff = (history.season == season.index) & (history.stage == Stage.PLAYOFF)
     after = history.day > season.matches.day[-1]
     return bool((after & (playoff | (history.season > season.index))).any())
@@ -132,7 +132,7 @@ def _round_robin_count(matches: History) -> int:
 
 def _check_line_up(season: SeasonSoFar, day: int) -> None:
     """Refuse to supply matches while some of the season's teams may not have appeared yet."""
-    history = season.history
+    history = season.editions
     if history.configuration.settings().calendar != "seasons":
         return
     first, last = (days[season.index] for days in history.season_spans)

@@ -18,13 +18,19 @@ _STRETCH = (0.5, 2.5)
 _BISECTIONS = 12
 
 
-def luck(ranker: Ranker, *, season: str | None = None, as_of: DateLike | None = None) -> Table:
+def luck(
+    ranker: Ranker,
+    *,
+    season: str | None = None,
+    competition: str | None = None,
+    as_of: DateLike | None = None,
+) -> Table:
     """Points from played matches, less those expected from each week's ratings in hindsight.
 
     ``schedule`` is the mean rating of the opponents faced. The luckiest team comes first.
     """
     day = ranker.results.as_of_day(as_of)
-    so_far = SeasonSoFar.of(ranker.results, season, as_of)
+    so_far = SeasonSoFar.of(ranker.results, season, as_of, competition)
     played = so_far.matches.played
     if not len(played):
         raise NotEnoughDataError(f"No match of season {so_far.label} has been played yet.")

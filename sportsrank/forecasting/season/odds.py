@@ -1,4 +1,4 @@
-"""Season odds: where each team may final."""
+"""Season odds: where each team may finish."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -44,13 +44,14 @@ def odds(
     ranker: Ranker,
     *,
     season: str | None = None,
+    competition: str | None = None,
     as_of: DateLike | None = None,
     runs: int = DEFAULT_RUNS,
     assume: str | Sequence[str] = (),
     group: str | None = None,
     seed: Seed = DEFAULT_SEED,
 ) -> Odds:
-    """Play out the rest of a season ``runs`` times under the league's rules.
+    """Play out the rest of a season ``runs`` times under its competition's rules.
 
     ``assume`` fixes results, written like "A beats B", "A draws B" or "A 2-1 B". With ``group``,
     rows and positions are those of its own table. A chance is 0 or 1 only if that is certain.
@@ -58,10 +59,12 @@ def odds(
     if not 1 <= runs <= MOST_RUNS:
         raise UsageError(f"Runs must be from 1 to {MOST_RUNS:,}, not {runs:,}.")
     day = ranker.results.as_of_day(as_of)
-    so_far = SeasonSoFar.of(ranker.results, season, as_of)
+    so_far = SeasonSoFar.of(ranker.results, season, as_of, competition)
     typed = [assume] if isinstance(assume, str) else assume
     assumptions = [parse_assumption(text, so_far.names) for text in typed]
-    has_fixtures = bool(table_matches(ranker.results, so_far.index).is_fixture.any())
+    has_fixtures = bool(
+        table_matches(ranker.results, so_far.index, so_far.competition).is_fixture.any()
+    )
     remaining = remaining_matches(so_far, day, has_fixtures, [each.teams for each in assumptions])
 
     shown = tuple(so_far.members(group).tolist())

@@ -11,6 +11,7 @@ from sportsrank.errors import NotEnoughDataError
 from sportsrank.forecasting.season.formats import SeasonPlan, season_plan, times_hosted
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.results.codes import Stage
+from sportsrank.results.competitions import is_in
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.settings.rules import Format
 
@@ -53,6 +54,7 @@ def remaining_matches(
     plan = season_plan(season, day, has_fixtures)
     history = season.history
     in_table = (history.season == season.index) & (history.stage == Stage.REGULAR)
+    in_table &= is_in(history, season.competition)
     rows = np.flatnonzero(in_table & history.is_fixture)
     fixtures = Pairings.of(history, rows, day)
     listed = np.searchsorted(season.teams, [fixtures.home, fixtures.away])
@@ -138,7 +140,7 @@ def _estimated_days(season: SeasonSoFar, day: int, count: int, left: int) -> Int
     """Evenly spaced days up to when the season should end, at the pace that it has kept."""
     if not season.history.is_dated:
         return np.full(count, day)
-    first, last = (int(days[season.index]) for days in season.history.season_spans)
+    first, last = (int(days[season.index]) for days in season.editions.season_spans)
     pace = (day + 7 - first) / max(len(season.results), 1)
     end = max(last, min(day + pace * left, first + _LONGEST_SEASON), day + 1)
     return np.linspace(max(day + 1, first), end, count).astype(np.int64)
