@@ -7,6 +7,7 @@ import shlex
 import textwrap
 
 import pytest
+from openpyxl import Workbook
 
 from sportsrank import SportsrankError
 from sportsrank.importing.source_reader import read_source
@@ -79,3 +80,14 @@ def answers(content, sport="generic", **options):
         read(content, sport, **options | each)
         for each in advised(refusal(content, sport, **options))
     ]
+
+
+def workbook(**sheets):
+    """The bytes of a workbook, from the lines of comma-separated text of each sheet."""
+    book = Workbook()
+    for title, text in sheets.items():
+        sheet = book.create_sheet(title)
+        for line in text.splitlines():
+            sheet.append(line.split(","))
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()

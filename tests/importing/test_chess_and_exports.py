@@ -2,6 +2,8 @@
 
 import pytest
 
+from sportsrank.results import listings
+from sportsrank.results.export import save
 from tests.importing.reading import labels, lines, matches, read
 
 PGN = """\
@@ -107,3 +109,22 @@ def test_the_results_of_a_tournament():
 def test_the_older_list_of_shoot_outs_is_known_by_its_name(tmp_path, name, how):
     (tmp_path / name).write_text("date,home_team,away_team,winner\n2022-12-05,Ayr,Bude,Bude")
     assert matches(tmp_path / name) == [f"Ayr v Bude won:Bude{how}"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "json", "xlsx"])
+def test_labels_times_and_byes_read_back_whole(tmp_path, ending):
+    text = """
+        date,time,competition,round,group,ground,white,black,result
+        2024-01-06,00:00,Open,Final,North,Neutral Hall,Ann,Bo,1-0
+        2024-01-06,19:30:05,Cup,1,,,Cy,Di,0-0
+        2024-01-06,,Cup,1,,,Ed,BYE,1-0
+        2024-01-07,,Cup,2,,,Ed,BYE,½-½
+    """
+    history = read(text, "chess").history
+    save(listings.matches(history), path := tmp_path / f"matches.{ending}")
+    again = read(path).history
+    before, after = (
+        listings.matches(each).to_frame().drop(columns="id") for each in (history, again)
+    )
+    assert before.equals(after)
+    assert again.byes.outcome.tolist() == [1, 0.5]

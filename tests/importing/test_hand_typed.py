@@ -1,13 +1,10 @@
 """Sheets as club secretaries lay them out."""
 
-import io
-
 import pandas as pd
 import pytest
 
-from sportsrank import read_results
 from sportsrank.errors import UsageError
-from tests.importing.reading import lines, matches, read, refusal
+from tests.importing.reading import matches, read, refusal, workbook
 
 SAME_TWO_MATCHES = {
     "scores with no headers": "Home,,,Away\nAyr,2,1,Bude\nBude,0,0,Cork",
@@ -134,6 +131,6 @@ def test_an_export_keeps_teams_named_like_placeholders():
         ("chess", ("1-0", "1-0"), ["A 1-0 B"]),
     ],
 )
-def test_one_day_in_two_files(sport, scores, expected):
-    files = [io.StringIO(f"date,home,away,score\n2024-09-14,A,B,{score}") for score in scores]
-    assert lines(read_results(files, sport=sport)) == expected
+def test_one_day_in_two_sheets(sport, scores, expected):
+    first, second = (f"date,home,away,score\n2024-09-14,A,B,{score}" for score in scores)
+    assert matches(workbook(First=first, Second=second), sport) == expected

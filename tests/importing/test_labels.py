@@ -4,11 +4,10 @@ import io
 import json
 
 import pytest
-from openpyxl import Workbook
 
 from sportsrank.errors import UsageError
 from sportsrank.results.history import Membership
-from tests.importing.reading import answers, labels, read, refusal
+from tests.importing.reading import answers, labels, read, refusal, workbook
 
 
 def competitions(header, *cells, **options):
@@ -85,21 +84,14 @@ class TestCompetitions:
 
 
 def test_sheets_named_for_divisions_and_cups():
-    workbook = Workbook()
-    sheets = {"Division 1": "A", "Cup results": "A", "May": "C", "Fixtures": "C"}
-    for title, home in sheets.items():
-        sheet = workbook.create_sheet(title)
-        sheet.append(["Date", "Home", "Away", "Time" if title == "Fixtures" else "Score"])
-        sheet.append(
-            [
-                "2024-05-11" if title == "Cup results" else "2024-05-04",
-                home,
-                "B",
-                "15:00" if title == "Fixtures" else "1-0",
-            ]
-        )
-    workbook.save(stream := io.BytesIO())
-    history = read(stream.getvalue()).history
+    result = "Date,Home,Away,Score\n2024-05-04,{},B,1-0"
+    sheets = {
+        "Division 1": result.format("A"),
+        "Cup results": result.format("D"),
+        "May": result.format("C"),
+        "Fixtures": "Date,Home,Away,Time\n2024-05-04,C,B,15:00",
+    }
+    history = read(workbook(**sheets)).history
     assert sorted(labels(history, "competition")) == ["", "Cup", "Division 1"]
 
 

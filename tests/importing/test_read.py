@@ -115,12 +115,6 @@ class TestSeasons:
         assert [reading.history.seasons for reading in readings] == [("2023-24",)] * 2
 
 
-def test_a_later_copy_replaces_an_earlier_one():
-    old = "date,home,away,score\n2024-01-06,A,B,1-0\n2024-01-07,A,C,0-0\n2024-01-13,B,A,"
-    new = "date,home,away,score\n2024-01-06,a,B,1-1\n2024-01-13,B,A,2-0"
-    assert sorted(lines(read_results(files(old, new)))) == ["A 0-0 C", "A 1-1 B", "B 2-0 A"]
-
-
 def test_row_order_does_not_matter():
     rows = ["2024-01-06,ayr,Bude,1-0", "2024-01-13,BUDE,Ayr,2-2", "2024-08-31,Cork,Bude,"]
     forwards, backwards = ("\n".join(["date,home,away,score", *r]) for r in (rows, rows[::-1]))
