@@ -35,6 +35,9 @@ rating = together(
     click.option(
         "--among", type=options.NameList(), help="Rank only these teams. All matches still count."
     ),
+    click.option(
+        "--competition", metavar="NAME", help="Rank only the teams that play in it that season."
+    ),
     click.option("--group", metavar="NAME", help="Rank only this conference or division."),
     click.option(
         "--min-played",

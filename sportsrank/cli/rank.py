@@ -27,6 +27,7 @@ def rank(**given: Any) -> "Table":
     Example:
       sportsrank rank --as-of 2016-01-18
       sportsrank rank --among GSW,SAS,OKC --joint
+      sportsrank rank --competition "Premier League"
     """
     return questions.ranker_for(given).rank(**given)
 

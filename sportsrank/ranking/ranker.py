@@ -100,7 +100,7 @@ class Ranker:
         """
         if season is not None:
             as_of = to_date(self._with_period(as_of=as_of, season=season)[1].last)
-        question = self._question(as_of, **options).for_band(level, side)
+        question = self._question(as_of, season, **options).for_band(level, side)
         return power_ranking(question, level, joint=joint, side=side)
 
     def history(
@@ -197,15 +197,17 @@ class Ranker:
         end: When | None = None,
         **options: Unpack[Options],
     ) -> tuple[Question, Period]:
-        question = self._question(as_of, **options)
+        question = self._question(as_of, season, **options)
         matches = question.model.matches
         return question, Period(matches, question.as_of, at=at, season=season, start=start, end=end)
 
     def _question(
         self,
         as_of: DateLike | None,
+        season: str | None,
         *,
         among: Iterable[str] | None = None,
+        competition: str | None = None,
         group: str | None = None,
         min_played: int | None = None,
         static: bool = False,
@@ -217,7 +219,7 @@ class Ranker:
         given = _not_none(method=method, step_down=step_down, draws=draws)
         procedure = replace(model_class(self.model_name).procedure, **given)
         model = self.model(as_of, static)
-        ranked = RankedTeams(model.history, among, group, min_played)
+        ranked = RankedTeams(model.history, among, group, min_played, competition, season)
         return Question(model, self._day(as_of), ranked, procedure, np.random.default_rng(seed))
 
     def _day(self, as_of: DateLike | None) -> int:

@@ -22,8 +22,10 @@ class Options(TypedDict, total=False):
 
     among: Iterable[str] | None
     """Rank only these teams. Everyone's matches still count."""
+    competition: str | None
+    """Rank only the teams that play in this competition, in the season asked about."""
     group: str | None
-    """Rank only this conference or division."""
+    """Rank only this conference or division, as it was in that season."""
     min_played: int | None
     """Hide entrants with fewer matches in the season or window. Default: the league's setting."""
     static: bool

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sportsrank.arrays import Floats, Ints
+from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
-from sportsrank.names import list_names
-from sportsrank.results.active import Active, active_teams
-from sportsrank.results.competitions import find_group, groups_of
+from sportsrank.names import find_competition, list_names
+from sportsrank.results.active import Active, active_teams, appearances
+from sportsrank.results.codes import Status
+from sportsrank.results.competitions import find_group, groups_of, in_competition
 from sportsrank.results.history import History
 
 # Up to this many active teams are ranked whole, whatever the preset's min_played.
@@ -16,10 +17,14 @@ SMALL_LEAGUE = 100
 
 
 class RankedTeams:
-    """The active teams, less those outside ``among`` or ``group`` and those who seldom played.
+    """The active teams, less those outside ``among``, ``competition`` or ``group``.
 
-    In a small league, the preset's ``min_played`` hides nobody, though a value that the user gave
-    or stored does. Teams in ``among`` are hidden only by a ``min_played`` that is passed here.
+    Competitions and groups have the members of ``season``, or else of each day's own season. In a
+    season that lacks the competition, its latest earlier edition stands in.
+
+    Those who seldom played are left out too. In a small league, the preset's ``min_played`` hides
+    nobody, though a value that the user gave or stored does. Teams in ``among`` are hidden only by
+    a ``min_played`` that is passed here.
     """
 
     def __init__(
@@ -28,6 +33,8 @@ class RankedTeams:
         among: Iterable[str] | None = None,
         group: str | None = None,
         min_played: int | None = None,
+        competition: str | None = None,
+        season: str | None = None,
     ) -> None:
         if among is not None and group is not None:
             raise UsageError("Give either --among or --group, not both.")
@@ -36,31 +43,27 @@ class RankedTeams:
         self._spares_small_leagues = min_played is None and not sets_min_played(results)
         if min_played is None:
             min_played = results.configuration.settings().min_played if among is None else 0
-        self._results, self._min_played = results, min_played
+        self._results, self._min_played, self._group = results, min_played, group
+        self._season = None if season is None else results.find_season(season)
         self._named = None if among is None else find_teams(results, among)
-        self._members = self._named
+        self._competition = competition and find_competition(competition, results.competitions)
         self.description = ""
         """Words that follow "rank", when only some of the league is ranked."""
         if self._named is not None:
             if len(self._named) < 2:
                 raise UsageError("Name at least two teams to rank among.")
             self.description = f" among {list_names(names_of(results, self._named), 5)}"
-        if group is not None:
-            groups = groups_of(
-                results.select(results.season == results.season_at(results.last_result_day))
-            )
-            self._members = find_teams(results, groups[find_group(groups, group)])
-            self.description = f" in {group}"
+        if within := " ".join(filter(None, (self._competition, group))):
+            self.description += f" in {within}"
 
     def on(self, days: Floats, when: str) -> list[Active]:
         """The teams ranked on each day. ``when`` describes the days, for an error message."""
         ranked = list(active_teams(self._results, days.tolist()))
-        if self._members is not None or self._min_played:
-            allowed = np.full(len(self._results.teams), self._members is None)
-            if self._members is not None:
-                allowed[self._members] = True
-            kept = (allowed[teams] & (played >= self._needed(teams)) for teams, played in ranked)
-            ranked = [Active(r.teams[k], r.played[k]) for r, k in zip(ranked, kept, strict=True)]
+        if self.description or self._competition is not None or self._min_played:
+            for time, allowed in enumerate(self._allowed(days)):
+                teams, played = ranked[time]
+                kept = allowed[teams] & (played >= self._needed(teams))
+                ranked[time] = Active(teams[kept], played[kept])
         if self._named is not None:
             self.require(self._named, np.concatenate([r.teams for r in ranked]), days[-1], when)
         if not any(len(each.teams) for each in ranked):
@@ -80,8 +83,8 @@ class RankedTeams:
         if not len(missing):
             return
         team, name = missing[0], self._results.teams[missing[0]]
-        if self._members is not None and team not in self._members:
-            raise UsageError(f"{name} is not{self.description}.")
+        if not self._allowed(np.array([day]))[0][team]:
+            raise UsageError(f"{name} is not{self.description or ' in that competition'} {when}.")
         teams, played = next(active_teams(self._results, [day]))
         if team not in teams:
             raise NotEnoughDataError(
@@ -91,6 +94,47 @@ class RankedTeams:
             f"{name} had played {played[teams == team][0]} of the {self._min_played} matches "
             f"needed to be ranked {when}. Lower --min-played."
         )
+
+    def _allowed(self, days: Floats) -> list[Bools]:
+        """For each day, which of the league's teams may be listed if they are active."""
+        results = self._results
+        named = np.full(len(results.teams), self._named is None)
+        if self._named is not None:
+            named[self._named] = True
+        if self._competition is None and self._group is None:
+            return [named] * len(days)
+        seasons = results.seasons_at(days).tolist()
+        if self._season is not None:
+            seasons = [self._season] * len(days)
+        members = self._members(set(seasons))
+        return [named & members[season] for season in seasons]
+
+    def _members(self, seasons: set[int]) -> dict[int, Bools]:
+        """For each of those seasons, which teams are in the competition and the group."""
+        matches = in_competition(self._results, self._competition)
+        matches = matches.select(matches.status != Status.CANCELLED)
+        editions = {
+            season: matches.select(
+                matches.season == matches.season[matches.season <= season].max(initial=-1)
+            )
+            for season in seasons
+        }
+        if not any(map(len, editions.values())):
+            raise NotEnoughDataError(
+                f"{self._competition or 'That competition'} has no match in or before season "
+                f"{matches.seasons[max(seasons)]}. Choose a later time."
+            )
+        members = {season: appearances(edition) > 0 for season, edition in editions.items()}
+        if self._competition is None:
+            # Last season's teams stay active until the new season's line-up is known.
+            members = {season: np.ones(len(matches.teams), bool) for season in seasons}
+        if self._group is not None:
+            groups = {season: groups_of(edition) for season, edition in editions.items()}
+            in_any = {name: teams for each in groups.values() for name, teams in each.items()}
+            name = find_group(in_any, self._group)
+            for season in seasons:
+                members[season] &= np.isin(matches.teams, groups[season].get(name, ()))
+        return members
 
     def _needed(self, active: Ints) -> int:
         return 0 if self._spares_small_leagues and len(active) <= SMALL_LEAGUE else self._min_played
