@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -52,7 +53,7 @@ def groups_of(matches: History) -> dict[str, tuple[str, ...]]:
     """
     groups: defaultdict[str, set[str]] = defaultdict(set)
     scoped = defaultdict(list)
-    for each in matches.memberships:
+    for each in filter(attrgetter("group"), matches.memberships):
         competition = each.competition and name_key(each.competition)
         scoped[each.season, competition].append((each.group, each.team))
     named: defaultdict[tuple[int, int], list[tuple[str, str]]] = defaultdict(list)

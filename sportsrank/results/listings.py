@@ -99,7 +99,7 @@ def matches(
         "stage": _words(Stage)[history.stage],
         "home": names[history.home],
         "away": names[away],
-        "home_score": history.home_score,
+        "home_score": np.where(is_bye, history.outcome, history.home_score),
         "away_score": history.away_score,
         "winner": names[np.select(won, (history.home, history.away), -1)],
         "decided_by": _words(DecidedBy)[np.where(history.has_result, history.decided_by, -1)],

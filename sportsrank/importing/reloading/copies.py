@@ -1,6 +1,7 @@
 """How the file being loaded stands to an earlier one: what it repeats, mends, and lacks."""
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -54,22 +55,30 @@ class EarlierFile:
         self.is_result = has_result(rows)
         self._moment, theirs = incoming.moments(rows), incoming.moments(incoming.rows)
         first, last = np.fmin.reduce(theirs), np.fmax.reduce(theirs)
-        # A file of the latest matches can begin in the middle of a day.
-        self._on_first_day: Bools = (self._moment == first) & self.lacking
-        self._early: Bools = (self._moment < first) | self._on_first_day & (
-            self._moment < first
-        ).any()
-        self._late: Bools = self._moment > last
         last_result = np.fmax.reduce(theirs[has_result(incoming.rows)], initial=-np.inf)
         self._since_last_result = ~(self._moment < last_result)
         self._sides_listed = np.isin(rows[SIDES], incoming.rows[SIDES]).sum(axis=1)
-        self.covered: Bools = ~self._early & ~self._late & self._in_scope()
-        """The rows that a copy would list, given the days, teams and competitions that it has."""
-
+        self._early: Bools = self._moment < first
+        self._late: Bools = self._moment > last
         self._apart_at_first = self.lacking
         self._pair_mended_rows()
+
+        same_date = self.paired(lambda new, old: same(new, old, ["date"]))
+        self._other_year = (
+            self.paired(same_result) & pairing.agree("day_and_month", places) & ~same_date
+        )
+        self._on_first_day: Bools = (self._moment == first) & self._apart_at_first
+        # A file of the latest matches can begin in the middle of a day.
+        cut_off = self._early & self.is_result & ~self._other_year
+        self._early |= self._on_first_day & self.is_result & cut_off.any()
+        self._unsure = np.zeros(len(places), bool)
         self.lookalikes = self._lookalikes()
         """Rows that come again with another day or competition, too many of them for chance."""
+
+    @property
+    def covered(self) -> Bools:
+        """The rows that a copy would list, given the days, teams and competitions that it has."""
+        return ~self._early & ~self._late & self._in_scope
 
     @property
     def lacking(self) -> Bools:
@@ -120,20 +129,18 @@ class EarlierFile:
     def unpair_chance_likenesses(self) -> None:
         """Outside the days and teams that the file covers, a likeness needs more to be believed."""
         moved, alike = self.moved & self.is_result, self.paired(same_result)
-        same_day = self.paired(lambda new, old: same(new, old, ["date"]))
-        other_year = alike & self._pairing.agree("day_and_month", self.places) & ~same_day
+        same_day = self.paired(lambda new, old: same(new, old, ["date"])) & ~self._early
+        believed = (self.covered | same_day) & (alike | ~column(self._rows, "edited"))
+        outside = self._apart_at_first & self.is_result & ~self._other_year
+        late, early = (
+            side & bool(side.sum() <= _A_FEW)
+            for side in (outside & self._late, outside & self._early)
+        )
         # A file of the latest weeks drops its first results, and its new ones can resemble them.
         latest = np.fmax.reduce(self._moment[self.is_result], initial=-np.inf)
         not_new = self.paired(lambda new, _: self._incoming.moments(new) <= latest)
-        believed = other_year | (self.covered | same_day & ~self._early) & (
-            alike | ~column(self._rows, "edited")
-        )
-        for side, likely in (
-            (self._late, True),
-            (self._early, alike & (not_new | self._is_stray())),
-        ):
-            outside = self._apart_at_first & self.is_result & side & ~other_year
-            believed |= outside & likely & (outside.sum() <= _A_FEW)
+        believed |= self._other_year | late | (early & alike & (not_new | self._is_stray()))
+        self._unsure = early & ~believed & (not_new | (alike & has_score(self._rows)))
         self.unpair(moved & ~believed)
 
     def agrees(self) -> bool:
@@ -160,13 +167,15 @@ class EarlierFile:
         beyond, has_news = self.lacking & ~self.covered, self._new_results() > 0
         latest: Bools = self._lost() & self._since_last_result & (self._late | self.may_be_older)
         first_rows = np.logical_and.accumulate(self.lacking) & self._on_first_day & self.covered
-        latest |= first_rows & has_news
+        latest |= first_rows & has_news | self._unsure
         if self._same_name:
             return latest | beyond & ~(self._early & has_news)
         # Under another name, a file that differs only by being shorter is an extract.
         gone = self.lacking & self.covered
         is_edited = has_news or bool((gone | self.moved | self.changed).any())
-        beyond &= ~self._early & (self._sides_listed > 0) & self._in_competitions() & is_edited
+        beyond &= ~self._early & self._in_competitions() & is_edited
+        # Many matches among teams that it never names are another division's.
+        beyond &= (self._sides_listed > 0) | (beyond.sum() <= _A_FEW)
         gone &= self.is_result
         return latest | beyond | gone & bool(gone.sum() > _A_FEW)
 
@@ -197,11 +206,12 @@ class EarlierFile:
         if not self._incoming.double_headers:
             same_time |= has_score(self._rows) | (~self.is_result & self.covered)
         alike &= same_time
-        needed = _MOST * (self.is_result.sum() or len(self.places))
-        return alike & bool(alike.sum() >= max(needed, 1 if self._same_name else _A_FEW))
+        size = self.is_result.sum() or len(self.places)
+        needed = size / 2 if self._same_name else max(_MOST * size, _A_FEW)
+        return alike & bool(alike.sum() >= needed)
 
     def _lost(self) -> Bools:
-        return self.is_result & (self.blanked | self.lacking & self._in_scope() & ~self._early)
+        return self.is_result & (self.blanked | self.lacking & self._in_scope & ~self._early)
 
     def _new_results(self) -> int:
         """How many of the incoming file's results the league does not have."""
@@ -209,6 +219,7 @@ class EarlierFile:
         had = has_result(new) & (has_result(old) | column(old, "played"))
         return int(has_result(self._incoming.rows).sum() - had.sum())
 
+    @cached_property
     def _in_scope(self) -> Bools:
         """Of its teams and competitions. One team's own file covers only that team's matches."""
         theirs = self._incoming.rows

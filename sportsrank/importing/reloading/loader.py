@@ -179,6 +179,8 @@ class Loader:
         scopes: dict[tuple[str | None, str | None], list[tuple[int, str]]] = {}
         teams = {each.team: league.team(each.team, create=True) for each in memberships}
         for each in memberships:
+            if not each.group:
+                continue
             scopes.setdefault((each.season, each.competition), []).append(
                 (teams[each.team].id, each.group)
             )
