@@ -69,6 +69,14 @@ def test_a_real_rise_and_a_constant_leader_are_found(tmp_path):
     assert column(page, "throughout", "Team")[0] == "T00"
 
 
+def test_the_race_in_the_table_allows_for_matches_in_hand(tmp_path):
+    results = [("06", "A", "B"), ("13", "A", "C"), ("20", "B", "C"), ("21", "A", "C")]
+    rows = [(f"2025-09-{day}", winner, loser, 1, 0) for day, winner, loser in results]
+    chart = report_season(Ranker(history_of(rows, "football")), tmp_path).figures["table"]
+    # The average is 1.5 points a match. A has 9 from three, B 3 from two, and C none from three.
+    assert [line.get_ydata()[-1] for line in chart.axes[0].lines[:3]] == [4.5, 0, -4.5]
+
+
 def test_a_past_season_uses_no_later_result_and_replaces_the_last_site(tmp_path):
     rows = simulated_rows(teams=4, rounds=8, seasons=2)
     changed = [row if row[0] < "2021" else (*row[:3], row[4], row[3]) for row in rows]

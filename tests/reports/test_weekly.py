@@ -68,6 +68,34 @@ def test_the_csv_is_the_rank_command_with_moves_and_records(demo, demo_cli):
         assert all(int(row[key]) == table[row["team"]][key] for key in ("won", "drawn", "lost"))
 
 
+def test_each_zone_is_marked_on_its_places_and_relegation_as_bad(demo):
+    rows = section(read_page(demo / "weekly/index.html"), "table").find(".//tbody")
+    zones = [(row.get("class") or "").replace("cut", "").strip() for row in rows]
+    assert zones == ["zone0"] * 4 + [""] * 10 + ["zone-bad"] * 2
+    assert [place for place, row in enumerate(rows, 1) if "cut" in row.get("class")] == [4, 14]
+
+
+def test_the_race_for_first_says_which_way_the_odds_moved(demo, demo_cli):
+    now = max(demo_cli.json("odds"), key=lambda row: row["p_first"])
+    earlier = {
+        row["team"]: row["p_first"] for row in demo_cli.json("odds", "--as-of", "2026-01-11")
+    }
+    before = earlier[now["team"]]
+    way = "up" if now["p_first"] > before else "down"
+    sentence = f"{chance(now['p_first'])}, {way} from {chance(before)} a week ago."
+    assert sentence in text(read_page(demo / "weekly/index.html").find(".//main"))
+
+
+def test_a_trend_is_drawn_higher_where_the_rating_is_higher(demo, demo_ranker):
+    page = read_page(demo / "weekly/index.html")
+    points = section(page, "ranking").find(".//polyline").get("points").split()
+    heights = [-float(point.split(",")[1]) for point in points]
+    sundays = np.datetime64("2026-01-18") - 7 * np.arange(len(points))[::-1]
+    leader = column(page, "ranking", "Team")[0]
+    ratings = demo_ranker.history([leader], at=sundays.tolist(), hindsight=False)["rating"]
+    assert np.corrcoef(heights, ratings)[0, 1] > 0.99
+
+
 def test_form_is_the_last_five_results_with_the_latest_last(tmp_path):
     scores = [(9, 0), (0, 1), (1, 1), (2, 0), (2, 0), (0, 3)]
     rows = [(f"2025-03-{day + 1:02}", "A", "B", *score) for day, score in enumerate(scores)]

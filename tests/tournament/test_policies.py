@@ -105,6 +105,15 @@ def test_a_guarantee_goes_by_score_and_not_by_who_beats_whom(policy):
     assert figures["regret"] == 0
 
 
+def test_laps_puts_an_entrant_through_at_the_wealth_that_the_proof_needs():
+    count, top, delta, rng = 8, 2, 0.05, np.random.default_rng(0)
+    rules = TournamentRules.choose(count, top, "laps", delta=delta)
+    laps, _ = simulate_once(rules, generated("hard", count, rules)(rng), rng)
+    for pick in laps.standing()[:top]:
+        wealth = np.exp(np.delete(laps.pairs["log_wealth"][pick], pick))
+        assert np.sort(wealth)[:top].sum() >= top * (count - top) / delta
+
+
 def test_laps_works_out_the_chances_that_stored_tournaments_were_drawn_with():
     """A stored match whose checksum no longer agrees stops counting towards the guarantee."""
     scheduler = TournamentScheduler(names(18), 3, policy="laps", courts=4)
@@ -123,6 +132,15 @@ def test_bayes_beats_a_round_robin_of_the_same_length():
     options = {"top": 3, "teams": 12, "budget": 132, "runs": 300}
     bayes, round_robin = simulate(policy=["bayes", "round-robin"], **options)
     assert bayes["regret_high"] < round_robin["regret_low"]
+
+
+def test_bayes_gives_most_matches_to_those_near_the_cut():
+    count, top, rng = 12, 8, np.random.default_rng(0)
+    strength = -0.5 * np.arange(count)
+    truth = Truth.of(1 / (1 + np.exp(strength - strength[:, None])))
+    rules = TournamentRules.choose(count, top, "bayes", budget=200)
+    played = sum(simulate_once(rules, truth, rng, 200)[0].played for _ in range(10))
+    assert played[top - 1 : top + 1].min() > 2 * played[:2].max()
 
 
 @pytest.mark.parametrize("kind", ["skill", "uniform"])
@@ -196,6 +214,12 @@ def test_a_knockout_leaves_the_unbeaten(count, top, courts):
     assert len(scheduler.results()) == count - top + 1
     unbeaten = [r["entrant"] for r in scheduler.status() if r["won"] + r["drawn"] == r["played"]]
     assert sorted(unbeaten) == sorted(scheduler.selected)
+
+
+def test_a_knockout_gives_its_byes_to_the_best_seeds():
+    ratings = {name: (-number / 4, 0.3) for number, name in enumerate(names(6))}
+    scheduler = TournamentScheduler(names(6), 4, policy="knockout", courts=3, ratings=ratings)
+    assert [(p.home, p.away) for p in scheduler.next_round()] == [("P02", "P05"), ("P03", "P04")]
 
 
 def test_a_knockout_keeps_the_best_seeds_apart():

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 
 from sportsrank import SportsrankError, TournamentScheduler
 from sportsrank.tournament.amendments import GuaranteeAtStakeError
@@ -185,6 +186,15 @@ def test_status_is_coherent():
     doubt = scheduler.doubt(points=5)
     assert doubt["matches"] == [0, 12, 24, 36, 48]
     assert doubt["doubt"][-1] < doubt["doubt"][0] / 2
+
+
+def test_the_range_of_a_score_is_the_binomial_90_percent_interval_after_many_matches():
+    scheduler = TournamentScheduler(names(2), 1, budget=400)
+    for match in range(400):
+        scheduler.record(between=names(2), winner="P00" if match % 5 < 3 else "P01")
+    leader, _ = scheduler.status()
+    expected = binomtest(240, 400).proportion_ci(0.9)
+    assert (leader["low"], leader["high"]) == pytest.approx(tuple(expected), abs=0.003)
 
 
 @pytest.mark.parametrize("policy", POLICY_NAMES)

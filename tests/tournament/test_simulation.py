@@ -16,7 +16,7 @@ from sportsrank.tournament.rules import TournamentRules
 from sportsrank.tournament.simulated import simulation
 from sportsrank.tournament.simulated.instances import generated, matrix_from_cells
 from sportsrank.tournament.simulated.simulation import rate_interval
-from tests.leagues import simulated_history
+from tests.leagues import history_of, simulated_history, simulated_rows
 
 
 def test_a_seed_gives_the_same_result_on_any_number_of_cores():
@@ -55,6 +55,16 @@ def test_the_interval_of_a_rate_is_wilsons(mistakes):
 def test_hard_instances_put_the_leaders_just_over_epsilon_ahead():
     scores = generated("hard", 10, TournamentRules.choose(10, 3))(np.random.default_rng(0)).scores
     np.testing.assert_allclose(scores - scores[-1], [0.101] * 3 + [0] * 7, atol=1e-12)
+
+
+def test_a_league_is_simulated_with_its_own_rate_of_draws():
+    scores = np.random.default_rng(0).poisson(1.2, (320, 2)).tolist()
+    rows = [
+        (*row[:3], *score) for row, score in zip(simulated_rows(rounds=80), scores, strict=True)
+    ]
+    draws = league_truth(Ranker(history_of(rows, "football"))).draws
+    observed = np.mean([home == away for home, away in scores])
+    assert draws[np.triu_indices(8, 1)].mean() == pytest.approx(observed, abs=0.04)
 
 
 def test_a_league_is_simulated_as_it_is_rated():
