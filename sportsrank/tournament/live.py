@@ -71,10 +71,6 @@ def remove_tournament(store: Store, name: str) -> None:
     store.session.flush()
 
 
-def tournament_names(store: Store) -> list[str]:
-    return list(store.session.scalars(select(Tournament.name).order_by(Tournament.id)))
-
-
 def list_tournaments(store: Store) -> Table:
     tournaments = store.session.scalars(select(Tournament).order_by(Tournament.id)).all()
     owner = TournamentMatch.tournament_id

@@ -122,8 +122,9 @@ class Laps(NamedTuple):
 
 @inner
 def _draw_lap(state: Laps, queue: Records, size: int, step: int, rng: np.random.Generator) -> int:
+    """Queue each pair with its own chance, and return the queue's new size."""
     lap, count = state.lap[0], len(state.entrants)
-    # Along the diagonals, so that neighbours in the queue seldom share an entrant.
+    # Go along the diagonals, so that neighbours in the queue seldom share an entrant.
     for apart in range(1, count):
         for i in range(count - apart):
             if rng.random() < state.pairs[i, i + apart].chance:
@@ -190,6 +191,7 @@ def _settle(state: Laps, step: int) -> None:
 
 @inner
 def _update_forecasts(state: Laps) -> None:
+    """Blend each pair's rated chance with its own results, and average those into scores."""
     entrants, count = state.entrants, len(state.entrants)
     for i in range(count):
         one = entrants[i]

@@ -138,7 +138,7 @@ def _newton_step(posterior: Posterior) -> float:
             squares = pair.squares - 2 * chance * pair.points + pair.met * chance**2
             products += weight**2 * (residual**2 - squares) / 2
             variances += weight**2 * pair.met * (pair.met - 1) * chance * (1 - chance) / 2
-    # This is an assignment. numba takes seconds longer to compile it as `covariance[:] = ...`.
+    # This copies in place. `covariance[:] = ...` takes numba several seconds longer to compile.
     np.positive(np.linalg.inv(precision), covariance)
     step = covariance @ gradient
 

@@ -25,8 +25,7 @@ DEFAULT_RUNS = 1000
 _MOST_RUNS = 1_000_000
 _NO_LIMIT = 1 << 62
 _MOST_BATCHES = 200
-# A compiled call cannot be interrupted, so it plays only so many rounds. The work of a round grows
-# with the square of the number of entrants, or faster, so the limit is this divided by that square.
+# A compiled call cannot be interrupted, so it plays only as many rounds as make this much work.
 _WORK_PER_CALL = 500_000
 _Z_95 = 1.959964
 
@@ -173,7 +172,8 @@ def _play(
     entrants = len(truth.share)
     policy = start_policy(rules, StartingField.unknown(rng.random(entrants)))
     queue, so_far = engine.new_queue(entrants), np.zeros(1, engine.COUNTERS)
-    play, rounds_per_call = engine.loops(type(policy)).play, _WORK_PER_CALL // entrants**2
+    work_per_round = entrants**2 if rules.policy == "bayes" else entrants
+    play, rounds_per_call = engine.loops(type(policy)).play, _WORK_PER_CALL // work_per_round
     wins, draws = np.ascontiguousarray([truth.share - truth.draws / 2, truth.draws])
     courts, scores = rules.usable_courts(entrants), truth.scores
     best = np.sort(scores)[-rules.top :]
