@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -55,6 +56,12 @@ class Changes:
     """What the files say, from which ``after`` differs by what was done by hand."""
     after: pd.DataFrame
 
+    @classmethod
+    def adding(cls, added: pd.DataFrame, none: pd.DataFrame) -> Self:
+        """Where no stored match is concerned. ``none`` is an empty frame of stored rows."""
+        none, no_ids = none.assign(by_hand=False), np.zeros(0, int)
+        return cls(added, none, no_ids, no_ids, *[none] * 7)
+
     @property
     def updated(self) -> Bools:
         return ~same(self.before, self.after, [name for name in FACTS if name != "season_named"])
@@ -73,6 +80,8 @@ def find_changes(
     incoming: IncomingFile, stored: StoredMatches, matching: Matching, *, overwrite: bool
 ) -> Changes:
     """With ``overwrite`` the file also beats what was done by hand, though it erases no result."""
+    if stored.versions.empty:
+        return Changes.adding(incoming.rows[list(FACTS)], stored.versions)
     rows, matches, listed_ids = stored.rows, stored.matches, matching.match_ids
     new_rows, kept, dropped = _rewritten_rows(incoming, stored, matching)
     concerned = np.union1d(listed_ids, column(rows, "match_id")[dropped])

@@ -138,7 +138,7 @@ class EarlierFile:
         )
         # A file of the latest weeks drops its first results, and its new ones can resemble them.
         latest = np.fmax.reduce(self._moment[self.is_result], initial=-np.inf)
-        not_new = self.paired(lambda new, _: self._incoming.moments(new) <= latest)
+        not_new = self.paired(lambda new, _: self._incoming.moments(new) < latest)
         believed |= self._other_year | late | (early & alike & (not_new | self._is_stray()))
         self._unsure = early & ~believed & (not_new | (alike & has_score(self._rows)))
         self.unpair(moved & ~believed)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sqlalchemy import ColumnElement, select, union
 
-from sportsrank.arrays import Ints
+from sportsrank.arrays import Floats, Ints
 from sportsrank.domain.league import League
 from sportsrank.domain.load import FileRow, ResultsFile
 from sportsrank.domain.match import Match
@@ -20,8 +20,8 @@ from sportsrank.storage.columns import Texts, read_columns
 BY_HAND = 0
 """In place of a file's id, for a match as it stands after being added or edited by hand."""
 
-# A mistyped year most often puts a match this far from its season.
-_NEAR_DAYS = 370
+# A short file can have the wrong year on every row.
+_A_MONTH, _A_YEAR = 31, 370
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,11 @@ class StoredMatches:
             return pd.DataFrame(columns, copy=False).sort_values("id", ignore_index=True)
 
         every_file = session.scalars(select(ResultsFile).filter_by(league_id=league.id))
-        files = {file.id: file for file in every_file if _is_near(file, incoming)}
+        days, own = column(incoming.rows, "date"), set(incoming.rows["season_id"].unique())
+        spans = (span for season, span in league.season_spans().items() if season.id in own)
+        ends = [day for span in spans for day in span if day is not None]
+        around = np.append(days, ends)
+        files = {file.id: file for file in every_file if _is_near(file, incoming.name, around)}
         ids = union(
             select(FileRow.match_id).where(FileRow.file_id.in_(files)),
             select(Match.id).join(Season).where(Season.league_id == league.id, Match.by_hand),
@@ -89,8 +93,10 @@ def shown_rows(rows: pd.DataFrame) -> "pd.Series[int]":
     return places[~places.index.duplicated(keep="last")]
 
 
-def _is_near(file: ResultsFile, incoming: IncomingFile) -> bool:
-    days = incoming.rows["date"]
-    if not (file.first and file.last) or days.isna().any() or file.name == incoming.name != "":
+def _is_near(file: ResultsFile, name: str, days: Floats) -> bool:
+    """Whether it may have the matches of any day in the span of these."""
+    if not (file.first and file.last) or np.isnan(days).any() or file.name == name != "":
         return True
-    return bool(days.between(to_day(file.first) - _NEAR_DAYS, to_day(file.last) + _NEAR_DAYS).any())
+    first, last = to_day(file.first), to_day(file.last)
+    margin = _A_YEAR if last - first <= _A_MONTH else 0
+    return bool(len(days) and first - margin <= days.max() and days.min() <= last + margin)
