@@ -49,6 +49,10 @@ class Backend(ABC):
     def explain(self, error: BaseException) -> SportsrankError:
         """A driver's error in the user's terms."""
 
+    def turn_to_copy(self, connection: Connection) -> bool:
+        """Before an upgrade, go on with a copy in memory if the database is read-only."""
+        return False
+
     def enforce_keys(self, connection: Connection, enforced: bool) -> None:  # noqa: B027
         """Switch foreign keys off for an upgrade, or on again. No transaction is open."""
 

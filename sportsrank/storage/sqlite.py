@@ -77,6 +77,15 @@ class SQLite(Backend):
         for _, definition in indexes:
             driver.execute(definition)
 
+    def turn_to_copy(self, connection: Connection) -> bool:
+        if self._is_writable():
+            return False
+        content = bytearray(_driver(connection).serialize())
+        # SQLite's manual says to set these bytes so, since memory has no write-ahead mode.
+        content[18:20] = 1, 1
+        _driver(connection).deserialize(content)
+        return True
+
     def enforce_keys(self, connection: Connection, enforced: bool) -> None:
         # SQLite alters a table by copying and dropping it, which would delete its dependants.
         _driver(connection).execute(f"PRAGMA foreign_keys = {int(enforced)}")

@@ -161,8 +161,8 @@ class Store:
     def _upgrade(self) -> None:
         connection, backend = self._connection, self._backend
         connection.rollback()
+        self._writing = not backend.turn_to_copy(connection)
         backend.enforce_keys(connection, False)
-        self._writing = True
         try:
             with connection.begin():
                 schema.upgrade(connection)

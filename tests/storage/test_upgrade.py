@@ -5,6 +5,9 @@ hand edits, tuning and half a tournament, and what its commands then printed.
 """
 
 import json
+import os
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -53,6 +56,19 @@ def test_every_command_prints_what_it_did(cli):
     for command in RELEASED["printed"]:
         assert_prints_as_released(cli, command)
     assert "match 17 " in cli("match", "add", "Eton", "Fife", "--date", "2025-10-04").stdout
+
+
+def test_a_read_only_file_opens_and_is_not_changed(cli, monkeypatch):
+    if "://" in cli.db:
+        pytest.skip("only a file can be read-only")
+    with closing(sqlite3.connect(cli.db)) as file:
+        file.execute("PRAGMA journal_mode = WAL")
+    before = Path(cli.db).read_bytes()
+    # Permissions do not hold root back.
+    monkeypatch.setattr(os, "access", lambda _, mode: mode != os.W_OK)
+    assert_prints_as_released(cli, "standings")
+    assert "read-only" in cli("match", "remove", 1, "--yes", status=1).stderr
+    assert Path(cli.db).read_bytes() == before
 
 
 def test_its_files_load_again_with_their_divisions_and_double_nothing(cli):
