@@ -55,6 +55,24 @@ class CovarianceErrors(Errors):
         return iter(np.hsplit(draw_normal(self.matrix(lag), rng, count), self.times))
 
 
+@dataclass(frozen=True)
+class InflatedErrors(Errors):
+    """Other errors, with their variances multiplied by a factor that is found when it is needed."""
+
+    errors: Errors
+    factor: Callable[[bool], float]
+    """The factor with or without lag."""
+
+    def covariance(self, time: int, *, lag: bool) -> Floats:
+        return self.factor(lag) * self.errors.covariance(time, lag=lag)
+
+    def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
+        return (self.factor(lag) ** 0.5 * each for each in self.errors.draw(rng, count, lag=lag))
+
+    def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
+        return (self.factor(lag) * each for each in self.errors.centred_variances(times, lag=lag))
+
+
 @dataclass(frozen=True, eq=False)
 class Ratings:
     """Log-strengths on some days. Each day has its own teams, so that nothing is ever as large as

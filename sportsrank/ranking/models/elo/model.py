@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -11,13 +11,12 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
-from sportsrank.ranking.models.elo.errors import EloErrors
 from sportsrank.ranking.models.elo.updates import EloMatches, Trajectory, play
 from sportsrank.ranking.models.inputs.running_estimates import margin_spread, margins, run_starts
 from sportsrank.ranking.models.inputs.schedule import Careers
 from sportsrank.ranking.models.state_space.dynamics import fresh_starts
 from sportsrank.ranking.models.state_space.model import StateSpace
-from sportsrank.ranking.ratings import Ratings
+from sportsrank.ranking.ratings import Errors, InflatedErrors, Ratings
 
 LOG_ODDS_PER_POINT = math.log(10) / 400
 
@@ -57,12 +56,12 @@ class Elo(Model):
         walk = replace(walk, scale=walk.scale / scale)
         if hindsight or self.static or not self.history.is_dated:
             values = [walk.scale * each for each in walk.values]
-            return Ratings(days, teams, values, EloErrors(walk, values, np.zeros(1)))
+            return Ratings(days, teams, values, _errors(walk, values, 0.0))
         counts = [len(each) for each in teams]
         day = np.repeat(np.floor(days).astype(np.int64), counts)
         state = self._look_up(np.concatenate(teams), day, day)
         values = np.split(state.rating, np.cumsum(counts)[:-1])
-        return Ratings(days, teams, values, EloErrors(walk, values, state.noise))
+        return Ratings(days, teams, values, _errors(walk, values, float(state.noise.sum())))
 
     def gaps(self, pairings: Pairings) -> Gaps:
         if self.static or not self.history.is_dated:
@@ -142,3 +141,17 @@ class Elo(Model):
         }
         history = self.history.with_settings({f"state_space.{key}": own[key] for key in own})
         return StateSpace(history, static=self.static)
+
+
+def _errors(walk: Ratings, values: Sequence[Floats], noise: float) -> Errors:
+    """The walk's errors, inflated for Elo's ``values``, whose noise has that total variance."""
+
+    @cache
+    def inflation(lag: bool) -> float:
+        variance = sum(float(each @ each) for each in walk.standard_errors(lag=lag)) + 1e-12
+        # Elo is not the walk's best estimate, and its distance from that adds to its error.
+        apart = (each - each.mean() - walk.centred(time) for time, each in enumerate(values))
+        own = variance + sum(float(each @ each) for each in apart) if lag else max(variance, noise)
+        return walk.scale**2 * own / variance
+
+    return InflatedErrors(walk.errors, inflation)

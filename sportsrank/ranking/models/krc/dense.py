@@ -1,55 +1,51 @@
 """The walk of a league with few teams: every day at once, as a stack of matrices."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.models.krc.evidence import Evidence
-from sportsrank.ranking.models.krc.walk import Response, Solution, Walk
+from sportsrank.ranking.models.krc.walk import Walk, weight_power
 
 _NEGLIGIBLE_WEIGHT = 1e-12
 
 
 class DenseWalk(Walk):
-    def __init__(self, evidence: Evidence, days: Floats, *, hindsight: bool) -> None:
-        super().__init__(evidence, days, hindsight=hindsight)
-        self._noise_by_power: dict[float, Floats] = {}
+    def _solve(self) -> Iterator[tuple[Floats, Floats]]:
+        evidence, days, hindsight = self.evidence, self.days, self.hindsight
+        self._noise_by_lag: dict[bool, Floats] = {}
         home, away = sides = evidence.careers.sides.T.astype(np.intp, order="C")
         self._pairs = np.stack((home * self.size + away, away * self.size + home))
         weights = self._pooled(sides, self.size)
         self._prior = evidence.prior(weights, evidence.visible(days, hindsight=hindsight)[:, None])
-        self._weights = weights + self._prior.matches
+        weights += self._prior.matches
 
         self._balance = self._by_pair(-np.stack((evidence.to_home, evidence.to_away)))
         team = np.arange(self.size)
         self._balance[:, team, team] = self._prior.matches / 2 - self._balance.sum(axis=1)
         self._scores = np.linalg.solve(self._balance, self._prior.scores[..., None] / 2)[..., 0]
+        for scores, weight, rated in zip(self._scores, weights, self.teams, strict=True):
+            yield scores[rated], weight[rated]
 
-    def solve(self, teams: Sequence[Ints]) -> list[Solution]:
-        rows = zip(self._scores, self._weights, teams, strict=True)
-        return [Solution(scores[rated], weight[rated]) for scores, weight, rated in rows]
+    def everyone(self, time: int) -> tuple[Floats, Floats]:
+        return self._scores[time], self._prior.matches[time]
 
-    def response(self, time: int, teams: Ints) -> Response:
-        sensitivity = self._sensitivity[time, teams]
-        return Response(
-            partial(np.matmul, sensitivity), self._scores[time], self._prior.matches[time]
-        )
+    def response(self, time: int, residuals: Floats) -> Floats:
+        errors: Floats = self._sensitivity[time, self.teams[time]] @ residuals
+        return errors
 
-    def covariance(self, time: int, teams: Ints, power: float) -> Floats:
-        sensitivity = self._sensitivity[time, teams]
-        covariance: Floats = sensitivity @ self._noise(power)[time] @ sensitivity.T
-        return covariance
+    def covariance(self, time: int, *, lag: bool) -> Floats:
+        return self.response(time, self.response(time, self._noise(lag)[time]).T)
 
-    def centred_variances(self, teams: Sequence[Ints], power: float) -> Iterator[Floats]:
+    def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
         mean = np.zeros_like(self._scores)
-        for row, rated in zip(mean, teams, strict=True):
+        for row, rated in zip(mean, self.teams, strict=True):
             row[rated] = 1 / max(len(rated), 1)
         centred = self._sensitivity - mean[:, None, :] @ self._sensitivity
-        variances = np.einsum("tij,tij->ti", centred @ self._noise(power), centred)
-        return (row[rated] for row, rated in zip(variances, teams, strict=True))
+        variances = np.einsum("tij,tij->ti", centred @ self._noise(lag), centred)
+        return (row[rated] for row, rated in zip(variances, self.teams, strict=True))
 
     @cached_property
     def _sensitivity(self) -> Floats:
@@ -57,16 +53,16 @@ class DenseWalk(Walk):
         sensitivity /= self._scores[..., None]
         return sensitivity
 
-    def _noise(self, power: float) -> Floats:
+    def _noise(self, lag: bool) -> Floats:
         """For each day, the covariance of the teams' residuals."""
-        if power not in self._noise_by_power:
-            noise = self._by_pair(np.full(self._pairs.shape, -1.0), power)
+        if lag not in self._noise_by_lag:
+            noise = self._by_pair(np.full(self._pairs.shape, -1.0), weight_power(lag))
             noise *= self._scores[:, :, None]
             noise *= self._scores[:, None, :]
             team = np.arange(self.size)
             noise[:, team, team] = self._prior.matches * self._scores - noise.sum(axis=1)
-            self._noise_by_power[power] = noise
-        return self._noise_by_power[power]
+            self._noise_by_lag[lag] = noise
+        return self._noise_by_lag[lag]
 
     def _by_pair(self, values: Floats, power: float = 1) -> Floats:
         """For each day, entry (i, j) pools the values of i's side of its matches with j."""

@@ -1,17 +1,16 @@
 """The walk of a large league: day by day, each solved from the last, over recent matches only."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from sportsrank.arrays import Floats, Ints
+from sportsrank.arrays import Floats
 from sportsrank.errors import SportsrankError
 from sportsrank.parallel import parallel_map
 from sportsrank.progress import track
-from sportsrank.ranking.models.krc.evidence import Evidence
 from sportsrank.ranking.models.krc.sparse_errors import LEAST_CORE_SIZE, Core
-from sportsrank.ranking.models.krc.sparse_solver import advance, gather, solve
-from sportsrank.ranking.models.krc.walk import Response, Solution, Walk
+from sportsrank.ranking.models.krc.sparse_solver import gather, solve
+from sportsrank.ranking.models.krc.walk import Walk, weight_power
 from sportsrank.ranking.ratings import centred_variance
 
 # Lighter matches are left out, which moves a rating by far less than its standard error.
@@ -27,56 +26,54 @@ _MOST_ENTRIES_KEPT = 15_000_000
 
 
 class SparseWalk(Walk):
-    def __init__(self, evidence: Evidence, days: Floats, *, hindsight: bool) -> None:
-        super().__init__(evidence, days, hindsight=hindsight)
-        self._appearances = evidence.appearances
-        self._weights: list[Floats] = []
-        self._cores: dict[tuple[int, bytes], Core] = {}
+    def _solve(self) -> Iterator[tuple[Floats, Floats]]:
+        self._appearances = self.evidence.appearances
+        self._cores: dict[int, Core] = {}
 
-    def solve(self, teams: Sequence[Ints]) -> list[Solution]:
-        def batch(first: int) -> list[Solution]:
+        def batch(first: int) -> list[tuple[Floats, Floats]]:
             rows = slice(first, first + _DAYS_IN_A_BATCH)
-            days = zip(self._solve_days(self.days[rows]), teams[rows], strict=True)
-            return [Solution(scores[rated], weight[rated]) for (scores, weight, _), rated in days]
+            days = zip(self._solve_days(self.days[rows]), self.teams[rows], strict=True)
+            return [(scores[rated], weight[rated]) for (scores, weight, _), rated in days]
 
-        batches = parallel_map(batch, range(0, len(teams), _DAYS_IN_A_BATCH), "Rating")
-        solutions = [solution for each in batches for solution in each]
-        self._weights = [solution.weight for solution in solutions]
-        return solutions
+        for days in parallel_map(batch, range(0, len(self.days), _DAYS_IN_A_BATCH), "Rating"):
+            yield from days
 
-    def response(self, time: int, teams: Ints) -> Response:
-        return self._core(time, teams).response()
+    def everyone(self, time: int) -> tuple[Floats, Floats]:
+        return self._core(time).scores, self._core(time).prior_matches
 
-    def covariance(self, time: int, teams: Ints, power: float) -> Floats:
-        return self._core(time, teams).covariance(power)
+    def response(self, time: int, residuals: Floats) -> Floats:
+        return self._core(time).response(residuals)
 
-    def centred_variances(self, teams: Sequence[Ints], power: float) -> Iterator[Floats]:
+    def covariance(self, time: int, *, lag: bool) -> Floats:
+        return self._core(time).covariance(weight_power(lag))
+
+    def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
         """These are exact on evenly spaced days. On the days between, a team's variance is taken
         to be inversely proportional to the weight of its matches, which is mostly within 10%."""
+        teams, weights = self.teams, self.weights
         size = min(self.size, max(LEAST_CORE_SIZE, *map(len, teams)))
-        count = min(len(teams), max(_LEAST_EXACT_DAYS, int(_EXACT_WORK / size**3)))
-        exact = np.unique(np.linspace(len(teams) - 1, 0, count).round().astype(int))
-        stops = [*((exact[1:] + exact[:-1]) // 2 + 1), len(teams)]
+        count = min(times, max(_LEAST_EXACT_DAYS, int(_EXACT_WORK / size**3)))
+        exact = np.unique(np.linspace(times - 1, 0, count).round().astype(int))
+        stops = [*((exact[1:] + exact[:-1]) // 2 + 1), times]
         start = 0
         for time, stop in track(list(zip(exact, stops, strict=True)), "Standard errors"):
             product = np.ones(self.size)
             if len(rated := teams[time]):
-                known = centred_variance(self.covariance(time, rated, power)) * self._weights[time]
+                known = centred_variance(self.covariance(time, lag=lag)) * weights[time]
                 product[:], product[rated] = np.median(known), known
-            yield from (product[teams[near]] / self._weights[near] for near in range(start, stop))
+            yield from (product[teams[near]] / weights[near] for near in range(start, stop))
             start = stop
 
-    def _core(self, time: int, teams: Ints) -> Core:
-        key = (time, teams.tobytes())
-        if key not in self._cores:
+    def _core(self, time: int) -> Core:
+        if time not in self._cores:
             # Bands pass over the days several times, so a full cache drops only its newest entry.
-            if sum(core.size for core in self._cores.values()) > _MOST_ENTRIES_KEPT:
+            if sum(core.entries for core in self._cores.values()) > _MOST_ENTRIES_KEPT:
                 self._cores.popitem()
-            day = self.days[time : time + 1]
+            day, teams = self.days[time : time + 1], self.teams[time]
             (near,) = self.evidence.windows(day, _LEAST_WEIGHT, hindsight=self.hindsight)
             ((scores, _, prior_matches),) = self._solve_days(day)
-            self._cores[key] = Core(self.evidence, day[0], near, scores, prior_matches, teams)
-        return self._cores[key]
+            self._cores[time] = Core(self.evidence, day[0], near, scores, prior_matches, teams)
+        return self._cores[time]
 
     def _solve_days(self, days: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
         """For each day, every team's score, its total weight and its number of imagined draws."""
@@ -89,8 +86,8 @@ class SparseWalk(Walk):
         first, last = np.tile(self._appearances.starts, (2, 1))
         previous = slice(0, 0)
         for now, near, known in zip(clock(days), windows, visible, strict=True):
-            advance(first, self._appearances.sides[previous.start : near.start])
-            advance(last, self._appearances.sides[previous.stop : near.stop])
+            np.add.at(first, self._appearances.sides[previous.start : near.start], np.uint64(1))
+            np.add.at(last, self._appearances.sides[previous.stop : near.stop], np.uint64(1))
             previous = near
             if len(played := evidence.matches.day[near]):
                 start, end = np.searchsorted(clock.days, played[[0, -1]])

@@ -5,7 +5,6 @@ from scipy import linalg, sparse
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.krc.evidence import Evidence
-from sportsrank.ranking.models.krc.walk import Response
 
 LEAST_CORE_SIZE = 600
 # For a larger core, single precision saves seconds on each day, and standard errors keep 4 digits.
@@ -30,7 +29,7 @@ class Core:
     ) -> None:
         self._home, self._away = evidence.matches.home[near], evidence.matches.away[near]
         self._weight = evidence.weight(evidence.time[near] - evidence.clock(np.array([day])))
-        self._scores, self._prior_matches = scores, prior_matches
+        self.scores, self.prior_matches = scores, prior_matches
 
         activity: Floats = self._links(self._weight, self._weight).sum(axis=1)
         activity[teams] = 0
@@ -53,20 +52,17 @@ class Core:
         scaled = per_unit @ balance @ sparse.diags_array(scores[core])
         inverse = linalg.inv(scaled.astype(self._type).toarray())
         self._sensitivity: Floats = inverse[: len(teams)].copy()
-        self.size = self._sensitivity.size
+        self.entries = self._sensitivity.size
 
-    def response(self) -> Response:
-        def apply(residuals: Floats) -> Floats:
-            errors: Floats = self._sensitivity @ (self._into_core @ residuals).astype(self._type)
-            return errors
-
-        return Response(apply, self._scores, self._prior_matches)
+    def response(self, residuals: Floats) -> Floats:
+        errors: Floats = self._sensitivity @ (self._into_core @ residuals).astype(self._type)
+        return errors
 
     def covariance(self, power: float) -> Floats:
-        scores = self._scores
+        scores = self.scores
         variance = self._weight**power * scores[self._home] * scores[self._away]
         shared = self._links(variance, variance)
-        noise = sparse.diags_array(shared.sum(axis=1) + self._prior_matches * scores) - shared
+        noise = sparse.diags_array(shared.sum(axis=1) + self.prior_matches * scores) - shared
         core_noise = (self._into_core @ noise @ self._into_core.T).astype(self._type)
         covariance: Floats = self._sensitivity @ core_noise.toarray() @ self._sensitivity.T
         return covariance
@@ -75,4 +71,4 @@ class Core:
         """A matrix whose entry (i, j) sums the values from team j to team i."""
         places = np.append(self._home, self._away), np.append(self._away, self._home)
         values = np.concatenate((to_home, to_away), dtype=np.float64)
-        return sparse.csr_array((values, places), shape=(len(self._scores),) * 2)
+        return sparse.csr_array((values, places), shape=(len(self.scores),) * 2)

@@ -32,13 +32,6 @@ class Flows(NamedTuple):
 
 
 @compiled
-def advance(cursors: Ints, matches: Ints) -> None:
-    """Move each team's cursor past its appearances in these matches, given as rows of sides."""
-    for team in matches.flat:
-        cursors[team] += np.uint64(1)
-
-
-@compiled
 def gather(sides: Appearances, first: Ints, last: Ints, day_weights: Floats) -> Flows:
     """The flows of each team's appearances from ``first`` up to, but not including, ``last``."""
     teams = np.flatnonzero(last > first)

@@ -1,54 +1,94 @@
-"""The walk's balance equations, M π = b, on some days.
+"""The walk's balance equations, M π = b, on some days, and the errors of their solution.
 
 With F the pooled rates between teams, M = diag(F 1 + λ/2) - Fᵀ, and b is half the summed scores
 of each team's λ imagined opponents. Small leagues solve it densely, and large ones sparsely.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.krc.evidence import Evidence
+from sportsrank.ranking.ratings import Errors
+
+# Lighter matches hold about a thousandth of the variance.
+LEAST_VARIANCE = 1e-3
 
 
-class Solution(NamedTuple):
-    scores: Floats
-    """π."""
-    weight: Floats
-    """The total weight behind each score, imagined draws included."""
+def weight_power(lag: bool) -> float:
+    """A match's noise enters with its weight squared. A lower power also allows for the drift
+    since it was played: 1 would be right if the bandwidth were set by drift alone."""
+    return 1.12 if lag else 2.0
 
 
-class Response(NamedTuple):
-    """How the log-scores of some teams move with every team's residual, on one day."""
+class Walk(Errors):
+    """The scores of each day's ``teams``, and the first-order errors of their logarithms.
 
-    apply: Callable[[Floats], Floats]
-    """Turns columns of residuals into columns of errors."""
-    scores: Floats
-    prior_matches: Floats
+    A match's residual has variance w^power π_home π_away, before the league's dispersion.
+    """
 
-
-class Walk(ABC):
-    """A match's residual has variance w^power π_home π_away, up to the league's dispersion."""
-
-    def __init__(self, evidence: Evidence, days: Floats, *, hindsight: bool) -> None:
-        self.evidence = evidence
-        self.days = days
-        self.hindsight = hindsight
+    def __init__(
+        self, evidence: Evidence, days: Floats, teams: Sequence[Ints], *, hindsight: bool
+    ) -> None:
+        self.evidence, self.days, self.teams, self.hindsight = evidence, days, teams, hindsight
         self.size = len(evidence.matches.teams)
+        self.scores, self.weights = zip(*self._solve(), strict=True)
 
     @abstractmethod
-    def solve(self, teams: Sequence[Ints]) -> list[Solution]:
-        """For each day, the solution for that day's teams."""
+    def _solve(self) -> Iterator[tuple[Floats, Floats]]:
+        """For each day, its teams' scores π and the weight behind each, imagined draws included."""
 
     @abstractmethod
-    def response(self, time: int, teams: Ints) -> Response:
-        """The response of those teams on the ``time``-th day."""
+    def everyone(self, time: int) -> tuple[Floats, Floats]:
+        """The score and the number of imagined draws of every team in the league on that day."""
 
     @abstractmethod
-    def covariance(self, time: int, teams: Ints, power: float) -> Floats:
-        """The covariance of those teams' log-scores on the ``time``-th day."""
+    def response(self, time: int, residuals: Floats) -> Floats:
+        """Turn columns of every team's residuals into columns of errors of that day's teams."""
 
-    @abstractmethod
-    def centred_variances(self, teams: Sequence[Ints], power: float) -> Iterator[Floats]:
-        """For each day, the variances of its teams' log-scores less their mean."""
+    def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
+        """All days share one multiplier for each match, and with ``lag`` one for each prior."""
+        from scipy.sparse import csc_array
+
+        evidence, power = self.evidence, weight_power(lag)
+        least_weight = LEAST_VARIANCE ** (1 / power)
+        windows = evidence.windows(self.days, least_weight, hindsight=self.hindsight)
+        for_priors = rng.standard_normal((self.size, count), np.float32) if lag else 0
+        multipliers = _Multipliers(rng, count)
+        for time, (near, now) in enumerate(zip(windows, evidence.clock(self.days), strict=True)):
+            scores, prior_matches = self.everyone(time)
+            sides = evidence.careers.sides[near]
+            weight = evidence.weight(evidence.time[near] - now)
+            size = np.sqrt(weight**power * scores[sides].prod(axis=1)).astype(np.float32)
+            # Each match's column adds its residual to the home side, and takes it from the away.
+            entries = (np.column_stack((size, -size)).ravel(), sides.ravel())
+            effects = csc_array((*entries, 2 * np.arange(len(size) + 1)), (self.size, len(size)))
+            residuals = effects @ multipliers.of(near)
+            residuals += np.sqrt(prior_matches * scores).astype(np.float32)[:, None] * for_priors
+            yield self.response(time, residuals).T
+
+
+class _Multipliers:
+    """A row of standard normals for each match in a window that only ever moves forward.
+
+    The rows for all of a large league's matches would not fit in memory, so old ones are dropped.
+    """
+
+    def __init__(self, rng: np.random.Generator, count: int) -> None:
+        self._rng = rng
+        self._rows = np.empty((0, count), np.float32)
+        self._first = self._end = 0
+
+    def of(self, window: slice) -> Floats:
+        if window.stop - self._first > len(self._rows):
+            kept = self._rows[window.start - self._first : self._end - self._first]
+            room = (window.stop - window.start) * 3 // 2
+            self._rows = np.empty((room, self._rows.shape[1]), np.float32)
+            self._rows[: len(kept)] = kept
+            self._first, self._end = window.start, window.start + len(kept)
+        fresh = self._rows[max(self._end, window.start) - self._first : window.stop - self._first]
+        self._rng.standard_normal(dtype=np.float32, out=fresh)
+        self._end = window.stop
+        return self._rows[window.start - self._first : window.stop - self._first]
