@@ -15,7 +15,6 @@ from sportsrank.settings.state_space import StateSpaceSettings
 Records: TypeAlias = NDArray[np.void]
 Record: TypeAlias = Any
 
-MOMENT = np.dtype([("clock", "f8"), ("season", "f8")])
 BELIEF = [
     (name, "f8") for name in ("level", "form", "level_variance", "covariance", "form_variance")
 ]
@@ -70,7 +69,7 @@ def fresh_starts(history: History) -> Ints:
 
 
 class Timeline:
-    """Turns days into moments: the league's clock, and the count of seasons that have begun."""
+    """Turns days into the league's clock, and the count of seasons that have begun."""
 
     def __init__(self, history: History, *, static: bool) -> None:
         settings = history.configuration.settings()
@@ -80,14 +79,13 @@ class Timeline:
         self._clock = Clock.of(history.played, _LONGEST_BREAK, rate)
         self._season_starts = fresh_starts(history)[: 0 if static else None]
 
-    def __call__(self, days: Floats | Ints, *, known: Floats | Ints) -> Records:
+    def __call__(self, days: Floats | Ints, *, known: Floats | Ints) -> tuple[Floats, Ints]:
         """The clock runs on from the last match that is ``known``, and ignores any later ones."""
-        clock, moments = self._clock, np.empty(len(days), MOMENT)
+        clock = self._clock
         last = np.maximum(np.searchsorted(clock.days, known, "right") - 1, 0)
         since = np.clip(days - clock.days[last], 0, _LONGEST_BREAK)
-        moments["clock"] = clock.times[last] + since * clock.rates[last]
-        moments["season"] = np.searchsorted(self._season_starts, days, "right")
-        return moments
+        time = clock.times[last] + since * clock.rates[last]
+        return time, np.searchsorted(self._season_starts, days, "right")
 
 
 class Step(NamedTuple):

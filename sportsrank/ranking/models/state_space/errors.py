@@ -4,7 +4,8 @@ With ``lag`` they are the model's posterior. Without it they are the same estima
 noise alone. In the comments, H sums a state's levels and forms into strengths.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
+from sportsrank.ranking.models.state_space.dynamics import Records
 from sportsrank.ranking.models.state_space.periods import PooledPeriod, PooledPeriods
-from sportsrank.ranking.models.state_space.snapshots import Snapshots
+from sportsrank.ranking.models.state_space.smoother import Smoother
 from sportsrank.ranking.ratings import Errors
 
 # Past this many days, standard errors come from each team's own chain, which is far quicker.
@@ -100,15 +102,24 @@ class _Recursions:
         return _Estimate(earlier, later, self.strengths(later.mT), noise)
 
 
+@dataclass(eq=False)
 class StateSpaceErrors(Errors):
-    def __init__(self, snapshots: Snapshots, slope: float, dispersion: float) -> None:
-        """The strengths were multiplied by ``slope``. ``dispersion`` is how much more the results
-        scatter than the model expects."""
-        self._snapshots, self._slope, self._factor = snapshots, slope, slope**2 * dispersion
+    smoother: Callable[[], Smoother]
+    """It is built only if it is needed."""
+    moments: Records
+    """A question for each day asked about."""
+    questions: Records
+    """A question for each of each day's ``teams``."""
+    teams: Sequence[Ints]
+    hindsight: bool
+    slope: float
+    """What the strengths were multiplied by."""
+    dispersion: float
+    """How much more the results scatter than the model expects."""
 
     def covariance(self, time: int, *, lag: bool) -> Floats:
         estimate = self._recursions.estimates[time]
-        blocks = self._factor * (estimate.covariance if lag else estimate.noise)
+        blocks = self.slope**2 * self.dispersion * (estimate.covariance if lag else estimate.noise)
         places = self._places(time)
         if len(blocks) > 1:
             return np.diag(blocks[places, 0, 0])
@@ -116,9 +127,14 @@ class StateSpaceErrors(Errors):
         return (covariance + covariance.T) / 2
 
     def centred_variances(self, times: int, *, lag: bool) -> Iterator[Floats]:
-        if lag and (times > _MOST_EXACT_DAYS or self._snapshots.periods.blocks > 1):
-            return (self._factor * each for each in self._snapshots.independent_variances())
-        return super().centred_variances(times, lag=lag)
+        if not lag or (times <= _MOST_EXACT_DAYS and self._periods.blocks == 1):
+            return super().centred_variances(times, lag=lag)
+        variances = self.smoother().variances(self.questions, hindsight=self.hindsight)
+        # Centring removes 1/n of a variance, and each gap informs both of its sides at once.
+        return (
+            self.slope**2 * self.dispersion * (1 - 1 / max(len(each), 1)) ** 1.5 * each
+            for each in self._by_day(variances)
+        )
 
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
         """Both filters meet each period's noise, so it is drawn twice from one seed."""
@@ -130,7 +146,7 @@ class StateSpaceErrors(Errors):
 
         from_later: dict[int, Floats] = {}
         gradient: Floats = np.zeros(
-            (self._snapshots.periods.blocks, model.parts * model.width, count), np.float32
+            (self._periods.blocks, model.parts * model.width, count), np.float32
         )
         for index, (carry, through) in zip(range(len(seeds))[::-1], model.carries, strict=False):
             if (asked := model.periods[index].asked) is not None:
@@ -152,11 +168,11 @@ class StateSpaceErrors(Errors):
                 error += _single(model.gains[index]) @ noise
             else:
                 errors = self._pick(asked, model.estimates[asked].earlier, error)
-                errors = (errors + from_later.pop(asked, 0)) * self._factor**0.5
-                if self._snapshots.hindsight and not lag:
-                    errors += self._slope * self._snapshots.shrinkage_bias[asked]
+                errors = (errors + from_later.pop(asked, 0)) * (self.slope * self.dispersion**0.5)
+                if self.hindsight and not lag:
+                    errors += self.slope * self._shrinkage_bias[asked]
                 yield errors
-                if asked == len(self._snapshots.teams) - 1:
+                if asked == len(self.teams) - 1:
                     return
 
     def _pick(self, time: int, reading: Floats, state: Floats) -> Floats:
@@ -165,16 +181,32 @@ class StateSpaceErrors(Errors):
         return every[self._places(time)].T
 
     def _places(self, time: int) -> Ints:
-        return self._snapshots.periods.position[self._snapshots.teams[time]]
+        return self._periods.position[self.teams[time]]
+
+    def _by_day(self, values: Floats) -> list[Floats]:
+        return np.split(values, np.cumsum([len(each) for each in self.teams])[:-1])
+
+    @cached_property
+    def _shrinkage_bias(self) -> list[Floats]:
+        """How estimates of constant strengths would vary, as the smoother shrinks them unevenly."""
+        biases = self._by_day(self.smoother().bias_if_constant(self.questions))
+        centred = np.concatenate([each - each.mean() for each in biases])
+        team = self.questions["home"]
+        usual = np.bincount(team, centred) / np.maximum(np.bincount(team), 1)
+        return self._by_day(centred - usual[team])
+
+    @cached_property
+    def _periods(self) -> PooledPeriods:
+        return PooledPeriods(self.smoother(), self.moments, self.teams, self.hindsight)
 
     @cached_property
     def _recursions(self) -> _Recursions:
-        return _Recursions(self._snapshots.periods, self._snapshots.hindsight)
+        return _Recursions(self._periods, self.hindsight)
 
     @cached_property
     def _roots(self) -> list[Floats]:
         """Square roots of each period's information, which is the covariance of its noise."""
-        jitter = 1e-9 * np.eye(self._snapshots.periods.width)
+        jitter = 1e-9 * np.eye(self._periods.width)
         periods = self._recursions.periods
         return [_single(np.linalg.cholesky(period.information + jitter)) for period in periods]
 

@@ -67,8 +67,7 @@ def tabulate(matches: History, weekly: Pairings, timeline: Timeline) -> tuple[Re
     starts = run_starts(day)
     days = np.zeros(len(starts), DAY)
     days["day"], days["start"], days["stop"] = day[starts], starts, [*starts[1:], len(day)]
-    moments = timeline(days["day"], known=days["day"])
-    days["clock"], days["season"] = moments["clock"], moments["season"]
+    days["clock"], days["season"] = timeline(days["day"], known=days["day"])
 
     first_rows = np.full(len(matches.teams), len(matches))
     for side in (matches.home, matches.away):

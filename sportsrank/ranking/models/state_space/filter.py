@@ -56,13 +56,6 @@ _SLOT_KEPT_DAYS = 300
 _MATCHES_PER_CALL = 20_000
 
 
-def ask(known: Floats | Ints, home: Ints | int, away: Ints | int, moments: Records) -> Records:
-    questions = np.empty(len(known), QUESTION)
-    questions["known"], questions["home"], questions["away"] = known, home, away
-    questions["clock"], questions["season"] = moments["clock"], moments["season"]
-    return questions
-
-
 class Filter:
     """It keeps its state between calls, so questions about later days repeat no earlier work."""
 

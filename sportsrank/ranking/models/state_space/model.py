@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import ClassVar
 
 import numpy as np
@@ -13,15 +13,15 @@ from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.models.state_space.dynamics import Dynamics, Records, Timeline
 from sportsrank.ranking.models.state_space.errors import StateSpaceErrors
 from sportsrank.ranking.models.state_space.evidence import tabulate
-from sportsrank.ranking.models.state_space.filter import Filter, ask
+from sportsrank.ranking.models.state_space.filter import QUESTION, Filter
 from sportsrank.ranking.models.state_space.filter_mixture import (
     CollapsedFilter,
     FilterMixture,
     stretches,
 )
 from sportsrank.ranking.models.state_space.goals import GoalChances
+from sportsrank.ranking.models.state_space.joint_covariance import NOBODY
 from sportsrank.ranking.models.state_space.smoother import Smoother
-from sportsrank.ranking.models.state_space.snapshots import Snapshots
 from sportsrank.ranking.models.state_space.state import FilterState
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.history import History
@@ -73,21 +73,30 @@ class StateSpace(Model):
 
     def _strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
         collapsed = self._mixture.collapse(None if hindsight else days)
-        moments, smoother = (
-            self._timeline(days, known=days),
-            partial(self._smoother, collapsed.stretch),
-        )
-        snapshots = Snapshots(days, moments, teams, smoother, hindsight=hindsight)
+        smoother = cache(partial(self._smoother, collapsed.stretch))
+        moments, counts = self._ask(days, days, NOBODY, NOBODY), [len(each) for each in teams]
+        questions = moments.repeat(counts)
+        questions["home"] = np.concatenate(teams)
         if hindsight:
-            values = collapsed.slope * snapshots.smoothed()
+            values = collapsed.slope * smoother().means(questions)
         else:
-            values = self._answer(snapshots.questions)["gap"].copy()
-        errors = StateSpaceErrors(snapshots, collapsed.slope, self._dispersion(collapsed))
-        return Ratings(days, teams, snapshots.by_day(values), errors)
+            values = self._answer(questions)["gap"].copy()
+        dispersion = self._dispersion(collapsed)
+        errors = StateSpaceErrors(
+            smoother, moments, questions, teams, hindsight, collapsed.slope, dispersion
+        )
+        return Ratings(days, teams, np.split(values, np.cumsum(counts)[:-1]), errors)
 
     def _questions(self, pairings: Pairings) -> Records:
-        moments = self._timeline(pairings.day, known=pairings.known)
-        return ask(pairings.known, pairings.home, pairings.away, moments)
+        return self._ask(pairings.day, pairings.known, pairings.home, pairings.away)
+
+    def _ask(
+        self, day: Floats | Ints, known: Floats | Ints, home: Ints | int, away: Ints | int
+    ) -> Records:
+        questions = np.empty(len(day), QUESTION)
+        questions["known"], questions["home"], questions["away"] = np.floor(known), home, away
+        questions["clock"], questions["season"] = self._timeline(day, known=known)
+        return questions
 
     def _answer(self, questions: Records) -> Records:
         answers = [each.answer(questions) for each in self._filters]

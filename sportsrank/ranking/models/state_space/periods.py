@@ -41,15 +41,10 @@ class PooledPeriods:
     """One block holds every team if there are few enough. Otherwise each team is its own block."""
 
     def __init__(
-        self,
-        smoother: Smoother,
-        days: Floats,
-        moments: Records,
-        teams: Sequence[Ints],
-        hindsight: bool,
+        self, smoother: Smoother, moments: Records, teams: Sequence[Ints], hindsight: bool
     ) -> None:
         self._smoother, self._moments = smoother, moments
-        self._seen = np.searchsorted(smoother.days["day"], days, "right")
+        self._seen = np.searchsorted(smoother.days["day"], moments["known"], "right")
         self._end = len(smoother.days) if hindsight else self._seen[-1]
         self._node_starts = np.searchsorted(
             smoother.nodes["day"], np.arange(len(smoother.days) + 1)
@@ -58,7 +53,7 @@ class PooledPeriods:
 
         asked = np.unique(np.concatenate(teams))
         members = np.union1d(asked, self._nearby())
-        most = min(MOST_ROWS, np.sqrt(_MOST_ENTRIES / (2 * len(days) + 1))) // self.parts
+        most = min(MOST_ROWS, np.sqrt(_MOST_ENTRIES / (2 * len(moments) + 1))) // self.parts
         members = members if len(members) <= most else asked
         self.blocks, self.width = (1, len(members)) if len(members) <= most else (len(members), 1)
         self.position: Ints = np.full(smoother.size, len(members))
@@ -67,9 +62,9 @@ class PooledPeriods:
 
         shortest = _shortest_period(smoother.dynamics)
         room = max(
-            _MOST_ENTRIES / (self.blocks * (self.parts * self.width) ** 2), 2 * len(days) + 1
+            _MOST_ENTRIES / (self.blocks * (self.parts * self.width) ** 2), 2 * len(moments) + 1
         )
-        while len(edges := self._edges(shortest)) + len(days) > room + 1:
+        while len(edges := self._edges(shortest)) + len(moments) > room + 1:
             shortest *= 2
         self._bounds: Ints = edges
 
@@ -85,7 +80,7 @@ class PooledPeriods:
                 now = (weights @ these["clock"], weights @ these["season"])
                 kept = absences.play(slice(*self._node_starts[[start, stop]]))
             else:
-                now = self._moments[asked].tolist()
+                now = self._moments[["clock", "season"]][asked].tolist()
                 kept = absences.wait(now[0])
             level, form = fading(dynamics, now[0] - last[0], now[1] - last[1])
             # Nothing is left of the time before the first period, so everyone arrives in it.

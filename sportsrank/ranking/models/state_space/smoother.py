@@ -8,6 +8,7 @@ number of matches.
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import coo_array
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import report
@@ -105,19 +106,18 @@ class Smoother:
         def smooth(gradient: Floats, inputs: Floats = no_inputs) -> Floats:
             return smoother_passes.smooth(team, terms, self.size, inputs, gradient, work)
 
-        def opponents(strength: Floats) -> Floats:
-            return smoother_passes.opponents(self.sides, self.weight, strength)
-
+        ends = (self.sides.ravel(), self.sides[:, ::-1].ravel())
+        opponents = coo_array((self.weight.repeat(2), ends), (len(nodes), len(nodes)))
         observed = self._by_node(self.weight * gap, -self.weight * gap)
         strength = smooth(observed, inputs)
-        residual = opponents(strength)
+        residual = opponents @ strength
         direction, m_direction = smooth(residual), residual.copy()
         error = residual @ direction
         for done in range(_MOST_ITERATIONS):
             if error <= _TOLERANCE**2 * len(nodes):
                 break
             report("Looking back", done, _MOST_ITERATIONS)
-            image = m_direction - opponents(direction)
+            image = m_direction - opponents @ direction
             length = error / (direction @ image)
             strength += length * direction
             residual -= length * image
@@ -127,7 +127,7 @@ class Smoother:
             m_direction = residual + error / last_error * m_direction
         report("Looking back", _MOST_ITERATIONS, _MOST_ITERATIONS)
 
-        smooth(observed + opponents(strength), inputs)
+        smooth(observed + opponents @ strength, inputs)
         states = self._states.copy()
         for column, key in enumerate(("level", "form", "level_gradient", "form_gradient")):
             states[key][:-1] = work[:, column]

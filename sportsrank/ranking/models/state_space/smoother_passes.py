@@ -146,16 +146,6 @@ def smooth(
 
 
 @compiled
-def opponents(sides: Ints, weight: Floats, strength: Floats) -> Floats:
-    """For each node, the weighted sum of its opponents' strengths."""
-    total = np.zeros(len(strength))
-    for k in range(len(weight)):
-        total[sides[k, 0]] += weight[k] * strength[sides[k, 1]]
-        total[sides[k, 1]] += weight[k] * strength[sides[k, 0]]
-    return total
-
-
-@compiled
 def look_up(
     questions: Records,
     context: tuple[Records, Records, Records, Floats],
