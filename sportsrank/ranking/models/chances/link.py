@@ -77,8 +77,7 @@ def fit_links(
     def so_far(*terms: Floats, half_life: float = settings.half_life) -> Floats:
         """A row for before the first run and for the end of each, with a column for each term."""
         sums = np.stack([np.add.reduceat(term, starts) for term in terms], axis=1)
-        totals = fading_cumsum(sums, past.known[starts] / half_life)
-        return np.concatenate((np.zeros_like(totals[:1]), totals))
+        return fading_cumsum(sums, past.known[starts] / half_life)
 
     features = _features(past, gaps)
     unbeaten, no_win = (outcome > 0).astype(float), (outcome < 1).astype(float)

@@ -12,18 +12,18 @@ _SPREAD_HALF_LIFE = 3650
 
 
 def fading_cumsum(values: Floats, time: Floats) -> Floats:
-    """``cumsum`` down the rows, in which each term halves with every unit of ascending ``time``."""
-    totals = np.empty(values.shape)
+    """``cumsum`` down the rows, in which each term halves with every unit of ascending ``time``.
+
+    It begins with a row of zeros, so row k is the total of the first k rows.
+    """
+    totals = np.zeros((len(values) + 1, *values.shape[1:]))
     start = 0
     while start < len(time):
         stop = int(np.searchsorted(time, time[start] + _LONGEST_SPAN, "right"))
         growth = np.exp2(time[start:stop] - time[start]).reshape(-1, *[1] * (values.ndim - 1))
-        part = totals[start:stop]
-        np.multiply(values[start:stop], growth, out=part)
-        if start:
-            part[0] += totals[start - 1] * np.exp2(time[start - 1] - time[start])
-        np.cumsum(part, axis=0, out=part)
-        part /= growth
+        carried = totals[start] * np.exp2(time[max(start - 1, 0)] - time[start])
+        sums = np.cumsum(values[start:stop] * growth, axis=0)
+        totals[start + 1 : stop + 1] = (carried + sums) / growth
         start = stop
     return totals
 
@@ -37,7 +37,7 @@ def running_total(values: Floats | Ints | Bools, day: Ints, half_life: float) ->
     """For each row, the fading sum to the end of its day, so that a day's order cannot matter."""
     starts = run_starts(day)
     daily = np.add.reduceat(np.asarray(values, dtype=float), starts)
-    totals = fading_cumsum(daily, day[starts] / half_life)
+    totals = fading_cumsum(daily, day[starts] / half_life)[1:]
     return np.repeat(totals, np.diff(starts, append=len(day)), axis=0)
 
 

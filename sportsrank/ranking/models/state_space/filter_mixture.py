@@ -13,9 +13,10 @@ from sportsrank.ranking.models.state_space.filter import ANSWER
 _RATIO = 2.0
 # The prior's penalty, in log-likelihood, for spreads that are one ratio from the settings' own.
 _PREFERENCE = 0.5
-_HALF_LIFE_MATCHES = 400
-_SLOPE_HALF_LIFE_MATCHES = 5000
+# These are in matches.
+_HALF_LIFE, _SLOPE_HALF_LIFE = 400, 5000
 _SLOPE_PRIOR_INFORMATION = 20.0
+_LEAST_SLOPE = 0.25
 
 
 def stretches(count: int) -> Floats:
@@ -45,19 +46,14 @@ class FilterMixture:
         def daily(values: Floats) -> Floats:
             return np.add.reduceat(values, days["start"], axis=1).T
 
-        def so_far(values: Floats, half_life: float) -> Floats:
-            totals = fading_cumsum(values, days["stop"] / half_life)
-            return np.concatenate((np.zeros_like(totals[:1]), totals))
-
         expected = np.array([each["gap"] for each in forecasts])
         weighted = sites["weight"] * expected
         agreement, size = daily(weighted * sites["gap"]), daily(weighted * expected)
-        self._slopes = (so_far(agreement, _SLOPE_HALF_LIFE_MATCHES) + _SLOPE_PRIOR_INFORMATION) / (
-            so_far(size, _SLOPE_HALF_LIFE_MATCHES) + _SLOPE_PRIOR_INFORMATION
-        )
-        self._slopes = np.maximum(self._slopes, 0.25)
+        totals = fading_cumsum(np.stack((agreement, size), 1), days["stop"] / _SLOPE_HALF_LIFE)
+        totals += _SLOPE_PRIOR_INFORMATION
+        self._slopes = np.maximum(totals[:, 0] / totals[:, 1], _LEAST_SLOPE)
         slope = self._slopes[:-1]
-        fit = so_far(slope * agreement - slope**2 * size / 2, _HALF_LIFE_MATCHES)
+        fit = fading_cumsum(slope * agreement - slope**2 * size / 2, days["stop"] / _HALF_LIFE)
         fit -= _PREFERENCE * np.log2(stretches(self._count)) ** 2
         shares = np.exp(fit - fit.max(axis=1, keepdims=True))
         self._shares = shares / shares.sum(axis=1, keepdims=True)
