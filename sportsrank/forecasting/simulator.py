@@ -58,7 +58,7 @@ class MatchSimulator:
         self._model, self._teams, self._known = model, teams, known
         self._model_lock = Lock()
         ratings = model.ratings(np.array([float(known)]), [teams], hindsight=False)
-        self._covariance = _centred(ratings.covariance(0, lag=True))
+        self._covariance = ratings.covariance(0, lag=True)
         variances, axes = np.linalg.eigh(self._covariance)
         self._root = axes * np.sqrt(np.maximum(variances, 0))
 
@@ -160,9 +160,3 @@ def _normal_quantiles(chances: Floats) -> Floats:
     # The standard library's function spares the command the import of scipy.special.
     quantile = np.vectorize(NormalDist().inv_cdf, otypes=[float])
     return np.asarray(quantile(np.clip(chances, _LEAST_CHANCE, 1 - _LEAST_CHANCE)))
-
-
-def _centred(covariance: Floats) -> Floats:
-    centred: Floats = covariance - covariance.mean(axis=0)
-    centred -= centred.mean(axis=1, keepdims=True)
-    return centred
