@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
@@ -115,6 +116,12 @@ class Ratings:
         if len(self.days) == 1:
             return iter([draw_normal(self.covariance(0, lag=lag), rng, count)])
         return (self.scale * errors for errors in self.errors.draw(rng, count, lag=lag))
+
+
+def by_day(values: Floats, teams: Sequence[Ints]) -> list[Floats]:
+    """Split values that are laid end to end, one for each of each day's teams."""
+    bounds = accumulate(map(len, teams), initial=0)
+    return [values[start:stop] for start, stop in pairwise(bounds)]
 
 
 def centred_variance(covariance: Floats) -> Floats:

@@ -105,6 +105,7 @@ class MultiplierErrors(Errors):
         return covariance
 
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
+        # Single precision is ample for draws, and nearly halves the time of a test.
         step = max(_MULTIPLIER_CELLS // self.matches, 1)
         batches = []
         for start in range(0, count, step):

@@ -52,7 +52,7 @@ class Ranking(Table):
 
 def power_ranking(question: Question, level: float, *, joint: bool, side: Side) -> Ranking:
     days = np.array([float(question.as_of)])
-    ((teams, played),) = question.ranked.on(days, question.on(question.as_of))
+    ((teams, played),) = question.ranked.on(days, question.when(question.as_of))
     today = question.model.ratings(days, [teams], hindsight=False).one_day(0)
     values = today.centred(0)
     ranks = ranks_of(values)

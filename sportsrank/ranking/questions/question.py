@@ -68,6 +68,6 @@ class Question:
     def for_band(self, level: float, side: Side) -> Self:
         return replace(self, procedure=self.procedure.for_band(level, side))
 
-    def on(self, day: float) -> str:
+    def when(self, day: float) -> str:
         """A phrase for the day, such as "on 2016-01-18", to end a sentence with."""
         return f"on {to_date(day)}" if self.results.is_dated else "in these results"

@@ -114,7 +114,7 @@ class RankTests:
         team = self._question.results.find_team(name)
         require_matches(self._question, self._period, team)
         for day, ranked in zip(self._days, self._ranked, strict=True):
-            self._question.ranked.require(np.array([team]), ranked, day, self._question.on(day))
+            self._question.ranked.require(np.array([team]), ranked, day, self._question.when(day))
         return team
 
     def _check_rank(self, option: str, rank: int, spare: int = 0) -> None:

@@ -16,7 +16,7 @@ from sportsrank.ranking.models.inputs.running_estimates import margin_spread, ma
 from sportsrank.ranking.models.inputs.schedule import Careers
 from sportsrank.ranking.models.state_space.dynamics import fresh_starts
 from sportsrank.ranking.models.state_space.model import StateSpace
-from sportsrank.ranking.ratings import Errors, InflatedErrors, Ratings
+from sportsrank.ranking.ratings import Errors, InflatedErrors, Ratings, by_day
 
 LOG_ODDS_PER_POINT = math.log(10) / 400
 
@@ -57,10 +57,9 @@ class Elo(Model):
         if hindsight or self.static or not self.history.is_dated:
             values = [walk.scale * each for each in walk.values]
             return Ratings(days, teams, values, _errors(walk, values, 0.0))
-        counts = [len(each) for each in teams]
-        day = np.repeat(np.floor(days).astype(np.int64), counts)
+        day = np.repeat(np.floor(days).astype(np.int64), [len(each) for each in teams])
         state = self._look_up(np.concatenate(teams), day, day)
-        values = np.split(state.rating, np.cumsum(counts)[:-1])
+        values = by_day(state.rating, teams)
         return Ratings(days, teams, values, _errors(walk, values, float(state.noise.sum())))
 
     def gaps(self, pairings: Pairings) -> Gaps:

@@ -14,9 +14,9 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.models.state_space.dynamics import Records
-from sportsrank.ranking.models.state_space.periods import PooledPeriod, PooledPeriods
+from sportsrank.ranking.models.state_space.periods import PooledPeriods
 from sportsrank.ranking.models.state_space.smoother import Smoother
-from sportsrank.ranking.ratings import Errors
+from sportsrank.ranking.ratings import Errors, by_day
 
 # Past this many days, standard errors come from each team's own chain, which is far quicker.
 _MOST_EXACT_DAYS = 120
@@ -88,7 +88,7 @@ class _Recursions:
             blurred = self._identity + information * (drift + arrival).mT
             carry = left * np.linalg.inv(blurred)
             through = carry @ information
-            self.carries.append((_single(carry), _single(through)))
+            self.carries.append((carry, through))
             information = through * left.mT
             noise = carry @ noise @ carry.mT + through @ (arrival * through.mT)
 
@@ -131,23 +131,30 @@ class StateSpaceErrors(Errors):
             return super().centred_variances(times, lag=lag)
         variances = self.smoother().variances(self.questions, hindsight=self.hindsight)
         # Centring removes 1/n of a variance, and each gap informs both of its sides at once.
-        return (
-            self.slope**2 * self.dispersion * (1 - 1 / max(len(each), 1)) ** 1.5 * each
-            for each in self._by_day(variances)
-        )
+        counts = [len(each) for each in self.teams]
+        centring = np.repeat((1 - 1 / np.maximum(counts, 1)) ** 1.5, counts)
+        return iter(by_day(self.slope**2 * self.dispersion * centring * variances, self.teams))
 
     def draw(self, rng: np.random.Generator, count: int, *, lag: bool) -> Iterator[Floats]:
         """Both filters meet each period's noise, so it is drawn twice from one seed."""
         model = self._recursions
         seeds = rng.integers(2**63, size=len(model.periods))
+        nothing = np.zeros((self._periods.blocks, model.parts * model.width, count))
 
         def drawn(index: int) -> tuple[Floats, Floats]:
-            return _draw_period(model.periods[index], self._roots[index], seeds[index], count, lag)
+            """The noise in a period's gradient, and how far the true state drifts into it."""
+            period, own = model.periods[index], np.random.default_rng(seeds[index])
+            noise = drift = np.zeros((1, 1, 1))
+            if period.asked is None:
+                # A period's information is also the covariance of its noise.
+                root = np.linalg.cholesky(period.information + 1e-9 * np.eye(model.width))
+                noise = root @ own.standard_normal((*root.shape[:2], count))
+            if lag:
+                drift = np.sqrt(period.drift + period.arrival) * own.standard_normal(nothing.shape)
+            return noise, drift
 
         from_later: dict[int, Floats] = {}
-        gradient: Floats = np.zeros(
-            (self._periods.blocks, model.parts * model.width, count), np.float32
-        )
+        gradient: Floats = nothing
         for index, (carry, through) in zip(range(len(seeds))[::-1], model.carries, strict=False):
             if (asked := model.periods[index].asked) is not None:
                 from_later[asked] = self._pick(asked, model.estimates[asked].later, gradient)
@@ -161,11 +168,11 @@ class StateSpaceErrors(Errors):
         error = np.zeros_like(gradient)
         for index, (left, _, _, information, asked) in enumerate(model.periods):
             noise, drift = drawn(index)
-            error *= _single(left)
+            error *= left
             error -= drift
             if asked is None:
-                noise -= _single(information) @ model.strengths(error)
-                error += _single(model.gains[index]) @ noise
+                noise -= information @ model.strengths(error)
+                error += model.gains[index] @ noise
             else:
                 errors = self._pick(asked, model.estimates[asked].earlier, error)
                 errors = (errors + from_later.pop(asked, 0)) * (self.slope * self.dispersion**0.5)
@@ -177,23 +184,20 @@ class StateSpaceErrors(Errors):
 
     def _pick(self, time: int, reading: Floats, state: Floats) -> Floats:
         """Rows of draws, with a column for each of that day's teams."""
-        every = (_single(reading) @ state).reshape(-1, state.shape[-1])
+        every = (reading @ state).reshape(-1, state.shape[-1])
         return every[self._places(time)].T
 
     def _places(self, time: int) -> Ints:
         return self._periods.position[self.teams[time]]
 
-    def _by_day(self, values: Floats) -> list[Floats]:
-        return np.split(values, np.cumsum([len(each) for each in self.teams])[:-1])
-
     @cached_property
     def _shrinkage_bias(self) -> list[Floats]:
         """How estimates of constant strengths would vary, as the smoother shrinks them unevenly."""
-        biases = self._by_day(self.smoother().bias_if_constant(self.questions))
+        biases = by_day(self.smoother().bias_if_constant(self.questions), self.teams)
         centred = np.concatenate([each - each.mean() for each in biases])
         team = self.questions["home"]
         usual = np.bincount(team, centred) / np.maximum(np.bincount(team), 1)
-        return self._by_day(centred - usual[team])
+        return by_day(centred - usual[team], self.teams)
 
     @cached_property
     def _periods(self) -> PooledPeriods:
@@ -202,29 +206,3 @@ class StateSpaceErrors(Errors):
     @cached_property
     def _recursions(self) -> _Recursions:
         return _Recursions(self._periods, self.hindsight)
-
-    @cached_property
-    def _roots(self) -> list[Floats]:
-        """Square roots of each period's information, which is the covariance of its noise."""
-        jitter = 1e-9 * np.eye(self._periods.width)
-        periods = self._recursions.periods
-        return [_single(np.linalg.cholesky(period.information + jitter)) for period in periods]
-
-
-def _draw_period(
-    period: PooledPeriod, root: Floats, seed: int, count: int, lag: bool
-) -> tuple[Floats, Floats]:
-    """Draws of the noise in a period's gradient, and of how far the true state drifts into it."""
-    rng = np.random.default_rng(seed)
-    noise = drift = _single(np.zeros(1))
-    if period.asked is None:
-        noise = root @ rng.standard_normal((*root.shape[:2], count), np.float32)
-    if lag:
-        drift = rng.standard_normal((*period.drift.shape[:2], count), np.float32)
-        drift *= _single(np.sqrt(period.drift + period.arrival))
-    return noise, drift
-
-
-def _single(values: Floats) -> Floats:
-    """Draws are in single precision, which is ample for them and saves seconds in large leagues."""
-    return values.astype(np.float32)

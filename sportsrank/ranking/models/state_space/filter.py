@@ -71,48 +71,48 @@ class Filter:
         """Filter all the matches, and answer those ``questions`` on the way."""
         self._matches, self._days, self._start = matches, days, start
         self._dynamics, self._margin_weight = dynamics, margin_weight
-        self._state = self._start()
+        self._state, self._days_done = self._start(), 0
         self.sites: Records = np.zeros(len(matches), SITE)
         """Each match as a normal observation."""
         self.newcomer: Floats = np.zeros(len(days))
         """The level that newcomers were given on each day."""
-        self.forecasts = self._answer(questions, len(days))
+        self.forecasts = self._filter(questions, len(days))
 
     def answer(self, questions: Records) -> Records:
         """Answer each from the results up to its ``known`` day, which must never decrease."""
         if not len(questions):
             return np.zeros(0, ANSWER)
         first, last = np.searchsorted(self._days["day"], questions["known"][[0, -1]], "right")
-        if first < self._state.days_done:
-            self._state = self._start()
-        return self._answer(questions, last)
+        if first < self._days_done:
+            self._state, self._days_done = self._start(), 0
+        return self._filter(questions, last)
 
-    def _answer(self, questions: Records, days: int) -> Records:
+    def _filter(self, questions: Records, days: int) -> Records:
         """Filter until that many days are done, in compiled calls short enough to interrupt."""
-        answers, state = np.zeros(len(questions), ANSWER), self._state
+        answers = np.zeros(len(questions), ANSWER)
         needed = np.searchsorted(self._days["day"], questions["known"], "right")
-        calls = self._days["start"][state.days_done : days] // _MATCHES_PER_CALL
-        stops = [*(state.days_done + 1 + np.flatnonzero(np.diff(calls))), days]
+        calls = self._days["start"][self._days_done : days] // _MATCHES_PER_CALL
+        stops = [*(self._days_done + 1 + np.flatnonzero(np.diff(calls))), days]
         asked = 0
         for stop in track(stops, "Following the ratings"):
             part = slice(asked, int(np.searchsorted(needed, stop, "right")))
             _run(
                 (self._matches, self._days, self.sites, self.newcomer),
-                (state.teams, state.league, state.joint),
+                self._state,
                 (questions[part], needed[part], answers[part]),
                 self._dynamics,
                 self._margin_weight,
-                state.days_done,
+                self._days_done,
                 int(stop),
             )
-            state.days_done, asked = int(stop), part.stop
+            self._days_done, asked = int(stop), part.stop
         return answers
 
 
 @compiled
 def _run(
     tables: tuple[Records, Records, Records, Floats],
-    state: tuple[Records, Records, JointCovariance],
+    state: FilterState,
     queries: tuple[Records, Ints, Records],
     dynamics: Dynamics,
     margin_weight: float,
@@ -120,7 +120,7 @@ def _run(
     stop: int,
 ) -> None:
     all_matches, days, all_sites, newcomer = tables
-    teams, league, joint = state[0], state[1][0], state[2]
+    teams, league, joint = state.teams, state.league[0], state.joint
     questions, needed, answers = queries
     scratch = np.empty(2, teams.dtype)
     asked = 0

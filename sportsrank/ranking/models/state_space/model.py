@@ -23,7 +23,7 @@ from sportsrank.ranking.models.state_space.goals import GoalChances
 from sportsrank.ranking.models.state_space.joint_covariance import NOBODY
 from sportsrank.ranking.models.state_space.smoother import Smoother
 from sportsrank.ranking.models.state_space.state import FilterState
-from sportsrank.ranking.ratings import Ratings
+from sportsrank.ranking.ratings import Ratings, by_day
 from sportsrank.results.history import History
 
 # The dispersion is shrunk towards 1 with this weight, which is that of about 30 matches.
@@ -74,8 +74,8 @@ class StateSpace(Model):
     def _strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
         collapsed = self._mixture.collapse(None if hindsight else days)
         smoother = cache(partial(self._smoother, collapsed.stretch))
-        moments, counts = self._ask(days, days, NOBODY, NOBODY), [len(each) for each in teams]
-        questions = moments.repeat(counts)
+        moments = self._ask(days, days, NOBODY, NOBODY)
+        questions = moments.repeat([len(each) for each in teams])
         questions["home"] = np.concatenate(teams)
         if hindsight:
             values = collapsed.slope * smoother().means(questions)
@@ -85,7 +85,7 @@ class StateSpace(Model):
         errors = StateSpaceErrors(
             smoother, moments, questions, teams, hindsight, collapsed.slope, dispersion
         )
-        return Ratings(days, teams, np.split(values, np.cumsum(counts)[:-1]), errors)
+        return Ratings(days, teams, by_day(values, teams), errors)
 
     def _questions(self, pairings: Pairings) -> Records:
         return self._ask(pairings.day, pairings.known, pairings.home, pairings.away)

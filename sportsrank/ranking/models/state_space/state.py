@@ -1,7 +1,6 @@
 """What the filter believes about each team and about the league, as it goes."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -55,13 +54,11 @@ _SCORING_DEVIATION, _SCORING_DRIFT = 0.1, 0.001
 _NEWCOMER_DEVIATION, _NEWCOMER_DRIFT = 0.2, 0.002
 
 
-@dataclass(eq=False)
-class FilterState:
+class FilterState(NamedTuple):
     teams: Records
     league: Records
     """This holds a single record."""
     joint: JointCovariance
-    days_done: int = 0
 
     @classmethod
     def at_first(cls, size: int, settings: Settings, *, joint: bool) -> Self:
