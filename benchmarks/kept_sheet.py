@@ -55,7 +55,7 @@ MISTAKES = {
 class KeptSheet:
     """Iterating gives each saved copy's text, and whether it is an ordinary week's.
 
-    An ordinary week only adds results, moves fixtures or corrects a score.
+    An ordinary week only adds results, moves fixtures or corrects one score.
     """
 
     def __init__(self, seed):
@@ -76,9 +76,9 @@ class KeptSheet:
             if not (self._typed and rng.random() < 0.25):
                 today += WEEK
                 ordinary &= self._play_until(today)
-            for key in [key for key in self._typed if self._typed[key][2] <= today]:
-                ordinary &= self._typed.pop(key)[0] == "score"
-            ordinary &= self._make_a_mistake(today)
+            due = [key for key, (_, _, mended_on) in self._typed.items() if mended_on <= today]
+            edits = [self._typed.pop(key)[0] for key in due] + self._make_a_mistake(today)
+            ordinary &= edits in ([], ["score"])
             if self._text().count("\n") > 1:
                 yield self._text(), ordinary
 
@@ -114,22 +114,25 @@ class KeptSheet:
         return ordinary
 
     def _make_a_mistake(self, today):
-        """Most are made in this week's rows. Returns whether the week is still ordinary."""
+        """Most are made in this week's rows. Returns the kind of mistake, if one is made."""
         rng = self._rng
         played = [key for key, row in self._rows.items() if row.score and key not in self._typed]
         recent = [key for key in played if self._rows[key].day > today - WEEK]
         if not played or rng.random() > 0.4:
-            return True
+            return []
         kind, key = (
             rng.choice(list(MISTAKES)),
             rng.choice(recent if recent and rng.random() < 0.8 else played),
         )
+        if kind == "left out" and self._rows[key].day <= self._start + timedelta(1):
+            # The copy could then begin later, and one that covers fewer days withdraws nothing.
+            return []
         self._typed[key] = (
             kind,
             MISTAKES[kind](self._rows[key], rng),
             today + rng.choice([0, 0, 1, 2]) * WEEK,
         )
-        return kind == "score"
+        return [kind]
 
     def _text(self):
         rows = [

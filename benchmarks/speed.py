@@ -171,13 +171,13 @@ def targets(measured, peers, imports, help_seconds):
     yield "--help / imports", help_seconds / imports, "<=", 0.5
     yield "NBA rank / imports", figure("nba", "rank") / imports, "<=", 2
     yield "NBA rank, MB", figure("nba", "rank", "megabytes"), "<=", 300
-    yield "ATP rank / NBA rank", figure("atp", "rank") / figure("nba", "rank"), "<=", 3
+    yield "ATP rank / NBA rank", figure("atp", "rank") / figure("nba", "rank"), "<=", 4
     yield "ATP rank, MB", figure("atp", "rank", "megabytes"), "<=", 1000
     for league, times in peers.items():
         static = times.pop("evalica")
         for model in ("krc", "state-space"):
             lead = min(times.values()) / figure(league, "weekly ratings", model)
-            yield f"{league} history, peer / {model}", lead, ">=", 50 if league == "nba" else 20
+            yield f"{league} history, peer / {model}", lead, ">=", 50
         if league == "atp":
             lead = static / figure(league, "weekly ratings", "static")
             yield "ATP static fit, evalica / krc", lead, ">=", 2

@@ -140,7 +140,8 @@ class EarlierFile:
         latest = np.fmax.reduce(self._moment[self.is_result], initial=-np.inf)
         not_new = self.paired(lambda new, _: self._incoming.moments(new) < latest)
         believed |= self._other_year | late | (early & alike & (not_new | self._is_stray()))
-        self._unsure = early & ~believed & (not_new | (alike & has_score(self._rows)))
+        all_return = alike | bool(moved[early].all())
+        self._unsure = early & ~believed & (not_new | (all_return & has_score(self._rows)))
         self.unpair(moved & ~believed)
 
     def agrees(self) -> bool:
@@ -156,11 +157,12 @@ class EarlierFile:
         return bool(enough and (self.covered & ~found).sum() <= found.sum())
 
     def is_copied(self) -> bool:
-        """Whether the incoming file has at least half of its rows, and no fewer columns."""
+        """Whether the incoming file has its name, or half of its rows and no fewer columns."""
         roles, own = frozenset((self.file.roles or "").split()), self._incoming.roles
-        same_kind = roles <= own and (EXPORT in roles) == (EXPORT in own)
-        is_known = self.file.roles is not None and (same_kind or self._same_name)
-        return is_known and 2 * self.found.sum() >= len(self.places)
+        same_kind = (
+            self.file.roles is not None and roles <= own and (EXPORT in roles) == (EXPORT in own)
+        )
+        return self._same_name or (same_kind and self._is_half_found())
 
     def in_doubt(self) -> Bools:
         """What a copy lacks, and may lack only because it is older or shorter."""
@@ -182,6 +184,8 @@ class EarlierFile:
     def in_its_seasons(self) -> Bools:
         """The rows that the incoming file replaces if the user says that it is the latest copy."""
         in_season: Bools = np.isin(self._rows["season_id"], self._incoming.rows["season_id"])
+        # Even so, a file of the latest weeks alone takes nothing from the weeks before.
+        in_season &= self._is_half_found() | ~self.is_result
         return (in_season | ~self._early) & (self._in_competitions() | self._same_name)
 
     def _pair_mended_rows(self) -> None:
@@ -207,8 +211,11 @@ class EarlierFile:
             same_time |= has_score(self._rows) | (~self.is_result & self.covered)
         alike &= same_time
         size = self.is_result.sum() or len(self.places)
-        needed = size / 2 if self._same_name else max(_MOST * size, _A_FEW)
+        needed = size / 2 if self._same_name else max(_MOST * size, 2)
         return alike & bool(alike.sum() >= needed)
+
+    def _is_half_found(self) -> bool:
+        return bool(2 * self.found.sum() >= len(self.places))
 
     def _lost(self) -> Bools:
         return self.is_result & (self.blanked | self.lacking & self._in_scope & ~self._early)
