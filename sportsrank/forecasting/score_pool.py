@@ -10,7 +10,7 @@ from sportsrank.results.history import History
 from sportsrank.results.scorelines import Scorelines
 
 _RECENT = 3000
-# The table of scorelines has this many cells on each side of the threshold for a win, this wide.
+# The table of scorelines has _CELLS cells on each side of the threshold for a win, each _STEP wide.
 _CELLS, _STEP = 3000, 0.002
 
 

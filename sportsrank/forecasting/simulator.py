@@ -41,7 +41,7 @@ class Matchups(NamedTuple):
     week: Ints
     """For each match, 1 in the seven days after the last known results, and so on."""
     variance: Floats
-    """Of the error in the gap between the sides' ratings, before any drift."""
+    """The variance of the error in the gap between the sides' ratings, before any drift."""
     edge: Floats
     """The home side's mean performance."""
     draw: Floats

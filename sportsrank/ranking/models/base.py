@@ -15,7 +15,7 @@ from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.ratings import Ratings
 from sportsrank.results.history import History
 
-# To bound its cost, the link is learned from the latest matches: this many, up to twice as many.
+# To bound its cost, the link is learned from between this many and twice as many latest matches.
 _LINK_MATCHES = 8_000
 
 

@@ -10,7 +10,7 @@ from sportsrank.arrays import Ints
 from sportsrank.names import list_names
 from sportsrank.results.history import History
 
-# An island is a stray if it has under this many matches, and the largest has that many times more.
+# A stray is an island with under this many matches, and at most a tenth as many as the largest.
 _STRAY = 10
 _MOST_GROUPS_LISTED = 4
 

@@ -124,10 +124,11 @@ class RankedTeams:
                 f"{self._competition or 'That competition'} has no match in or before season "
                 f"{matches.seasons[max(seasons)]}. Choose a later time."
             )
-        members = {season: appearances(edition) > 0 for season, edition in editions.items()}
-        if self._competition is None:
-            # Last season's teams stay active until the new season's line-up is known.
-            members = {season: np.ones(len(matches.teams), bool) for season in seasons}
+        # A group alone needs no match this season, since a team can be active before it has one.
+        members = {
+            season: (appearances(edition) > 0) | (self._competition is None)
+            for season, edition in editions.items()
+        }
         if self._group is not None:
             groups = {season: groups_of(edition) for season, edition in editions.items()}
             in_any = {name: teams for each in groups.values() for name, teams in each.items()}

@@ -63,7 +63,7 @@ def _rest_edge(history: History, rows: Ints) -> Floats:
     size, longest = len(history.teams), max(_TIREDNESS)
     day, start = history.day[rows], 0
     while start < len(rows):
-        # Look sides up in a table of who played on each day, for as many days as keep it small.
+        # A table of who played on each day is quicker than a search. Blocks keep it small.
         first = day[start] - longest
         stop = int(np.searchsorted(day, day[start] + _TABLE_CELLS // size, "right"))
         block = slice(start, stop)

@@ -76,9 +76,9 @@ class Evidence:
             prior=settings.link.home / self.shares.scale,
             prior_matches=_HOME_PRIOR_MATCHES,
         )
-        edge = np.where(matches.neutral, 1, np.sqrt(home_odds))
-        self.to_home: Floats = share / edge
-        self.to_away: Floats = (1 - share) * edge
+        home_factor = np.where(matches.neutral, 1, np.sqrt(home_odds))
+        self.to_home: Floats = share / home_factor
+        self.to_away: Floats = (1 - share) * home_factor
         self._newcomers = self._learn_newcomers(settings.link.half_life)
 
     def weight(self, distance: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """Compiled loops that build one day's sparse balance equations and solve them.
 
 A long history solves thousands of small systems, each starting from the answer before. SciPy's
-iterative solvers would spend most of that time in Python, between the steps. Indices are unsigned
-because numba tests every signed one for being negative, which slows these loops.
+BiCGSTAB makes the ATP's weekly history take about twice as long. Indices are unsigned because numba
+tests every signed one for being negative, which slows these loops.
 """
 
 from typing import NamedTuple

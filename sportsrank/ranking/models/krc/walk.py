@@ -13,7 +13,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.krc.evidence import Evidence
 from sportsrank.ranking.ratings import Errors
 
-# Lighter matches hold about a thousandth of the variance.
+# Errors leave out matches with less variance than this, relative to a match on the day itself.
 LEAST_VARIANCE = 1e-3
 
 

@@ -42,8 +42,8 @@ class _Recursions:
         self.gains: list[Floats] = []
         """P H' in each period, after its matches."""
         self.carries: list[tuple[Floats, Floats]] = []
-        """From the last period back: the matrix that carries a gradient to the period before, and
-        the one that does so for the period's drift."""
+        """For each period, latest first, two matrices. One turns its gradient into that of the
+        period before, and the other gives what its drift adds to that gradient."""
         self._identity = np.eye(self.parts * self.width)
         filtered = list(self._forward())
         nothing = np.zeros_like(filtered[0][0])

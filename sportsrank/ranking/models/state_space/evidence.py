@@ -42,7 +42,7 @@ DAY = np.dtype(
 )
 
 USUAL_GOALS = 2.7
-"""In one imagined match, which gives a league an average before any is played."""
+"""The goals in one imagined match, which gives a league an average before any is played."""
 
 # A normal margin whose mean is 1/1.7 of its deviation wins at log-odds of about 1.
 _LOGISTIC_DEVIATION = 1.7

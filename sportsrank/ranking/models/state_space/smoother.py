@@ -91,8 +91,8 @@ class Smoother:
         """Each node's strength and state, given each match's observed gap.
 
         The system is (M - N) x = b, where M holds the chains and N joins opponents. Only M's
-        inverse can be applied, so M times the direction is carried along, which SciPy's solver
-        cannot do.
+        inverse can be applied, so M times the direction is carried along. SciPy's conjugate
+        gradients need M itself, and cannot stop on an error that is measured in standard errors.
         """
         nodes = self.nodes
         team, work = nodes["team"].copy(), np.empty((len(nodes), 4))

@@ -23,9 +23,9 @@ _TEAM = np.dtype(
         ("prior_level", "f8"),  # that part of its level
         ("precision", "f8"),  # the precision and gradient of today's log-likelihood in its strength
         ("gradient", "f8"),
-        ("today", "i4"),  # its number of matches today, and then before today
-        ("experience", "i4"),
-        ("slot", "i4"),
+        ("today", "i4"),  # its number of matches today
+        ("experience", "i4"),  # its number of matches before today
+        ("slot", "i4"),  # its place in the joint covariance
         ("founder", "i4"),
     ]
 )
