@@ -1,8 +1,7 @@
 """``report``: weekly, season and tournament pages."""
 
-from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,6 +18,11 @@ _out = click.option(
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder to write. Only a report's own files there are ever replaced.",
+)
+_competition = click.option(
+    "--competition",
+    metavar="NAME",
+    help="Only its teams and matches. Default: the whole league, with the table of `standings`.",
 )
 _top = click.option(
     "--top",
@@ -40,14 +44,13 @@ def report() -> None:
 
 @report.command()
 @options.league
+@_competition
 @options.as_of
 @_out
 @_top
 @options.model
 @options.seed
-def weekly(
-    league: str | None, as_of: date | None, out: Path, top: int | None, model: str | None, seed: int
-) -> None:
+def weekly(league: str | None, model: str | None, **asked: Any) -> None:
     """The power ranking, table, results and forecasts of one week.
 
     Beside index.html it writes the ranking as Markdown, as a picture to share and as CSV.
@@ -59,27 +62,19 @@ def weekly(
     from sportsrank.ranking.ranker import Ranker
     from sportsrank.reports.weekly.report import report_weekly
 
-    ranker = Ranker(read_history(league), model=model)
-    _announce(report_weekly(ranker, out, as_of=as_of, top=top, seed=seed))
+    _announce(report_weekly(Ranker(read_history(league), model=model), **asked))
 
 
 @report.command()
 @options.league
 @options.season
+@_competition
 @options.as_of
 @_out
 @_top
 @options.model
 @options.seed
-def season(
-    league: str | None,
-    season: str | None,
-    as_of: date | None,
-    out: Path,
-    top: int | None,
-    model: str | None,
-    seed: int,
-) -> None:
+def season(league: str | None, model: str | None, **asked: Any) -> None:
     """A season's site, with a page for each team and each week.
 
     \b
@@ -89,8 +84,7 @@ def season(
     from sportsrank.ranking.ranker import Ranker
     from sportsrank.reports.season.site import report_season
 
-    ranker = Ranker(read_history(league), model=model)
-    _announce(report_season(ranker, out, season=season, as_of=as_of, top=top, seed=seed))
+    _announce(report_season(Ranker(read_history(league), model=model), **asked))
 
 
 @report.command()

@@ -1,4 +1,4 @@
-"""What a report covers: one league, on one day, through one model."""
+"""What a report covers: one league or competition, on one day, through one model."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,10 +7,13 @@ from functools import cached_property
 from typing import Self, TypeVar
 
 from sportsrank.arrays import Seed
-from sportsrank.errors import NotEnoughDataError, UsageError
+from sportsrank.errors import CompetitionNeededError, NotEnoughDataError, UsageError
+from sportsrank.names import find_competition
 from sportsrank.ranking.ranker import Ranker
+from sportsrank.results.competitions import in_competition
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
+from sportsrank.results.season import SeasonSoFar
 from sportsrank.settings.schema import Settings
 
 Answer = TypeVar("Answer")
@@ -27,21 +30,36 @@ class ReportScope:
     as_of: date | None
     """None means the day of the last result, but also counts any later deduction of points."""
     season: str
+    competition: str | None
+    """The one that was asked for, as it is stored. None means the whole league."""
     top: int | None
     seed: Seed
     week_length: int = WEEK
     """Shorter for an archive's last week, which begins on a Monday and ends with the season."""
 
     @classmethod
-    def of(cls, ranker: Ranker, as_of: DateLike | None, top: int | None, seed: Seed) -> Self:
+    def of(
+        cls,
+        ranker: Ranker,
+        competition: str | None,
+        as_of: DateLike | None,
+        top: int | None,
+        seed: Seed,
+    ) -> Self:
         if top is not None and top < 1:
             raise UsageError(f"top cannot be {top}. Show at least one.")
         results = ranker.results
         day = results.as_of_day(as_of)
         if not len(results):
             raise NotEnoughDataError("There are no matches yet. Load some first.")
-        season = results.seasons[results.season_at(day)]
-        return cls(ranker, None if as_of is None else to_date(day), season, top, seed)
+        season = results.season_at(day)
+        if competition is not None:
+            competition = find_competition(competition, results.competitions)
+            # As in `rank`, a season that lacks the competition is given its latest edition.
+            editions = in_competition(results, competition).season
+            season = max(editions[editions <= season], default=season)
+        until = None if as_of is None else to_date(day)
+        return cls(ranker, until, results.seasons[season], competition, top, seed)
 
     @cached_property
     def day(self) -> int:
@@ -64,24 +82,59 @@ class ReportScope:
 
     @cached_property
     def results(self) -> History:
-        """Every match with a result so far."""
-        return self.known.select(self.known.has_result)
+        """The results so far, of the competition if one was asked for."""
+        return in_competition(self.known.select(self.known.has_result), self.competition)
 
     @cached_property
     def season_results(self) -> History:
         return self.results.select(self.results.season == self.known.find_season(self.season))
 
+    @cached_property
+    def season_so_far(self) -> SeasonSoFar | None:
+        """What the table, odds and luck are about: the competition asked for, or the default."""
+        return if_known(self._season_so_far)
+
+    @property
+    def notes(self) -> list[str]:
+        """How to choose a competition, where the season has several and none is the default."""
+        try:
+            self._season_so_far()
+        except CompetitionNeededError as error:
+            return [f"There is no table, and so no odds or luck. {error}"]
+        except NotEnoughDataError:
+            pass
+        return []
+
+    def _season_so_far(self) -> SeasonSoFar:
+        return SeasonSoFar.of(self.ranker.results, self.season, self.as_of, self.competition)
+
+    @property
+    def table_label(self) -> str:
+        """The name of the table's competition, where the league has several."""
+        so_far = self.season_so_far
+        return so_far.competition if so_far and len(self.known.competitions) > 1 else ""
+
+    @property
+    def table_name(self) -> str:
+        return f"{self.table_label} table".lstrip()
+
+    @cached_property
+    def mixes_competitions(self) -> bool:
+        """Whether the season's results, and so the ranking's records, come from several."""
+        return len(set(self.season_results.competition.tolist())) > 1
+
     @property
     def settings(self) -> Settings:
-        return self.known.configuration.settings(self.season)
+        return self.known.configuration.settings(self.season, self.competition)
 
     @property
     def is_year_round(self) -> bool:
         return self.settings.calendar == "year-round"
 
     @property
-    def league(self) -> str:
-        return self.known.league or "League"
+    def title(self) -> str:
+        """The league's name, and that of the competition if one was asked for."""
+        return " ".join(filter(None, [self.known.league, self.competition])) or "League"
 
     @property
     def noun(self) -> str:
@@ -108,5 +161,5 @@ def if_known(question: Callable[[], Answer]) -> Answer | None:
     """The answer, or None where the results cannot give one and its section is left out."""
     try:
         return question()
-    except NotEnoughDataError:
+    except (NotEnoughDataError, CompetitionNeededError):
         return None

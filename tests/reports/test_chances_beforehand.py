@@ -14,7 +14,7 @@ from tests.forecasting.seasons import football, round_robin
 
 
 def reported(ranker):
-    scope = ReportScope.of(ranker, None, None, 0)
+    scope = ReportScope.of(ranker, None, None, None, 0)
     return results_with_forecasts(scope, np.ones(len(scope.known), bool))
 
 

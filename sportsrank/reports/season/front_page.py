@@ -19,6 +19,7 @@ from sportsrank.reports.sections.trends import Trends
 from sportsrank.reports.weekly.headlines import surely_within
 from sportsrank.reports.weekly.page import Week
 from sportsrank.reports.words import ordinal, signed
+from sportsrank.results.competitions import in_competition
 
 # Less luck than this, in points or wins, is not news.
 _NOTABLE_LUCK = 1.0
@@ -49,7 +50,8 @@ class SeasonReview:
         results, last = self.scope.ranker.results, self.last
         if last.table and not last.why_no_odds:
             return last.odds is None
-        last_day = results.season_spans[1][results.find_season(self.scope.season)]
+        _, last_days = in_competition(results, self.scope.competition).season_spans
+        last_day = last_days[results.find_season(self.scope.season)]
         return bool(last_day <= self.scope.day < results.last_result_day)
 
     @cached_property
@@ -122,7 +124,7 @@ class SeasonReview:
         ranker = self.scope.ranker
         if self.scope.date is None:
             return None
-        return if_known(lambda: backtest(ranker, **self._period))
+        return if_known(lambda: backtest(ranker, season=self.scope.season, as_of=self.scope.as_of))
 
     @property
     def headline(self) -> str:
@@ -133,7 +135,7 @@ class SeasonReview:
         first = [row["team"] for row in table.whole if row["position"] == 1]
         if len(first) > 1:
             return f"{list_names(first, 3)} share first place"
-        stands = f"{first[0]} {verb('top' if self.is_over else 'lead')} the table"
+        stands = f"{first[0]} {verb('top' if self.is_over else 'lead')} the {scope.table_name}"
         if strongest == first[0]:
             return f"{stands} and the power ranking"
         return f"{stands}, but {strongest} {verb('rate')} higher"
@@ -200,7 +202,8 @@ class SeasonReview:
 
     @property
     def _period(self) -> dict[str, Any]:
-        return {"season": self.scope.season, "as_of": self.scope.as_of}
+        scope = self.scope
+        return {"season": scope.season, "competition": scope.competition, "as_of": scope.as_of}
 
     def _hindsight(self, *, joint: bool) -> Trends | None:
         scope = self.scope

@@ -33,17 +33,19 @@ def report_season(
     out: str | Path,
     *,
     season: str | None = None,
+    competition: str | None = None,
     as_of: DateLike | None = None,
     top: int | None = None,
     seed: Seed = DEFAULT_SEED,
 ) -> Report:
     """Write a season's site into the folder ``out``. No result after the season is used.
 
+    With a ``competition``, it has only that one's teams and matches, though all matches are rated.
     ``top`` is how many teams have a row and a page: by default all, or the leading 50 of a large
     field.
     """
     check_free(out, [INDEX])
-    asked = ReportScope.of(ranker, as_of, top, seed)
+    asked = ReportScope.of(ranker, competition, as_of, top, seed)
     scope = _season_scope(asked, season)
     last = Week.of(scope)
     names = file_names(row.team for row in last.power.shown)
@@ -70,7 +72,7 @@ def report_season(
 
     files[INDEX] = render(
         "season.html",
-        title=f"{scope.league} {scope.season} in review",
+        title=f"{scope.title} {scope.season} in review",
         headline=review.headline,
         stories=review.stories,
         method=review.method,
@@ -84,18 +86,21 @@ def report_season(
         weeks=weeks,
         links=links,
     )
-    return Report.write(out, "season", files, review.headline, review.stories, figures)
+    return Report.write(out, "season", files, review.headline, review.stories, figures, scope.notes)
 
 
 def _season_scope(scope: ReportScope, season: str | None) -> ReportScope:
     """Stop at the season's last result, so that loading later seasons never changes its report."""
+    results = scope.results
     if season is not None:
-        known = scope.known
-        scope = replace(scope, season=known.seasons[known.find_season(season)])
+        scope = replace(scope, season=results.seasons[results.find_season(season)])
+    elif scope.competition is not None and len(results):
+        scope = replace(scope, season=results.seasons[results.season[-1]])
     days = scope.season_results.day
     if not len(days):
         raise NotEnoughDataError(
-            f"Season {scope.season} has no results yet. Choose an earlier --season."
+            f"{scope.competition or 'Season'} {scope.season} has no results yet. "
+            "Choose another --season."
         )
     last_day = int(days[-1])
     if scope.date and last_day < scope.day:

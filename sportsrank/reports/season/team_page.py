@@ -8,7 +8,6 @@ from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.output.rendering import render
 from sportsrank.reports.season.front_page import SeasonReview
 from sportsrank.reports.sections.matches import PlayedMatch
-from sportsrank.reports.sections.power_ranking import LETTERS
 
 
 def team_page(
@@ -31,7 +30,7 @@ def team_page(
     standings = (row for rows in table.parts.values() for row in rows) if table else ()
     page = render(
         "team.html",
-        title=f"{team}: {scope.league} {scope.season}",
+        title=f"{team}: {scope.title} {scope.season}",
         headline=team,
         stories=(),
         method=review.method,
@@ -45,7 +44,6 @@ def team_page(
         charts={name: inline_svg(chart, name) for name, chart in charts.items()},
         results=own,
         has_venues=any(venue != "neutral" for _, venue in own),
-        letters=LETTERS,
         weeks=review.ranked(team),
         links=links,
     )

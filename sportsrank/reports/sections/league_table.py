@@ -39,7 +39,7 @@ class LeagueTable:
 
     @classmethod
     def of(cls, scope: ReportScope) -> Self | None:
-        state = if_known(lambda: SeasonSoFar.of(scope.ranker.results, scope.season, scope.as_of))
+        state = scope.season_so_far
         if state is None or scope.is_crowd(len(state.teams)):
             return None
         whole = season_table(state)
@@ -93,7 +93,9 @@ class SeasonOdds:
     @classmethod
     def of(cls, scope: ReportScope, table: LeagueTable, before: Self | None = None) -> Self | None:
         """None once the season is over. ``before`` saves simulating last week's odds again."""
-        ask = partial(odds, scope.ranker, season=scope.season, seed=scope.seed)
+        ask = partial(
+            odds, scope.ranker, season=scope.season, competition=scope.competition, seed=scope.seed
+        )
         now = ask(as_of=scope.as_of)
         if not now.remaining:
             return None

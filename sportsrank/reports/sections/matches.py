@@ -8,14 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import Bools
+from sportsrank.arrays import Bools, Floats
 from sportsrank.forecasting.evaluation.walk_forward import is_forecastable, walk_forward
 from sportsrank.forecasting.forecast import forecast
 from sportsrank.reports.scope import WEEK, ReportScope, if_known
 from sportsrank.reports.words import plain, weekday_date
-from sportsrank.results.codes import DecidedBy, Status
+from sportsrank.results.codes import CUT_SHORT, DecidedBy, Status
+from sportsrank.results.competitions import is_in
 from sportsrank.results.days import to_day
+from sportsrank.results.history import History
+from sportsrank.results.scorelines import Scorelines
 
+LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
+_VERBS = {(1, 0): "beat", (0.5, 0.5): "drew with", (0, 1): "lost to", (0, 0): "both lost"}
 _MOST_LISTED = 64
 _MOST_UPSETS = 3
 # A win is an upset if the loser was at least this many times as likely to win.
@@ -25,6 +30,8 @@ _REMARKS = {
     DecidedBy.SHOOTOUT: "shoot-out",
     DecidedBy.RETIREMENT: "retired",
     DecidedBy.WALKOVER: "walkover",
+    DecidedBy.DISQUALIFICATION: "disqualified",
+    DecidedBy.DOUBLE_FORFEIT: "double forfeit",
 }
 
 
@@ -34,9 +41,12 @@ class PlayedMatch(NamedTuple):
     away: str
     home_score: float
     away_score: float
-    outcome: float
+    home_share: float
+    away_share: float
     neutral: bool
-    remark: str
+    competition: str
+    decided_by: DecidedBy
+    is_awarded: bool
     p_home: float
     """The chance that a backtest gives, or NaN where the model has none."""
     p_away: float
@@ -47,7 +57,8 @@ class PlayedMatch(NamedTuple):
             away=self.home,
             home_score=self.away_score,
             away_score=self.home_score,
-            outcome=1 - self.outcome,
+            home_share=self.away_share,
+            away_share=self.home_share,
             p_home=self.p_away,
             p_away=self.p_home,
         )
@@ -58,23 +69,33 @@ class PlayedMatch(NamedTuple):
 
     @property
     def winner_first(self) -> "PlayedMatch":
-        return self if self.outcome else self.reversed()
+        return self.reversed() if self.away_share == 1 else self
 
     @property
     def score(self) -> str:
-        if np.isnan(self.home_score) or np.isnan(self.away_score):
+        if np.isnan(self.home_score + self.away_score) or self.home_share == self.away_share == 0:
             return ""
         return f"{plain(self.home_score)}–{plain(self.away_score)}"
 
     @property
     def verb(self) -> str:
         """What stands between the names where there is no score."""
-        return {1.0: "beat", 0.5: "drew with", 0.0: "lost to"}[self.outcome]
+        return _VERBS[self.home_share, self.away_share]
+
+    @property
+    def letter(self) -> str:
+        """W, D or L, for the side that is written first."""
+        return LETTERS[self.home_share]
+
+    @property
+    def remark(self) -> str:
+        return _REMARKS.get(self.decided_by, "awarded" if self.is_awarded else "")
 
     @property
     def is_upset(self) -> bool:
         won = self.winner_first
-        return won.outcome == 1 and won.p_away >= _UPSET_ODDS * won.p_home
+        played_out = self.decided_by not in CUT_SHORT
+        return played_out and won.home_share == 1 and won.p_away >= _UPSET_ODDS * won.p_home
 
 
 @dataclass(frozen=True)
@@ -109,10 +130,17 @@ class Fixture(NamedTuple):
     p_away: float
 
 
+def shares(matches: History) -> Floats:
+    """Each home side's share of its match, then each visitor's. A double forfeit gives none."""
+    outcome = Scorelines.of(matches).outcome
+    return np.nan_to_num([outcome, 1 - outcome])
+
+
 def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatch]:
-    """The results among those rows of ``scope.known``."""
+    """The report's results among those rows of ``scope.known``."""
     known = scope.known
-    rows = np.flatnonzero(wanted & known.has_result)
+    rows = np.flatnonzero(wanted & known.has_result & is_in(known, scope.competition))
+    home_share, away_share = shares(known)
     chances = np.full((len(rows), 3), np.nan)
     if (forecastable := is_forecastable(known)[rows]).any():
         found = if_known(lambda: walk_forward(scope.ranker, rows[forecastable]))
@@ -124,10 +152,12 @@ def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatc
             known.teams[known.away[row]],
             float(known.home_score[row]),
             float(known.away_score[row]),
-            float(known.outcome[row]),
+            float(home_share[row]),
+            float(away_share[row]),
             bool(known.neutral[row]),
-            _REMARKS.get(known.decided_by[row])
-            or ("awarded" if known.status[row] == Status.AWARDED else ""),
+            known.competitions[known.competition[row]],
+            DecidedBy(known.decided_by[row]),
+            known.status[row] == Status.AWARDED,
             p_home,
             p_away,
         )
@@ -144,7 +174,7 @@ def week_results(scope: ReportScope) -> list[PlayedMatch]:
 
 def upsets(results: Sequence[PlayedMatch], teams: set[str]) -> list[PlayedMatch]:
     """The least likely wins over one of those teams, each with its winner first."""
-    wins = (each.winner_first for each in results if each.is_upset and each.remark != "retired")
+    wins = (each.winner_first for each in results if each.is_upset)
     notable = [win for win in wins if win.away in teams]
     return sorted(notable, key=lambda win: win.p_home)[:_MOST_UPSETS]
 
@@ -152,11 +182,17 @@ def upsets(results: Sequence[PlayedMatch], teams: set[str]) -> list[PlayedMatch]
 def next_fixtures(scope: ReportScope) -> list[Fixture]:
     """The next seven days' fixtures or, if there are none, those of the week after the break."""
     known = scope.known
-    coming = known.day[known.is_fixture & (known.day > scope.day) & ~np.isnat(known.date)]
+    fixtures = known.is_fixture & is_in(known, scope.competition)
+    coming = known.day[fixtures & (known.day > scope.day) & ~np.isnat(known.date)]
     wait = int(coming[0]) - scope.day if len(coming) else 1
     days = WEEK if wait <= WEEK else wait + WEEK - 1
     table = if_known(
-        lambda: forecast(scope.ranker, as_of=scope.as_of, days=days if len(coming) else None)
+        lambda: forecast(
+            scope.ranker,
+            as_of=scope.as_of,
+            competition=scope.competition,
+            days=days if len(coming) else None,
+        )
     )
     return [Fixture(*(row[name] for name in Fixture._fields)) for row in table or ()]
 

@@ -47,7 +47,8 @@ def league_method(scope: ReportScope, **more_details: str) -> MethodNote:
 
 def _settings(scope: ReportScope) -> str:
     configuration, model = scope.known.configuration, scope.ranker.model_name
-    values = {key: value for key, (value, _) in configuration.values(scope.season).items()}
+    competition = scope.season_so_far.competition if scope.season_so_far else scope.competition
+    values = {k: value for k, (value, _) in configuration.values(scope.season, competition).items()}
     section = f"{model.replace('-', '_')}."
     keys = [key for key in values if key in (f"{section}kernel", f"{section}bandwidth")]
     keys += [
@@ -64,6 +65,8 @@ def _data(scope: ReportScope) -> str:
     played = scope.known.played
     entrants = counted(int((appearances(played) > 0).sum()), scope.noun)
     size = f"{capitalised(counted(len(played), 'match'))} among {entrants}"
+    if len(scope.known.competitions) > 1:
+        size += " in all competitions"
     if scope.date is None:
         return f"{size}. They have no dates, so all count alike."
     first, last = (long_date(to_date(day)) for day in played.day[[0, -1]])

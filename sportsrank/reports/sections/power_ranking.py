@@ -11,6 +11,7 @@ import numpy as np
 from sportsrank.names import list_names
 from sportsrank.ranking.questions.power_ranking import Ranking
 from sportsrank.reports.scope import ReportScope, if_known
+from sportsrank.reports.sections.matches import LETTERS, shares
 from sportsrank.results.days import to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
@@ -18,7 +19,6 @@ from sportsrank.results.table import Table
 _FORM_MATCHES = 5
 _SHORTEST_SCALE = 40
 _MOST_STRANGERS = 4
-LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
 
 
 class RankingRow(NamedTuple):
@@ -59,7 +59,9 @@ class PowerRanking:
 
     @classmethod
     def of(cls, scope: ReportScope) -> Self:
-        ranking = scope.ranker.rank(as_of=scope.as_of, seed=scope.seed)
+        ranking = scope.ranker.rank(
+            as_of=scope.as_of, competition=scope.competition, seed=scope.seed
+        )
         before = _last_week(scope)
         letters = _result_letters(_counted_results(scope))
         everyone = [
@@ -138,13 +140,17 @@ def _last_week(scope: ReportScope) -> dict[str, tuple[int, float]]:
     if scope.date is None:
         return {}
     day = to_date(scope.last_week)
-    table = if_known(lambda: scope.ranker.history(at=[day], as_of=day, hindsight=False))
+    table = if_known(
+        lambda: scope.ranker.history(
+            at=[day], as_of=day, competition=scope.competition, hindsight=False
+        )
+    )
     return {row["team"]: (row["rank"], row["rating"]) for row in table or ()}
 
 
 def _counted_results(scope: ReportScope) -> History:
-    """The results that ``played`` counts: the season's, or a year-round sport's recent ones."""
-    if not scope.is_year_round:
+    """The results in a record: the season's, or the recent ones of a whole year-round league."""
+    if not scope.is_year_round or scope.competition is not None:
         return scope.season_results
     results = scope.results
     return results.select(results.day > scope.day - scope.settings.active_days)
@@ -156,7 +162,7 @@ def _result_letters(results: History) -> dict[str, str]:
     Within a day wins come first, as they must where a whole knockout is filed under one date.
     """
     teams = np.concatenate((results.home, results.away))
-    outcomes = np.concatenate((results.outcome, 1 - results.outcome))
+    outcomes = np.concatenate(shares(results))
     order = np.lexsort((-outcomes, np.tile(results.day, 2), teams))
     pairs = zip(teams[order].tolist(), outcomes[order].tolist(), strict=True)
     return {

@@ -51,7 +51,11 @@ def recent_trends(scope: ReportScope) -> Trends | None:
     if scope.date is None:
         return None
     dates = [to_date(day) for day in _recent_days(scope)]
-    return Trends.of(lambda: scope.ranker.history(at=dates, as_of=scope.as_of, hindsight=False))
+    return Trends.of(
+        lambda: scope.ranker.history(
+            at=dates, as_of=scope.as_of, competition=scope.competition, hindsight=False
+        )
+    )
 
 
 def _recent_days(scope: ReportScope) -> Ints:

@@ -150,9 +150,9 @@ def _race(scope: ReportScope, odds: SeasonOdds | None) -> str:
         return ""
     favourite = max(odds.rows, key=lambda row: row["p_first"])
     if favourite["p_first"] == 1:
-        return f"{favourite['team']} cannot be caught at the top of the table."
+        return f"{favourite['team']} cannot be caught at the top of the {scope.table_name}."
     news = (
-        f"{favourite['team']} {scope.verb('have')} the best chance to top the table: "
+        f"{favourite['team']} {scope.verb('have')} the best chance to top the {scope.table_name}: "
         f"{chance(favourite['p_first'])}"
     )
     if change := odds.change(favourite, "p_first"):

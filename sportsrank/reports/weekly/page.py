@@ -45,7 +45,7 @@ class Week:
     @property
     def title(self) -> str:
         day = self.scope.date
-        return f"{self.scope.league} power rankings" + (f", {long_date(day)}" if day else "")
+        return f"{self.scope.title} power rankings" + (f", {long_date(day)}" if day else "")
 
     @property
     def file(self) -> str:
@@ -93,7 +93,7 @@ class Week:
             since=to_date(trends.days[0]) if trends else None,
             sparklines=row_graphics.sparklines(trends.lines("rating"), shown) if trends else {},
             charts={name: inline_svg(chart, name) for name, chart in charts.items()},
-            last_played=to_date(scope.results.day[-1]),
+            last_played=to_date(scope.results.day[-1]) if len(scope.results) else None,
             results=matches.Listing.of(results, ranks),
             upsets=matches.upsets(results, set(shown)),
             fixtures=matches.Listing.of(fixtures, ranks),

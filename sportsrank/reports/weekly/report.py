@@ -19,15 +19,17 @@ def report_weekly(
     ranker: Ranker,
     out: str | Path,
     *,
+    competition: str | None = None,
     as_of: DateLike | None = None,
     top: int | None = None,
     seed: Seed = DEFAULT_SEED,
 ) -> Report:
     """Write the report of the seven days up to ``as_of`` into the folder ``out``.
 
+    With a ``competition``, it has only that one's teams and matches, though all matches are rated.
     ``top`` is how many teams the page shows: by default all, or the leading 50 of a large field.
     """
-    week = Week.of(ReportScope.of(ranker, as_of, top, seed))
+    week = Week.of(ReportScope.of(ranker, competition, as_of, top, seed))
     downloads = {"Markdown": _MARKDOWN, "Picture": _CARD, "CSV": _CSV}
     page, charts = week.page(downloads=downloads, site=None, links={})
     card = ranking_card(week.title, week.headline, week.power)
@@ -37,6 +39,8 @@ def report_weekly(
         _CARD: png(card, CARD_DPI),
         _CSV: csv_text(week.power.to_table()),
     }
-    notes = [week.why_no_odds] if week.why_no_odds and not week.scope.is_year_round else []
+    notes = week.scope.notes
+    if week.why_no_odds and not week.scope.is_year_round:
+        notes.append(week.why_no_odds)
     figures = charts | {"card": card}
     return Report.write(out, "weekly", files, week.headline, week.stories, figures, notes)
