@@ -13,14 +13,14 @@ from sportsrank.importing.parsing.dates import parse_dates, updated_format
 from sportsrank.importing.parsing.entrants import tidy_name
 from sportsrank.importing.parsing.labels import labels_in_title
 from sportsrank.importing.parsing.parsed_table import ParsedTable, parse_table
-from sportsrank.importing.parsing.season_labels import label_key, with_seasons
+from sportsrank.importing.parsing.season_labels import label_key, with_editions_whole, with_seasons
 from sportsrank.importing.parsing.summary import describe_columns, describe_matches
 from sportsrank.importing.remembered import FileOptions, fits_bytes, recall, signature
 from sportsrank.importing.source_results import Reading
 from sportsrank.importing.tables.data_rows import read_sheet
 from sportsrank.importing.tables.grids import Grid, read_content, read_grids
 from sportsrank.importing.tables.header_row import HEADER_SEARCH_ROWS, UnknownLayoutError
-from sportsrank.importing.tables.layouts import checked_roles
+from sportsrank.importing.tables.layouts import OUR_NAME, checked_roles
 from sportsrank.importing.tables.sheet import column_option
 from sportsrank.importing.tables.sources import Source, is_frame, source_name
 from sportsrank.names import list_names
@@ -144,14 +144,16 @@ class _SourceReader:
         # Unicode is told from the bytes, and says nothing of the next file's code page.
         is_code_page = given.encoding and not given.encoding.lower().startswith("utf")
         options = FileOptions(
-            header.chosen,
+            # The next sheet with these headers may be another club's.
+            {role: typed for role, typed in header.chosen.items() if role != OUR_NAME},
             given.date_format or date_format,
             given.encoding if is_code_page else stored.encoding,
         )
         if options != FileOptions():
             self.remember[signature(header.cells)] = options.to_json()
             self.remembered |= self.remember
-        return self._with_labels(table, labels_in_title(grid))
+        table = self._with_labels(table, labels_in_title(grid))
+        return table if self.settings.calendar == "year-round" else with_editions_whole(table)
 
     def _with_labels(self, table: ParsedTable, titled: tuple[str, str]) -> ParsedTable:
         """Fill the labels that no column gives: from the caller, or else from the file's title."""

@@ -41,7 +41,7 @@ _NOT_THE_DAY = re.compile(
 )
 _ISO = re.compile(r"((1[7-9]|2[01])[0-9]{2}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9:.Z+-]+)?)?")
 _THREE_NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2}) ?[-/. ] ?(\d{1,4})\.?")
-UNIX_TIME = re.compile(r"(1[0-8]\d{8}(?:\d{3})?|\d{6,7}00000)(?:\.\d+)?")
+_UNIX_TIME = re.compile(r"(1[0-8]\d{8}(?:\d{3})?|\d{6,7}00000)(?:\.\d+)?")
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.-])(\d\d?)([-/.])(\d\d?)\2(\d\d){1,2}\b")
 _ORDERS: dict[str, Order] = {
     "dayfirst": "dmy",
@@ -107,6 +107,12 @@ def updated_format(usual: str | None, shown: str | None) -> str | None:
     return shown
 
 
+def unix_seconds(text: str) -> int | None:
+    """From seconds since 1970, or the milliseconds that pandas writes in JSON."""
+    unix = _UNIX_TIME.fullmatch(text)
+    return int(unix[1]) // (1 if len(unix[1]) == 10 else 1000) if unix else None
+
+
 def _bare(text: str) -> str:
     """The text without its weekday, time and remarks."""
     bare = " ".join(_NOT_THE_DAY.sub(" ", text[:_LONGEST].lower()).split()).strip(" ,")
@@ -141,9 +147,8 @@ def _plain_date(text: str, bare: str) -> date:
     if re.fullmatch(r"\d{5}([.,]\d+)?", bare):
         found = _SPREADSHEET_EPOCH + timedelta(days=int(bare[:5]))
         return _checked(text, found.year, found.month, found.day)
-    if unix := UNIX_TIME.fullmatch(bare):
-        # These are seconds since 1970, or the milliseconds that pandas writes in JSON.
-        return to_date(int(unix[1]) / (86_400 if len(unix[1]) == 10 else 86_400_000))
+    if (seconds := unix_seconds(bare)) is not None:
+        return to_date(seconds // 86_400)
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(\.0|t\d{4,6}z?)?", bare):
         return _checked(text, *map(int, compact.groups()[:3]))
     parts = re.findall(r"\d+|[^\W\d]+", bare)

@@ -7,15 +7,17 @@ from functools import partial
 import numpy as np
 
 from sportsrank.errors import SportsrankError
+from sportsrank.importing import limits
 from sportsrank.importing.parsing.entrants import tidy_name
 from sportsrank.importing.parsing.stages import STAGE_ROLES, StageMeaning, stage_meaning
 from sportsrank.importing.parsing.winners import outcome_by_name
 from sportsrank.importing.tables.grids import Grid
 from sportsrank.importing.tables.layouts import HOME_AWAY, TWO_SIDES, Header
 from sportsrank.importing.tables.sheet import Column, Sheet, column_option, quoted
-from sportsrank.importing.tables.vocabulary import is_flag, is_missing, says, words
+from sportsrank.importing.tables.vocabulary import is_flag, is_missing, says, unless_missing, words
 from sportsrank.names import name_key
 
+_FREE_TEXT = ("ground", "venue", *STAGE_ROLES)
 _SEASON_IN_TITLE = re.compile(r"\b((?:18|19|20)\d\d)(?:[-–/](?:\d\d)?(\d\d))?\b")
 
 
@@ -26,6 +28,10 @@ def labels_in_title(grid: Grid) -> tuple[str, str]:
         # Most sheets are named for a month, or for what they list.
         is_apart = says(words().stage.cup, title) or says(words().stage.division, title)
         title = re.sub(r"(?i)\b(results|fixtures|matches)\b", "", title) if is_apart else ""
+    return name_and_season(title)
+
+
+def name_and_season(title: str) -> tuple[str, str]:
     *_, years = None, *_SEASON_IN_TITLE.finditer(title)
     if not years:
         return title, ""
@@ -35,15 +41,17 @@ def labels_in_title(grid: Grid) -> tuple[str, str]:
 
 def read_labels(sheet: Sheet, header: Header) -> dict[str, Column]:
     """The columns that the table gives, with the empty text where a row has no label."""
-    for role in filter(
-        sheet.__contains__, ("competition", "division", "group", "ground", "venue", *STAGE_ROLES)
-    ):
+    for role in filter(sheet.__contains__, ("competition", "division", "group", *_FREE_TEXT)):
+        if role in _FREE_TEXT:
+            # Anything too long for a label is a remark, which should not keep its match out.
+            short = sheet[role].renamed(lambda text: "" if len(text) > limits.NAME_LENGTH else text)
+            sheet = sheet.with_columns(**{role: short})
         sheet.parse(role, tidy_name, object)
     if header.layout.written_by:
         return {r: sheet[r] for r in ("competition", "group", "round", "ground") if r in sheet}
 
     def only(role: str, test: Callable[[str], bool]) -> Column:
-        return sheet[role].renamed(lambda text: text if test(text) and not is_missing(text) else "")
+        return sheet[role].renamed(lambda text: unless_missing(text) if test(text) else "")
 
     def first_of(*columns: Column) -> Column:
         return next((column for column in columns if any(column.values)), columns[0])
@@ -85,7 +93,7 @@ def _categories(sheet: Sheet, role: str) -> Column:
     is_lone = len(sheet[role].values) == 1 and all(len(text) == 1 for text in texts)
     if is_flag(texts) and not is_lone:
         return sheet[""]
-    return sheet[role].renamed(lambda text: text if text in texts else "")
+    return sheet[role].renamed(unless_missing)
 
 
 def _competitions(sheet: Sheet, header: Header) -> Column:

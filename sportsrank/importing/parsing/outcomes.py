@@ -26,7 +26,7 @@ _DECIDED_BY = np.array([DecidedBy.__members__.get(mark.name, 0) for mark in Word
 
 
 def read_outcomes(
-    sheet: Sheet, header: Header, score_kind: str, byes: Bools
+    sheet: Sheet, header: Header, score_kind: str, byes: Bools, first_is_away: Bools
 ) -> dict[str, NDArray[Any]]:
     """The result columns of a History, with the side that is named first as the home side.
 
@@ -34,10 +34,14 @@ def read_outcomes(
     """
     layout = header.layout
     score = score_columns.read_scores(sheet)
+    if "home_away_score" in sheet:
+        score_columns.turn(score, first_is_away)
     named = named_outcomes(sheet, header, score, byes)
     if layout.scores_decide:
         named[:] = np.nan
-    score_columns.refuse_stray_cells(sheet, score["stray"] & np.isnan(named) & ~byes, header)
+    lacks_a_column = ("home_score" in sheet) != ("away_score" in sheet)
+    needs_score = (np.isnan(named) | lacks_a_column) & ~byes
+    score_columns.refuse_stray_cells(sheet, score["stray"] & needs_score, header)
     if "home_score" not in sheet:
         _put_winner_first(score, named, header)
     score_columns.add_extra_time(sheet, score)

@@ -20,11 +20,12 @@ from sportsrank.importing.parsing.outcomes import read_outcomes
 from sportsrank.importing.parsing.renamings import read_renamings
 from sportsrank.importing.parsing.score_columns import with_sets_in_one_cell
 from sportsrank.importing.parsing.screening import screen
+from sportsrank.importing.parsing.sides import with_our_name, with_sides_apart
 from sportsrank.importing.parsing.stages import read_stages
 from sportsrank.importing.parsing.team_lists import read_memberships
 from sportsrank.importing.parsing.team_rows import merge_partners, pair_rows, refuse_mirrored_rows
 from sportsrank.importing.parsing.times import read_times
-from sportsrank.importing.parsing.venues import read_hosts
+from sportsrank.importing.parsing.venues import SECOND, read_hosts
 from sportsrank.importing.source_results import Renaming, SkippedRow
 from sportsrank.importing.tables.layouts import (
     FORMER_NAMES,
@@ -36,7 +37,7 @@ from sportsrank.importing.tables.layouts import (
     Header,
 )
 from sportsrank.importing.tables.sheet import Sheet
-from sportsrank.importing.tables.vocabulary import is_missing
+from sportsrank.importing.tables.vocabulary import unless_missing
 from sportsrank.names import list_names
 from sportsrank.results.history import NO_TIME, Membership
 from sportsrank.settings.schema import Settings
@@ -76,11 +77,12 @@ class ParsedTable:
 def parse_table(
     header: Header, sheet: Sheet, read_dates: Callable[[Sequence[str]], Dates], settings: Settings
 ) -> ParsedTable:
-    sheet = with_sets_in_one_cell(with_date_cells(sheet))
+    sheet = with_sets_in_one_cell(with_date_cells(with_sides_apart(sheet, header)))
     names = {*sheet["home"].values, *sheet["away"].values}
     limits.check_limit(sheet.name, len(names - {""}), limits.TEAMS, "teams")
     screened = screen(sheet, header)
-    sheet, byes, skipped = screened.matches, screened.byes, list(screened.skipped)
+    sheet = with_our_name(screened.matches, header)
+    byes, skipped = screened.byes, list(screened.skipped)
     for role in filter(sheet.__contains__, _KEPT_AS_TEXT):
         sheet.parse(role, tidy_name, object)
     renamings = read_renamings(sheet, read_dates) if header.shape is FORMER_NAMES else ()
@@ -97,14 +99,15 @@ def parse_table(
     if header.shape is TEAM_ROWS:
         sheet, partners, notes = pair_rows(sheet, dates.astype(np.int64))
     year_round = settings.calendar == "year-round"
-    columns = read_outcomes(sheet, header, settings.scores, byes) | {
+    hosts = read_hosts(sheet, header)
+    columns = read_outcomes(sheet, header, settings.scores, byes, hosts == SECOND) | {
         "id": sheet.rows,
         "date": dates,
         "time": read_times(sheet),
         "stage": read_stages(
             sheet, header, dates, screened.playoff_headings, year_round=year_round
         ),
-        "host": read_hosts(sheet, header),
+        "host": hosts,
     }
     labels = read_labels(sheet, header)
     if byes.any():
@@ -122,9 +125,7 @@ def parse_table(
     notes += _notes(sheet, header, columns)
     del columns["stray"]
     texts = replace(sheet, columns={role: sheet[role] for role in _KEPT_AS_TEXT} | labels)
-    texts = texts.with_columns(
-        season=sheet["season"].renamed(lambda text: "" if is_missing(text) else text)
-    )
+    texts = texts.with_columns(season=sheet["season"].renamed(unless_missing))
     if not keep.all():
         texts, columns = texts.take(keep), {name: each[keep] for name, each in columns.items()}
     order = shown_order(sheet["date"].values)

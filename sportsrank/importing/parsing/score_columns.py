@@ -26,9 +26,9 @@ from sportsrank.importing.parsing.winners import (
     word_mark,
     word_outcome,
 )
-from sportsrank.importing.tables.layouts import HOME_AWAY, SET_ROLES, Header
+from sportsrank.importing.tables.layouts import HOME_AWAY, SCORE_CELLS, SET_ROLES, Header
 from sportsrank.importing.tables.sheet import Column, Sheet, column_option, quoted
-from sportsrank.importing.tables.vocabulary import WordMeaning, is_missing
+from sportsrank.importing.tables.vocabulary import WordMeaning, is_missing, unless_missing
 
 _TWO_NUMBERS = re.compile(r"[\d½] ?(?:[-‐-―−:xv]|to) ?[\d½]")
 _KICKS = re.compile(r"\d+ ?[-–:] ?\d+|[()]")
@@ -38,9 +38,7 @@ def with_sets_in_one_cell(sheet: Sheet) -> Sheet:
     """Columns such as Set 1 and Set 2, as the score ``6-4 3-6 [10-8]``."""
     if SET_ROLES[0] not in sheet:
         return sheet
-    sets = [
-        sheet[role].renamed(lambda text: "" if is_missing(text) else text) for role in SET_ROLES
-    ]
+    sets = [sheet[role].renamed(unless_missing) for role in SET_ROLES]
     tiebreak = sheet["match_tiebreak"].renamed(lambda text: "" if is_missing(text) else f"[{text}]")
     after_two_sets = sets[1].map(bool) & ~sets[2].map(bool)
     return sheet.with_columns(
@@ -91,7 +89,11 @@ def refuse_stray_cells(sheet: Sheet, rows: Bools, header: Header) -> None:
             sheet.fail(row, role, f"{quoted(sheet[role][row])} {why_no_number(sheet[role][row])}")
     blank = [role for role, side in sides.items() if math.isnan(side.first)]
     if len(blank) == 1:
-        name_it = f"Pass --column {header.file_role(blank[0])}=HEADER."
+        (given,) = sides.keys() - blank
+        name_it = (
+            f"Pass --column {header.file_role(blank[0])}=HEADER, or leave "
+            f"{quoted(sheet[given].header)} out with --column {header.file_role(given)}=."
+        )
         mend = "Give both, or neither." if blank[0] in sheet else name_it
         sheet.fail(row, blank[0], f"only one side has a score. {mend}")
     text = sheet[_cell_role(sheet)][row]
@@ -162,7 +164,7 @@ def _kicks_alone(text: str) -> str:
 
 
 def _cell_role(sheet: Sheet) -> str:
-    return next((role for role in ("away_home_score", "score") if role in sheet), "result")
+    return next((role for role in reversed(SCORE_CELLS) if role in sheet), "result")
 
 
 def _from_two_columns(sheet: Sheet, *roles: str) -> NDArray[Any]:

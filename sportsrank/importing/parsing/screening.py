@@ -49,9 +49,8 @@ def screen(sheet: Sheet, header: Header) -> ScreenedRows:
     heading &= ~(scored & sheet["date"].map(has_digit))
 
     is_match = ~ignored & ~heading
-    absent = {
-        side: ~has_name & says_bye(sheet) for side, has_name in zip(sides, named, strict=True)
-    }
+    is_bye = False if np.all(named) else says_bye(sheet)
+    absent = {side: ~has_name & is_bye for side, has_name in zip(sides, named, strict=True)}
     two_sided = header.shape in (HOME_AWAY, TWO_SIDES)
     reasons: dict[int, str] = {}
     if not header.layout.written_by:

@@ -8,6 +8,7 @@ import numpy as np
 
 from sportsrank.arrays import Ints
 from sportsrank.importing.parsing.entrants import tidy_name
+from sportsrank.importing.parsing.labels import name_and_season
 from sportsrank.importing.parsing.parsed_table import ParsedTable
 from sportsrank.importing.tables.sheet import Column
 from sportsrank.names import name_key
@@ -53,6 +54,24 @@ def with_seasons(
         columns = {**table.columns, "season_named": is_named}
         labelled.append(replace(table, sheet=sheet, columns=columns, memberships=memberships))
     return labelled
+
+
+def with_editions_whole(table: ParsedTable) -> ParsedTable:
+    """Take seasons from names such as ``Serie B 2021``, where the dates would cut one in two."""
+    sheet, dates = table.sheet, table.columns["date"]
+    if any(sheet["season"].values):
+        return table
+    named = sheet["competition"].renamed(lambda name: name_and_season(name)[1])
+    # Seasons such as 2023-24 and 2024 would overlap.
+    if {len(label) for label in named.values} not in ({len("2024")}, {len("2023-24")}):
+        return table
+    dated = ~np.isnat(dates)
+    days = dates[dated].astype(np.int64).tolist()
+    guessed = infer_seasons(sorted(set(days)), {}, year_round=False)
+    editions = sheet["competition"].codes[dated].tolist()
+    if len(set(zip(editions, map(guessed.get, days), strict=True))) == len(set(editions)):
+        return table
+    return replace(table, sheet=sheet.with_columns(season=named), stated=table.stated | {"season"})
 
 
 def label_key(label: str) -> str:

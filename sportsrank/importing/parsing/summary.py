@@ -25,7 +25,10 @@ def describe_columns(header: Header) -> list[str]:
         return quoted(header.cells[at]) if header.cells[at] else f"#{at + 1}"
 
     in_order = sorted(header.positions.items(), key=lambda each: each[1])
-    roles = [f"{header.file_role(role)} is {shown(at)}" for role, at in in_order]
+    said = {role: shown(at) for role, at in in_order}
+    if header.our_name:
+        said["home"] = f"always {header.our_name}"
+    roles = [f"{header.file_role(role)} is {text}" for role, text in said.items()]
     used = set(header.positions.values())
     others = [at for at, cell in enumerate(header.cells) if cell or header.index < 0]
     ignored = list_names([shown(at) for at in others if at not in used], most=_MOST_LISTED)

@@ -7,7 +7,7 @@ from sportsrank.importing.parsing.labels import with_one_spelling
 from sportsrank.importing.tables.header_row import UnknownLayoutError
 from sportsrank.importing.tables.layouts import GROUP_ROLES
 from sportsrank.importing.tables.sheet import Sheet, quoted
-from sportsrank.importing.tables.vocabulary import is_missing
+from sportsrank.importing.tables.vocabulary import unless_missing
 from sportsrank.results.history import Membership
 
 
@@ -18,7 +18,7 @@ def read_memberships(sheet: Sheet) -> tuple[Membership, ...]:
         sheet.parse(role, tidy_name, object)
     columns = [with_one_spelling(sheet[role]) for role in roles]
     rows = [
-        [team, *("" if is_missing(text) else text for text in others)]
+        [team, *map(unless_missing, others)]
         for team, *others in zip(*(column.map(str, object) for column in columns), strict=True)
     ]
     conferences = defaultdict(set)

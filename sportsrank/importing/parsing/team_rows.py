@@ -137,7 +137,7 @@ def _with_opponents(sheet: Sheet, partners: Ints) -> Sheet:
                     partners == _ALONE,
                     "away",
                     "there is no row with the score of {}. If a column has it, "
-                    "pass --column opponent_score=HEADER.",
+                    "pass --column opponent_score=HEADER. If not, pass --column team_score=.",
                 )
     return replace(sheet, columns=columns)
 

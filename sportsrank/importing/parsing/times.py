@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from sportsrank.arrays import Ints
-from sportsrank.importing.parsing.dates import UNIX_TIME
+from sportsrank.importing.parsing.dates import unix_seconds
 from sportsrank.importing.tables.sheet import Sheet
 from sportsrank.results.history import NO_TIME
 
@@ -29,8 +29,8 @@ def _alone(text: str) -> int:
 
 def _in_date(text: str) -> int:
     """Midnight counts as no time, since many programs add it to every date."""
-    if unix := UNIX_TIME.fullmatch(text):
-        seconds = int(unix[1]) // (1 if len(unix[1]) == 10 else 1000) % _DAY
+    if (unix := unix_seconds(text)) is not None:
+        seconds = unix % _DAY
     elif serial := re.fullmatch(r"\d{5}[.,](\d+)", text):
         seconds = round(float(f"0.{serial[1]}") * _DAY) % _DAY
     else:

@@ -9,7 +9,7 @@ from sportsrank.importing.tables.layouts import (
     HOME_AWAY,
     RESULT_ROLES,
     SCORE_CELLS,
-    TWO_SIDES,
+    WINNER_LOSER,
     Header,
     recognised_columns,
 )
@@ -23,6 +23,7 @@ from sportsrank.importing.tables.vocabulary import (
     says,
     words,
 )
+from sportsrank.names import list_names
 
 is_number = re.compile(r"\d{1,3}(\.[05])?").fullmatch
 split_score = re.compile(r"([\d½]{1,3}) ?[-–:] ?([\d½]{1,3})(?![-–:/.\d])").match
@@ -30,6 +31,7 @@ has_dash = re.compile(r"[\d½]{1,3} ?[-–] ?[\d½]{1,3}").fullmatch
 _is_time = re.compile(r"([01]?\d|2[0-3]):[0-5]\d").match
 _names_points = re.compile("points|pts|pun[kt]|pontos").search
 _names_the_score = re.compile("score|ft[ha]g").search
+_names_a_result = re.compile("(scores?|goals|margin)$").search
 _MOST_LEAGUE_POINTS = 7
 
 
@@ -110,18 +112,37 @@ def with_order_of_scores(name: str, header: Header, rows: Sequence[Row]) -> Head
     role = "score" if "score" in positions else "result"
     home, away, at = positions["home"], positions["away"], positions.get(role)
     is_settled = role in header.chosen or {"home_score", "away_home_score"} & positions.keys()
-    if home < away or at is None or is_settled or not any(split_score(row[at]) for row in rows):
+    if home <= away or at is None or is_settled or not any(split_score(row[at]) for row in rows):
         return header
     if away < at < home:
         renamed = {"away_home_score" if r == role else r: each for r, each in positions.items()}
         return replace(header, positions=renamed)
     if "winner" in positions:
         return header
-    home_first, away_first = (column_option(role, header.typed(at)) for role in SCORE_CELLS)
+    home_first, away_first = (column_option(role, header.typed(at)) for role in SCORE_CELLS[:2])
     raise SportsrankError(
         f"{name} names the visitor first, so its scores may be either way round. "
         f"Pass {away_first} if the visitor's comes first, or else {home_first}."
     )
+
+
+def refuse_unsaid_order(name: str, header: Header, rows: Sequence[Row]) -> None:
+    """One club's sheet may give its own score first, or the host's."""
+    positions = header.positions
+    cells = [role for role in ("score", "result") if role in positions]
+    is_settled = header.chosen.keys() & {*SCORE_CELLS} or positions.keys() & {
+        "home_score",
+        "winner",
+    }
+    if is_settled or len(cells) != 1 or not positions.keys() & {"venue", "at_home", "ground"}:
+        return
+    at = positions[cells[0]]
+    if any(split_score(row[at]) for row in rows):
+        raise SportsrankError(
+            f"{name} does not say whose score comes first. Pass "
+            f"{column_option('score', header.typed(at))} if it is the club's, or "
+            f"{column_option('home_away_score', header.typed(at))} if it is the host's."
+        )
 
 
 def refuse_further_names(name: str, header: Header, rows: Sequence[Row]) -> None:
@@ -149,7 +170,7 @@ def refuse_further_names(name: str, header: Header, rows: Sequence[Row]) -> None
 def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> None:
     """Rows are not taken for fixtures while an ignored column looks like their results."""
     roles = {*header.positions, *header.chosen}
-    if header.shape not in (HOME_AWAY, TWO_SIDES) or roles & {*RESULT_ROLES}:
+    if header.shape is WINNER_LOSER or "away" not in header.positions or roles & {*RESULT_ROLES}:
         return
     home, away = (header.positions[side] for side in HOME_AWAY.sides)
     options, numbers = [], []
@@ -163,11 +184,19 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
             options.append(column_option("winner", header.typed(at)))
         elif len(set(said)) > 1 and all(map(_says_won_or_lost, said)):
             options.append(column_option("result", header.typed(at)))
-        elif all(map(is_number, said)) and said != sorted(said, key=float):
-            numbers.append(header.typed(at))
-    if len(numbers) > 1:
-        in_order = HOME_AWAY.scores[:: 1 if home < away else -1]
-        options.append(" ".join(map(column_option, in_order, numbers)))
+        elif _names_a_result(header_key(header.cells[at])) or (
+            all(map(is_number, said)) and said != sorted(said, key=float)
+        ):
+            numbers.append(at)
+    scores = header.shape.scores[:: 1 if home <= away else -1]
+    if len(numbers) == 2 and all(any(is_number(row[at]) for row in rows) for at in numbers):
+        options.append(" ".join(map(column_option, scores, map(header.typed, numbers))))
+    elif len(numbers) > 1:
+        listed = list_names([quoted(header.typed(at)) for at in numbers], most=20)
+        options.append(
+            f"--column {scores[0]}=HEADER --column {scores[1]}=HEADER, if two of {listed} "
+            "are the final scores"
+        )
     if options:
         raise SportsrankError(
             f"{name} has no header that is known for results, but seems to hold some. Name their "

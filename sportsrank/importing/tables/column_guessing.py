@@ -40,12 +40,14 @@ def with_roles_by_content(header: Header, rows: Sequence[Row]) -> Header:
         if len(found) == 1:
             positions[role] = found[0]
 
-    if "away" in positions and lacks("away_home_score", *HOME_AWAY.scores):
+    if "away" in positions and lacks(*SCORE_CELLS[1:], *HOME_AWAY.scores):
         positions = _with_score_columns(positions, cells, texts)
     if lacks("date"):
         give("date", lambda at: 2 * sum(looks_like_date(row[at]) for row in rows) > len(rows))
     if lacks("decided_by", "overtime", "shootout"):
-        give("decided_by", lambda at: bool(cells[at]) and _tells_overtime(texts[at]))
+        give("decided_by", lambda at: _tells_overtime(texts[at]))
+    if header.shape is not HOME_AWAY and "venue" not in header.chosen:
+        give("venue", lambda at: not cells[at] and _tells_hosts(texts[at]))
     if lacks("stage", "playoff"):
         give("stage", lambda at: _tells_playoffs(texts[at]))
     if lacks("competition", "division"):
@@ -90,7 +92,7 @@ def _with_score_columns(
         return positions
     others = {role: at for role, at in positions.items() if at not in numbers}
     first = header_key(cells[numbers[0]])
-    home_first = first in vague["home"] or (home < away and first not in vague["away"])
+    home_first = first in vague["home"] or (home <= away and first not in vague["away"])
     return others | dict(zip(HOME_AWAY.scores, numbers[:: 1 if home_first else -1], strict=True))
 
 
@@ -100,15 +102,9 @@ def _holds(texts: set[str], test: Callable[[str], object]) -> bool:
     return passed > 0 and 2 * passed >= sum(not is_missing(text) for text in texts)
 
 
-def role_of_unnamed(values: Sequence[str], header: Header) -> str | None:
-    """Sports Reference leaves the headers off its columns of ``OT`` and of ``@``."""
-    said = set(values) - {""}
-    if said and all(words().mark(text) in _EXTRA for text in said):
-        return "decided_by"
-    is_venue = "@" in said and all(
-        text == "@" or says(words().venue.neutral, text) for text in said
-    )
-    return "venue" if is_venue and header.shape is not HOME_AWAY else None
+def _tells_hosts(texts: set[str]) -> bool:
+    """Sports Reference marks the away games with ``@``, in a column that has no header."""
+    return "@" in texts and all(says(words().venue.neutral, text) for text in texts - {"", "@"})
 
 
 def _names_a_competition(text: str) -> bool:

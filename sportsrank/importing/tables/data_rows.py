@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import chain, count, islice
+from itertools import chain, count, islice, zip_longest
 from operator import itemgetter
 
 import numpy as np
@@ -12,7 +11,7 @@ from sportsrank.arrays import Ints
 from sportsrank.errors import SportsrankError
 from sportsrank.importing import limits
 from sportsrank.importing.tables import ambiguous_columns
-from sportsrank.importing.tables.column_guessing import role_of_unnamed, with_roles_by_content
+from sportsrank.importing.tables.column_guessing import with_roles_by_content
 from sportsrank.importing.tables.decoding import refuse_doubtful_letters
 from sportsrank.importing.tables.grids import Grid
 from sportsrank.importing.tables.header_row import find_header
@@ -22,21 +21,25 @@ from sportsrank.importing.tables.sheet import Column, Sheet
 
 # Rows are taken in small batches, so that a large file is never held as millions of strings.
 _BATCH_ROWS = 500
+# What a column holds is judged from the rows that have the first so many cells.
+_JUDGED_CELLS = 100_000
+_SAMPLE_ROWS = 100
+_FEW_VALUES = 20
 
 
 def read_sheet(grid: Grid, top: Sequence[Row], chosen: Mapping[str, str]) -> tuple[Header, Sheet]:
     """``top`` holds the rows that were already taken from the grid."""
     header = find_header(grid, top, chosen)
+    first = [*top[header.index + 1 :], *islice(grid.rows, _JUDGED_CELLS // len(header.cells))]
     if header.shape not in (FORMER_NAMES, TEAM_LIST):
-        header = _checked_against_cells(grid, header, top[header.index + 1 :])
+        header = _checked_against_cells(grid, header, _sample(first, len(header.cells)))
     first_row = grid.first_row + header.index + 1
-    unnamed = [at for at, cell in enumerate(header.cells) if not cell]
-    positions = sorted({*header.positions.values(), *unnamed})
+    positions = set(header.positions.values())
     numbers: dict[int, dict[str, int]] = {at: defaultdict(count().__next__) for at in positions}
     codes: dict[int, list[Ints]] = {at: [np.empty(0, np.int32)] for at in positions}
 
     size = 0
-    for batch in _batches(grid, chain(top[header.index + 1 :], grid.rows), header, first_row):
+    for batch in _batches(grid, chain(first, grid.rows), header, first_row):
         size += len(batch)
         for at in positions:
             cells = map(itemgetter(at), batch)
@@ -50,27 +53,32 @@ def read_sheet(grid: Grid, top: Sequence[Row], chosen: Mapping[str, str]) -> tup
         )
         for at in positions
     }
-    found = dict(header.positions)
-    for at in set(unnamed) - set(found.values()):
-        role = role_of_unnamed(columns[at].values, header)
-        if role and not (role in found and role == "decided_by") and role not in chosen:
-            found[role] = at
-    roles = {role: columns[at] for role, at in found.items()}
+    roles = {role: columns[at] for role, at in header.positions.items()}
     texts = (text for column in roles.values() for text in column.values)
     refuse_doubtful_letters(grid.name, texts, grid.encodings)
-    sheet = Sheet(grid.name, np.arange(first_row, first_row + size), roles)
-    return replace(header, positions=found), sheet
+    return header, Sheet(grid.name, np.arange(first_row, first_row + size), roles)
 
 
-def _checked_against_cells(grid: Grid, header: Header, top: Sequence[Row]) -> Header:
+def _sample(rows: Sequence[Row], width: int) -> list[Row]:
+    """Rows from top to bottom, and one for each value of a column that has few, such as OT."""
+    picked = set(range(0, len(rows), len(rows) // _SAMPLE_ROWS or 1))
+    for column in islice(zip_longest(*rows), width):
+        if len(values := set(column)) <= _FEW_VALUES:
+            picked.update(map(column.index, values))
+    return [rows[at] for at in sorted(picked)]
+
+
+def _checked_against_cells(grid: Grid, header: Header, sample: Sequence[Row]) -> Header:
     width, home = len(header.cells), header.positions["home"]
-    rows = [[*map(grid.clean, row[:width]), *[""] * (width - len(row))] for row in top]
+    rows = [[*map(grid.clean, row[:width]), *[""] * (width - len(row))] for row in sample]
     rows = [row for row in rows if sum(map(bool, row)) > 1 and row[home] != header.cells[home]]
     header = ambiguous_columns.with_one_of_twins(grid.name, header, rows)
     header = ambiguous_columns.with_one_pair_of_scores(grid.name, header, rows)
     header = with_roles_by_content(header, rows)
     if header.shape is HOME_AWAY and grid.format in ("text", "workbook"):
         header = ambiguous_columns.with_order_of_scores(grid.name, header, rows)
+    if header.our_name:
+        ambiguous_columns.refuse_unsaid_order(grid.name, header, rows)
     if "away" in header.positions:
         ambiguous_columns.refuse_further_names(grid.name, header, rows)
     ambiguous_columns.refuse_unread_results(grid.name, header, rows)

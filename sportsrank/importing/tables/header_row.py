@@ -9,8 +9,11 @@ from sportsrank.errors import SportsrankError
 from sportsrank.importing.tables.grids import Grid
 from sportsrank.importing.tables.layouts import (
     HOME_AWAY,
+    OUR_NAME,
     SHAPES,
     TEAM_LIST,
+    TWO_SIDES,
+    WINNER_LOSER,
     Header,
     as_header,
     find_column,
@@ -18,12 +21,13 @@ from sportsrank.importing.tables.layouts import (
 )
 from sportsrank.importing.tables.records import Row
 from sportsrank.importing.tables.sheet import column_option, quoted
-from sportsrank.importing.tables.vocabulary import looks_like_date
+from sportsrank.importing.tables.vocabulary import looks_like_date, split_sides
 from sportsrank.names import list_names
 
 HEADER_SEARCH_ROWS = 100
 # A spreadsheet may save thousands of blank columns after the last real one.
 _UNNAMED_AT_THE_END = 3
+_MAY_NAME_SIDES = {"result", *(role for shape in SHAPES for role in shape.sides)}
 
 
 class UnknownLayoutError(SportsrankError):
@@ -69,9 +73,9 @@ def is_value(cell: str) -> bool:
 
 def _is_a_match(grid: Grid, header: Header, below: Sequence[Row]) -> bool:
     """Whether a row whose columns were all chosen by number is a match, and not a header."""
-    typed = [each for each in header.chosen.values() if each]
+    typed = [each for role, each in header.chosen.items() if each and role != OUR_NAME]
     sides = [header.positions[side] for side in HOME_AWAY.sides if side in header.positions]
-    by_number = all(header.chosen.get(side) for side in header.shape.sides)
+    by_number = all(map(header.chosen.get, header.shape.sides[bool(header.our_name) :]))
     if not by_number or not all(re.fullmatch(r"#\d+", each) for each in typed):
         return False
 
@@ -105,41 +109,51 @@ def _unknown_layout(
     shown = list_names([quoted(cell) for cell in cells if cell], most=40 if has_header else 12)
     listed = f"Its headers are {shown}." if has_header else f"Its first row is {shown}."
     for role, typed in chosen.items():
-        if typed and find_column(typed, cells) is None:
+        if typed and role != OUR_NAME and find_column(typed, cells) is None:
             return UnknownLayoutError(f"{name} has no column {quoted(typed)} for {role}. {listed}")
-    options = [
-        column_option(
-            side, cells[at] if has_header and cells.count(cells[at]) == 1 else f"#{at + 1}"
-        )
-        for side, at in zip(
-            HOME_AWAY.sides,
-            _likely_sides(cells, below if has_header and below else [cells, *below]),
-            strict=False,
-        )
+    labels = [
+        cell if has_header and cells.count(cell) == 1 else f"#{at + 1}"
+        for at, cell in enumerate(cells)
     ]
-    example = f", as in {' '.join(options)}" if options else " with --column ROLE=HEADER"
+    advice = _advice(cells, labels, below if has_header and below else [cells, *below])
     return UnknownLayoutError(
-        f"{name}: cannot tell which columns name the two sides. {listed} Say which is which"
-        f"{example}. Where nobody is at home, use first and second, or winner and loser. "
+        f"{name}: cannot tell which columns name the two sides. {listed} {advice} "
         "Other roles are date, score, home_score and away_score."
     )
 
 
-def _likely_sides(cells: Sequence[str], below: Sequence[Row]) -> Sequence[int]:
-    """The two columns of words that have the most in common, though seldom in the same row."""
-    sides = {"result", *(role for shape in SHAPES for role in shape.sides)}
-    taken = {
-        at for role, found in recognised_columns(cells).items() if role not in sides for at in found
-    }
+def _advice(cells: Sequence[str], typed: Sequence[str], below: Sequence[Row]) -> str:
+    """The options for the sides. A column is named only where its header or cells speak for it."""
     rows = [[*row, *[""] * len(cells)] for row in below]
+    role_of = {at: role for role, found in recognised_columns(cells).items() for at in found}
     names = {
-        at: {row[at] for row in rows}
+        at: {row[at] for row in rows} - {""}
         for at, cell in enumerate(cells[:50])
-        if cell and at not in taken and rows[0][at] and not is_value(rows[0][at])
+        if cell and rows[0][at] and not is_value(rows[0][at])
     }
+    free = [at for at in names if at not in role_of or role_of[at] in _MAY_NAME_SIDES]
 
-    def likeness(pair: tuple[int, int]) -> int:
+    def likeness(pair: Sequence[int]) -> int:
         first, second = pair
         return len(names[first] & names[second]) - sum(row[first] == row[second] for row in rows)
 
-    return max(combinations(names, 2), key=likeness, default=())
+    def pairings(at: int) -> int:
+        split = sum(all(split_sides(text)) for text in names[at])
+        return split if 2 * split > len(names[at]) else 0
+
+    pair: Sequence[int] = max(combinations(free, 2), key=likeness, default=())
+    if not pair or likeness(pair) <= 0:
+        if "opponent" in role_of.values():
+            return (
+                f"If these are one club's matches, give its name with --column {OUR_NAME}=NAME. "
+                "If a column names the club, pass --column team=HEADER."
+            )
+        if any(map(pairings, names)):
+            pair = [max(names, key=pairings)] * 2
+        elif len(free) > 2 or "result" in map(role_of.get, free):
+            pair = ()
+    known = [role_of.get(at) for at in pair]
+    shape = next((s for s in (TWO_SIDES, WINNER_LOSER) if s.sides[0] in known[:1]), HOME_AWAY)
+    options = map(column_option, shape.sides, [typed[at] for at in pair] or ["HEADER"] * 2)
+    others = "Where nobody is at home, use first and second, or winner and loser."
+    return f"Say which is which, as in {' '.join(options)}. {others}"

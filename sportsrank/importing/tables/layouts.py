@@ -32,12 +32,14 @@ TEAM_ROWS = Shape(
 FORMER_NAMES = Shape(("current", "former"), HOME_AWAY.ids, HOME_AWAY.scores)
 TEAM_LIST = Shape(("team", ""), ("", ""), ("", ""))
 SHAPES = (HOME_AWAY, TWO_SIDES, WINNER_LOSER, TEAM_ROWS, FORMER_NAMES)
-SCORE_CELLS = ("score", "away_home_score")
+SCORE_CELLS = ("score", "away_home_score", "home_away_score")
 SET_ROLES = tuple(f"set_{number}" for number in range(1, 8))
 RESULT_ROLES = (*HOME_AWAY.scores, *SCORE_CELLS, SET_ROLES[0], "result", "winner", "away_win")
 DATE_PARTS = ("year", "month", "day")
 GROUP_ROLES = ("group", "conference", "division")
-# The roles that mean something in only one shape, or in none.
+OUR_NAME = "our_name"
+"""Given like a role, but with the name of the club whose sheet lists only its opponents."""
+# The roles that mean something in only one shape. An export's "id" means nothing in any.
 _ONLY_IN = {
     "match": TEAM_ROWS,
     "conference": TEAM_LIST,
@@ -66,6 +68,10 @@ class Header:
         is_plain = cell and cell.isprintable() and self.cells.count(cell) == 1
         return cell if is_plain else f"#{position + 1}"
 
+    @property
+    def our_name(self) -> str:
+        return self.chosen.get(OUR_NAME, "") if self.shape is TEAM_ROWS else ""
+
     def file_role(self, role: str) -> str:
         """What this shape calls one of the roles in ``positions``."""
         ours = (*HOME_AWAY.sides, *HOME_AWAY.ids, *HOME_AWAY.scores)
@@ -75,10 +81,10 @@ class Header:
 
 def checked_roles(columns: Mapping[str, str] | None) -> dict[str, str]:
     """The caller's choice of columns, with each role spelled as ``config/`` spells it."""
-    roles = [*headers().roles, "id"]
+    roles = [*headers().roles, "id", OUR_NAME]
     try:
         return {
-            roles[find_name(role.replace("-", "_"), roles, "column role")]: str(header)
+            roles[find_name(role.replace("-", "_"), roles, "column role")]: str(header).strip()
             for role, header in (columns or {}).items()
         }
     except UnknownNameError as error:
@@ -118,7 +124,7 @@ def as_header(grid: Grid, index: int, cells: list[str], chosen: Mapping[str, str
     layout = _layout(grid, {key for key in keys if key})
     found: dict[str, int] = {}
     for role, typed in chosen.items():
-        if typed:
+        if typed and role != OUR_NAME:
             if (position := find_column(typed, cells)) is None:
                 return None
             found[role] = position
@@ -129,6 +135,9 @@ def as_header(grid: Grid, index: int, cells: list[str], chosen: Mapping[str, str
         if free and role not in chosen:
             found[role] = free[0]
 
+    if chosen.get(OUR_NAME) and "opponent" in found:
+        # The club plays in every row that has an opponent, and is named once those are known.
+        found["team"] = found["opponent"]
     if _shape(found, chosen) in (None, TEAM_LIST) and "team" in found:
         twins = [at for at, key in enumerate(keys) if key == keys[found["team"]]]
         found |= dict(zip(TWO_SIDES.sides, twins, strict=True)) if len(twins) == 2 else {}
@@ -209,6 +218,6 @@ def _with_paired_scores(positions: dict[str, int], keys: Sequence[str]) -> dict[
             twins = [at for at, other in enumerate(keys) if other == key]
             if len(twins) == 2:
                 positions = {role: at for role, at in positions.items() if at not in twins}
-                in_order = twins if positions["home"] < positions["away"] else twins[::-1]
+                in_order = twins if positions["home"] <= positions["away"] else twins[::-1]
                 return positions | dict(zip(HOME_AWAY.scores, in_order, strict=True))
     return positions

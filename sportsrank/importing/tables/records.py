@@ -15,6 +15,7 @@ from sportsrank.importing import limits
 Row: TypeAlias = Sequence[str]
 
 _JSON_DEPTH = 4
+_LISTS_OF_MATCHES = ("matches", "games", "results", "fixtures")
 _PGN_TAG = re.compile(r'^[ \t]*\[(\w+) +"(.*)" *\][ \t\r]*$', re.MULTILINE)
 
 
@@ -78,21 +79,42 @@ def _record_rows(records: list[dict[str, str]], name: str) -> Iterator[Row]:
 
 
 def _records(document: Any, depth: int) -> list[Any]:
-    """The list of matches in a document, which may wrap it, or split it into rounds."""
-    if isinstance(document, dict):
-        if columns := _as_columns(document):
-            return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
-        lists = [key for key, value in document.items() if _holds_objects(value)]
-        named = [key for key in lists if key.lower() in ("matches", "games", "results", "fixtures")]
-        if not (lists and depth):
-            return [document]
-        longest = max(lists, key=lambda key: len(document[key]))
-        return [item for key in named or [longest] for item in _records(document[key], depth - 1)]
-    if not isinstance(document, list):
+    """The matches in a document, which may wrap them, key them by id, or split them into rounds."""
+    if isinstance(document, list):
+        if all(
+            isinstance(item, dict) and isinstance(item.get("matches"), list) for item in document
+        ):
+            return [match for item in document for match in item["matches"]]
+        return document
+    if not isinstance(document, dict):
         return []
-    if all(isinstance(item, dict) and isinstance(item.get("matches"), list) for item in document):
-        return [match for item in document for match in item["matches"]]
-    return list(document)
+    if columns := _as_columns(document):
+        return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
+    values = list(document.values())
+    if len(values) > 1 and all(_are_alike(values[0], each) for each in values):
+        return _records(values, depth)
+    parts = {
+        key: found
+        for key, value in document.items()
+        if depth and _holds_objects(found := _records(value, depth - 1)) and found[0] is not value
+    }
+    if named := [key for key in parts if key.lower() in _LISTS_OF_MATCHES]:
+        return [item for key in named for item in parts[key]]
+    longest = max(parts.values(), key=len, default=[document])
+    alike = [key for key in parts if _are_alike(parts[key][0], longest[0])]
+    if len(alike) < 2:
+        return longest
+    # The key of each list may be its day, round or division.
+    return [
+        {"key": k} | item if isinstance(item, dict) else item for k in alike for item in parts[k]
+    ]
+
+
+def _are_alike(one: Any, other: Any) -> bool:
+    """Whether both are objects, and have most of their keys in common."""
+    if not (isinstance(one, dict) and isinstance(other, dict)):
+        return False
+    return 2 * len(one.keys() & other.keys()) > max(len(one), len(other))
 
 
 def _as_columns(document: dict[str, Any]) -> list[list[Any]]:
@@ -130,5 +152,9 @@ def cell_text(value: Any) -> str:
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     if isinstance(value, list | tuple):
-        return "-".join(str(part) for part in value if isinstance(part, int | float | str))
+        sets = [part for part in value if isinstance(part, list | tuple)]
+        return " ".join(
+            "-".join(str(part) for part in each if isinstance(part, int | float | str))
+            for each in sets or [value]
+        )
     return str(value)

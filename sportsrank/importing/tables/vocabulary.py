@@ -145,6 +145,7 @@ class Words(Section):
     placeholder: Pattern
     qualifier: Pattern
     bye: Pattern
+    versus: Pattern
     stage: StageWords
     venue: VenueWords
     result: ResultWords
@@ -165,6 +166,17 @@ def says(pattern: re.Pattern[str], text: str) -> bool:
 
 def is_missing(text: str) -> bool:
     return says(words().missing, text)
+
+
+def unless_missing(text: str) -> str:
+    return "" if is_missing(text) else text
+
+
+def split_sides(text: str) -> tuple[str, str]:
+    """The two names in a cell such as ``Ayr v Bude``, or else the cell and a blank."""
+    parts = words().versus.split(text)
+    first, *others = parts if len(parts) > 1 else re.split(" [-–—] ", text)
+    return (first.strip(), others[0].strip()) if len(others) == 1 else (text, "")
 
 
 def is_flag(texts: Iterable[str]) -> bool:
