@@ -1,6 +1,5 @@
 """``tournament``: run a live event. Its simulations are in ``tournament_simulation``."""
 
-import os
 from collections.abc import Callable
 from datetime import date
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -35,9 +34,6 @@ def tournament() -> None:
       sportsrank tournament record Cup 1 --winner Ann
       sportsrank tournament status Cup
     """
-    # bayes works on many small matrices, and simulations have threads of their own. OpenBLAS's
-    # threads only compete with those. It reads this when NumPy and SciPy are first imported.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @tournament.command()

@@ -8,6 +8,7 @@ import threading
 import numpy as np
 import pytest
 from scipy.stats import binomtest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from sportsrank import Ranker, SportsrankError, progress, simulate
 from sportsrank.parallel import raise_if_stopped
@@ -24,6 +25,19 @@ def test_a_seed_gives_the_same_result_on_any_number_of_cores():
     one, three = (list(simulate(cores=cores, **options)) for cores in (1, 3))
     assert one == three
     assert one != list(simulate(seed=1, **options))
+
+
+def test_blas_has_one_thread_while_runs_are_played_and_no_longer():
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    during = []
+    with threadpool_limits(2, "blas"), progress.watching(lambda *_: during.append(threads())):
+        before = threads()
+        simulate(top=1, teams=4, budget=6, policy="bayes", runs=2)
+        assert threads() == before
+    assert during
+    assert all(each <= {1} for each in during)
 
 
 def test_one_match_between_two_errs_as_often_as_the_weaker_wins():

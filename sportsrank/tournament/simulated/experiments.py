@@ -18,8 +18,7 @@ from sportsrank.tournament.simulated.simulation import (
     DEFAULT_RUNS,
     RunFigures,
     TournamentSimulator,
-    mean_interval,
-    rate_interval,
+    summary,
     table_of,
 )
 
@@ -91,15 +90,8 @@ def _matches_by_teams(cached: _CachedRuns) -> Iterator[Row]:
     for policy in _POLICIES:
         for teams in _TEAMS:
             played = cached.run(teams, TournamentRules.choose(teams, teams // 5, policy))
-            low, high = mean_interval(played.matches[:, -1])
-            yield {
-                "policy": policy,
-                "teams": teams,
-                "mean_matches": played.matches.mean(),
-                "matches_low": low,
-                "matches_high": high,
-                **_mistakes(played, -1),
-            }
+            cost = ("mean_matches", "matches_low", "matches_high")
+            yield {"policy": policy, "teams": teams, **_figures(played, -1, *cost)}
 
 
 def _mistakes_by_matches(cached: _CachedRuns) -> Iterator[Row]:
@@ -107,7 +99,7 @@ def _mistakes_by_matches(cached: _CachedRuns) -> Iterator[Row]:
         rules = TournamentRules.choose(20, 4, policy, budget=_CHECKPOINTS[-1])
         played = cached.run(20, rules, _CHECKPOINTS[:-1])
         for column, matches in enumerate(_CHECKPOINTS):
-            yield {"policy": policy, "matches": matches, **_mistakes(played, column)}
+            yield {"policy": policy, "matches": matches, **_figures(played, column)}
 
 
 def _matches_by_epsilon(cached: _CachedRuns, published: str) -> Iterator[Row]:
@@ -132,16 +124,11 @@ def _mistakes_by_top(cached: _CachedRuns) -> Iterator[Row]:
     for policy in _POLICIES:
         for top in _TOPS:
             played = cached.run(50, TournamentRules.choose(50, top, policy, budget=100))
-            yield {"policy": policy, "top": top, **_mistakes(played, -1)}
+            yield {"policy": policy, "top": top, **_figures(played, -1)}
 
 
-def _mistakes(played: RunFigures, column: int) -> Row:
-    wrong = played.wrong[:, column]
-    rate = float((wrong > 0).mean())
-    low, high = rate_interval(rate, len(wrong))
-    return {
-        "mistake_rate": rate,
-        "mistake_low": low,
-        "mistake_high": high,
-        "wrong_share": wrong.mean(),
-    }
+def _figures(played: RunFigures, checkpoint: int, *first: str) -> Row:
+    """The figures on mistakes at a checkpoint, after any others of its summary that are named."""
+    figures = summary(played, checkpoint)
+    row = {name: figures[name] for name in (*first, "mistake_rate", "mistake_low", "mistake_high")}
+    return row | {"wrong_share": played.wrong[:, checkpoint].mean()}

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
+import scipy.linalg  # noqa: F401 (loads the BLAS that compiled code calls, so it can be limited)
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
 
 from sportsrank.arrays import DEFAULT_SEED, Floats, Ints, Seed
 from sportsrank.errors import UsageError
@@ -77,7 +79,7 @@ def simulate(
     generate = instances.generated(instance or "skill", entrants, contest[0], draws or 0)
     simulator = TournamentSimulator(runs, seed, cores)
     rows = [
-        _summary(rules.policy, simulator.run(rules, lambda rng: truth or generate(rng)))
+        {"policy": rules.policy, **summary(simulator.run(rules, lambda r: truth or generate(r)))}
         for rules in contest
     ]
     return table_of(
@@ -100,27 +102,28 @@ def table_of(rows: Sequence[Mapping[str, object]], **options: Any) -> Table:
     return Table({name: [row[name] for row in rows] for name in rows[0]}, **options)
 
 
-def _summary(policy: str, played: RunFigures) -> dict[str, object]:
-    matches, rounds, wrong, regret = (column[:, -1] for column in played)
+def summary(played: RunFigures, checkpoint: int = -1) -> dict[str, float]:
+    """The means over the runs with their intervals, at a checkpoint or by default at the end."""
+    matches, rounds, wrong, regret = (column[:, checkpoint] for column in played)
+    mistake_rate = float((wrong > 0).mean())
     row = {
-        "policy": policy,
         "runs": len(matches),
         "mean_matches": matches.mean(),
         "mean_rounds": rounds.mean(),
-        "mistake_rate": (wrong > 0).mean(),
+        "mistake_rate": mistake_rate,
         "regret": regret.mean(),
     }
     for name, (low, high) in {
-        "matches": mean_interval(matches),
-        "rounds": mean_interval(rounds),
-        "mistake": rate_interval(float((wrong > 0).mean()), len(wrong)),
-        "regret": mean_interval(regret),
+        "matches": _mean_interval(matches),
+        "rounds": _mean_interval(rounds),
+        "mistake": rate_interval(mistake_rate, len(wrong)),
+        "regret": _mean_interval(regret),
     }.items():
         row |= {f"{name}_low": low, f"{name}_high": high}
     return row
 
 
-def mean_interval(values: Floats) -> tuple[float, float]:
+def _mean_interval(values: Floats) -> tuple[float, float]:
     """The 95% interval for the mean of something that is never negative."""
     if len(values) < 2:
         return math.nan, math.nan
@@ -161,8 +164,11 @@ class TournamentSimulator:
                 [_play(rules, make(rng).shuffled(rng), checkpoints, rng) for rng in rngs]
             )
 
-        batches = parallel_map(play, self._batches, f"Simulating {rules.policy}", self._cores)
-        return RunFigures(*np.moveaxis(np.concatenate(list(batches)), -1, 0))
+        # bayes works on many small matrices, for which BLAS's threads only compete with ours.
+        with threadpool_limits(1, "blas"):
+            job = f"Simulating {rules.policy}"
+            batches = list(parallel_map(play, self._batches, job, self._cores))
+        return RunFigures(*np.moveaxis(np.concatenate(batches), -1, 0))
 
 
 def _play(
