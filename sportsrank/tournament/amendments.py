@@ -63,15 +63,6 @@ def extend(ledger: Ledger, more: int, in_rounds: bool, finished: bool) -> None:
     ledger.ended = False
 
 
-def finish(ledger: Ledger, force: bool) -> None:
-    if ledger.rules.gives_guarantee and not force:
-        raise GuaranteeAtStakeError(
-            "The guarantee has not been earned yet, so finishing now gives picks without one."
-        )
-    ledger.take_back(ledger.open)
-    ledger.ended = True
-
-
 def _call_off_later_matches(ledger: Ledger, match: LedgerMatch) -> None:
     """Call off the knockout matches that followed from this result, unless any was played."""
 

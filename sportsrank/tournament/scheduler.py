@@ -110,9 +110,7 @@ class TournamentScheduler:
         The ``absent`` sit this round out. An open match of theirs is replaced.
         """
         ledger = self.ledger
-        away = {
-            self.ledger.find(name) for name in ([absent] if isinstance(absent, str) else absent)
-        }
+        away = {ledger.find(name) for name in ([absent] if isinstance(absent, str) else absent)}
         self._replace_matches_of(away)
         if not ledger.open and not self.finished:
             self._fill(ledger.last_round + 1, away, [])
@@ -213,8 +211,14 @@ class TournamentScheduler:
 
     def finish(self, *, force: bool = False) -> None:
         """Stop now, and call off the open matches. :meth:`extend` starts it again."""
-        if not self.finished:
-            amendments.finish(self.ledger, force)
+        if self.finished:
+            return
+        if self.rules.gives_guarantee and not force:
+            raise amendments.GuaranteeAtStakeError(
+                "The guarantee has not been earned yet, so finishing now gives picks without one."
+            )
+        self.ledger.take_back(self.ledger.open)
+        self.ledger.ended = True
 
     def set_ratings(self, ratings: Mapping[str, tuple[float, float]]) -> None:
         """Say what was known before the first match: log-strengths, with their standard errors."""

@@ -97,6 +97,17 @@ def test_a_competition_that_has_not_begun_or_does_not_exist(history, tmp_path):
         report_weekly(Ranker(history), tmp_path, competition="Uper")
 
 
+def test_a_promoted_teams_trend_reaches_back_before_its_promotion(matches, tmp_path):
+    swapped = matches.replace({"T03": "L03", "L03": "T03"}).query("date < '2020-01-14'")
+    both = pd.concat([matches, swapped.assign(date=swapped["date"].str.replace("2020", "2021"))])
+    both["season"] = both["date"].str[:4]
+    ranker = Ranker(read_results(both, sport="basketball"))
+    page = read_page(report_weekly(ranker, tmp_path, competition="Upper").path)
+    assert "L03" in named_in(page, "ranking")
+    lines = section(page, "ranking").iter("polyline")
+    assert [line.get("points").split(",")[0] for line in lines] == ["0"] * 4
+
+
 def test_a_double_forfeit_is_a_loss_for_both(tmp_path):
     rows = [
         ("2025-09-06", "Ayr", "Bude", 2, 1),

@@ -19,7 +19,7 @@ from sportsrank.reports.charts.style import (
     styled,
 )
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
-from sportsrank.reports.words import ordinal, signed, span
+from sportsrank.reports.words import ordinal, signed
 
 # In points, with y downwards. At this resolution the picture is 1200 by 630 pixels.
 CARD_DPI = 144
@@ -72,7 +72,7 @@ def _draw_row(axes: Axes, row: RankingRow, power: PowerRanking, middle: float) -
     _draw_fitted(axes, left, base, row.team, _SIZE, _RECORD - 56 - left)
     axes.text(_RECORD, base, power.record(row), ha="right", color=MUTED)
     axes.text(_RATING, base, signed(row.rating), ha="right")
-    axes.text(_RIGHT, base, span(row.likely_best, row.likely_worst), ha="right", size=10)
+    axes.text(_RIGHT, base, row.likely, ha="right", size=10)
 
 
 def _draw_bars(axes: Axes, rows: list[RankingRow], middles: list[float], last_rank: int) -> None:

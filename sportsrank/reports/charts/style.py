@@ -2,11 +2,11 @@
 
 import io
 import warnings
-from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -14,9 +14,6 @@ from matplotlib.rcsetup import cycler
 
 from sportsrank.arrays import Floats
 from sportsrank.reports.charts.lettering import families, lettering, text_width, wrapped
-
-Options = ParamSpec("Options")
-Drawn = TypeVar("Drawn")
 
 # The stylesheet has a variable of each name, and a page's charts use that in place of the colour.
 PALETTE = {
@@ -89,23 +86,14 @@ class Chart(Figure):
         return png(self, dpi=144)
 
 
-def styled(draw: Callable[Options, Drawn]) -> Callable[Options, Drawn]:
-    """Draw or save in this style, leaving the caller's matplotlib settings as they were."""
-
-    @wraps(draw)
-    def in_style(*args: Options.args, **options: Options.kwargs) -> Drawn:
-        with matplotlib.rc_context(_defaults_changed() | _STYLE | {"font.family": families()}):
-            return draw(*args, **options)
-
-    return in_style
+@contextmanager
+def _in_style() -> Iterator[None]:
+    with matplotlib.style.context(["default", _STYLE | {"font.family": families()}]):
+        yield
 
 
-def _defaults_changed() -> dict[Any, Any]:
-    """The defaults of whatever the caller has set, so that their theme never reaches a report."""
-    # Reading the backend would start one.
-    keys = (key for key in matplotlib.rcParamsDefault if key != "backend")
-    defaults = ((key, matplotlib.rcParamsDefault[key]) for key in keys)
-    return {key: value for key, value in defaults if matplotlib.rcParams[key] != value}
+styled = _in_style()
+"""Decorates a function that draws or saves. The caller's own settings are neither used nor lost."""
 
 
 def new_chart(

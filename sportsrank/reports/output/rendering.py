@@ -1,40 +1,17 @@
 """Fills the templates. Everything is escaped, so that users' text stays text."""
 
-import re
+from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
+from inspect import getmembers, isfunction
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
 from sportsrank import __version__
 from sportsrank.reports import words
-from sportsrank.reports.charts.style import PALETTE
+from sportsrank.reports.charts.style import PALETTE, Chart
+from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.sections import row_graphics
-
-_COMMENTS_AND_INDENTS = re.compile(r"/\*.*?\*/|^\s*//[^\n]*|^\s+", re.DOTALL | re.MULTILINE)
-_FILTERS = (
-    words.capitalised,
-    words.chance,
-    words.counted,
-    words.duration,
-    words.estimate,
-    words.left_to_right,
-    words.long_date,
-    words.ordinal,
-    words.plain,
-    words.plural,
-    words.short_date,
-    words.signed,
-)
-
-
-class Story(NamedTuple):
-    """A sentence or two under the headline."""
-
-    label: str
-    text: str
 
 
 class MethodNote(NamedTuple):
@@ -44,8 +21,9 @@ class MethodNote(NamedTuple):
     details: dict[str, str]
 
 
-def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
+def render(template: str, charts: Mapping[str, Chart], **values: Any) -> str:
+    drawn = {name: inline_svg(chart, name) for name, chart in charts.items()}
+    return _environment().get_template(template).render(values, charts=drawn)
 
 
 @cache
@@ -56,21 +34,7 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        auto_reload=False,
-        optimized=False,  # Folding constants takes longer than it saves.
     )
-    environment.filters |= {each.__name__: each for each in _FILTERS}
-    colours = "".join(f"--{name}:{colour};" for name, colour in PALETTE.items())
-    environment.globals |= {
-        "version": __version__,
-        "stylesheet": Markup(f":root{{{colours}}}") + _asset("page.css") + _asset("tables.css"),
-        "script": _asset("sort.js"),
-        "graphics": row_graphics,
-        "span": words.span,
-    }
+    environment.filters |= dict(getmembers(words, isfunction))
+    environment.globals |= {"version": __version__, "palette": PALETTE, "graphics": row_graphics}
     return environment
-
-
-def _asset(name: str) -> Markup:
-    text = (files("sportsrank.reports") / "templates" / name).read_text(encoding="utf-8")
-    return Markup(_COMMENTS_AND_INDENTS.sub("", text))

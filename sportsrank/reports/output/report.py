@@ -8,7 +8,6 @@ from typing import Self
 
 from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.output.folder import write_files
-from sportsrank.reports.output.rendering import Story
 from sportsrank.results.export import write_csv
 from sportsrank.results.table import Table
 
@@ -33,13 +32,13 @@ class Report:
         kind: str,
         files: Mapping[str, str | bytes],
         headline: str,
-        stories: Sequence[Story],
+        stories: Mapping[str, str],
         figures: Mapping[str, Chart],
         notes: Sequence[str] = (),
     ) -> Self:
         write_files(out, kind, files)
         paths = tuple(Path(out) / name for name in files)
-        headlines = (headline, *(story.text for story in stories))
+        headlines = (headline, *filter(None, stories.values()))
         return cls(Path(out) / INDEX, paths, headlines, figures, tuple(notes))
 
     def __repr__(self) -> str:

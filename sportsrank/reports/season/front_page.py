@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from sportsrank.forecasting.evaluation.backtest import Backtest, backtest
 from sportsrank.forecasting.season.luck import luck
 from sportsrank.names import list_names
 from sportsrank.reports.charts.lines import TeamLines
-from sportsrank.reports.output.rendering import MethodNote, Story
+from sportsrank.reports.output.rendering import MethodNote
 from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import RankingRow
@@ -74,7 +74,7 @@ class SeasonReview:
                 at_the_time={week.scope.day: row.rating for week, row in self.ranked(team)},
             )
             for team in self.teams
-            if team in trends.teams
+            if team in columns["rating"]
         }
 
     def ranked(self, team: str) -> list[tuple[Week, RankingRow]]:
@@ -93,7 +93,8 @@ class SeasonReview:
         """The worst rank that each team can have held, by a band for all teams and all weeks."""
         trends = self._hindsight(joint=True)
         lines = trends.lines("band_worst") if trends else {}
-        worst = {team: int(line.max()) for team, line in lines.items() if not np.isnan(line).any()}
+        throughout = (team for team in self.teams if not np.isnan(lines.get(team, np.nan)).any())
+        worst = {team: int(lines[team].max()) for team in throughout}
         return dict(sorted(worst.items(), key=lambda item: item[1]))
 
     @cached_property
@@ -141,14 +142,13 @@ class SeasonReview:
         return f"{stands}, but {strongest} {verb('rate')} higher"
 
     @property
-    def stories(self) -> list[Story]:
-        told = {
+    def stories(self) -> dict[str, str]:
+        return {
             "The strongest": self._strongest(),
             "Luck": self._luck(),
             "Real change": self.change_in_words,
             "What is sure": self.top_in_words,
         }
-        return [Story(label, text) for label, text in told.items() if text]
 
     @property
     def change_in_words(self) -> str:
@@ -209,8 +209,8 @@ class SeasonReview:
         scope = self.scope
         if scope.date is None:
             return None
-        options = {"bands": True, "joint": joint, "seed": scope.seed, **self._period}
-        return Trends.of(lambda: scope.ranker.history(self.teams, **options))
+        history = partial(scope.ranker.history, self.teams, bands=True, seed=scope.seed)
+        return Trends.of(if_known(lambda: history(joint=joint, **self._period)))
 
     def _strongest(self) -> str:
         first, *others = self.last.power.everyone

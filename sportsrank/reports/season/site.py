@@ -59,9 +59,8 @@ def report_season(
     results = results_with_forecasts(
         scope, scope.known.season == scope.known.find_season(scope.season)
     )
-    figures = _season_charts(review)
-    charts = {name: inline_svg(chart, name) for name, chart in figures.items()}
-    small = {}
+    charts = _season_charts(review)
+    figures, small = dict(charts), {}
     for order, team in enumerate(track(review.teams, f"Writing each {scope.noun}'s page")):
         files[links[team]], own = team_page(review, team, results, inner_links)
         if team in review.lines:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from sportsrank.reports.charts.lines import rank_chart, rating_chart
 from sportsrank.reports.charts.style import Chart
-from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.output.rendering import render
 from sportsrank.reports.season.front_page import SeasonReview
 from sportsrank.reports.sections.matches import PlayedMatch
@@ -22,17 +21,12 @@ def team_page(
     if lines := review.lines.get(team):
         charts["rating"] = rating_chart(lines)
         charts["rank"] = rank_chart(lines, power.last_rank)
-    own = [
-        (each.seen_by(team), "neutral" if each.neutral else "home" if each.home == team else "away")
-        for each in results
-        if team in (each.home, each.away)
-    ]
     standings = (row for rows in table.parts.values() for row in rows) if table else ()
     page = render(
         "team.html",
         title=f"{team}: {scope.title} {scope.season}",
         headline=team,
-        stories=(),
+        stories={},
         method=review.method,
         scope=scope,
         review=review,
@@ -41,9 +35,8 @@ def team_page(
         row=power.by_team[team],
         standing=next((row for row in standings if row["team"] == team), None),
         luck=review.luck.get(team),
-        charts={name: inline_svg(chart, name) for name, chart in charts.items()},
-        results=own,
-        has_venues=any(venue != "neutral" for _, venue in own),
+        charts=charts,
+        results=[each.seen_by(team) for each in results if team in (each.home, each.away)],
         weeks=review.ranked(team),
         links=links,
     )

@@ -43,7 +43,8 @@ class PlayedMatch(NamedTuple):
     away_score: float
     home_share: float
     away_share: float
-    neutral: bool
+    venue: str
+    """Where the side that is written first played: home, away or neutral."""
     competition: str
     decided_by: DecidedBy
     is_awarded: bool
@@ -59,6 +60,7 @@ class PlayedMatch(NamedTuple):
             away_score=self.home_score,
             home_share=self.away_share,
             away_share=self.home_share,
+            venue={"home": "away", "away": "home"}.get(self.venue, self.venue),
             p_home=self.p_away,
             p_away=self.p_home,
         )
@@ -154,7 +156,7 @@ def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatc
             float(known.away_score[row]),
             float(home_share[row]),
             float(away_share[row]),
-            bool(known.neutral[row]),
+            "neutral" if known.neutral[row] else "home",
             known.competitions[known.competition[row]],
             DecidedBy(known.decided_by[row]),
             known.status[row] == Status.AWARDED,
@@ -169,7 +171,7 @@ def week_results(scope: ReportScope) -> list[PlayedMatch]:
     """The results of the report's week. On neutral ground the winner is written first."""
     known = scope.known
     results = results_with_forecasts(scope, (known.day > scope.last_week) & ~np.isnat(known.date))
-    return [each.winner_first if each.neutral else each for each in results]
+    return [each.winner_first if each.venue == "neutral" else each for each in results]
 
 
 def upsets(results: Sequence[PlayedMatch], teams: set[str]) -> list[PlayedMatch]:

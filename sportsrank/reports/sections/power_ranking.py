@@ -12,6 +12,7 @@ from sportsrank.names import list_names
 from sportsrank.ranking.questions.power_ranking import Ranking
 from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.reports.sections.matches import LETTERS, shares
+from sportsrank.reports.words import span
 from sportsrank.results.days import to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
@@ -42,6 +43,14 @@ class RankingRow(NamedTuple):
     lost: int
     form: str
     """The last few results, latest last."""
+
+    @property
+    def likely(self) -> str:
+        return span(self.likely_best, self.likely_worst)
+
+    @property
+    def band(self) -> str:
+        return span(self.band_best, self.band_worst)
 
     @property
     def move_text(self) -> str:

@@ -1,7 +1,7 @@
 """Ratings and ranks through time, as a grid of days by teams."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -17,45 +17,37 @@ _YEAR = 52 * WEEK
 _YOUNG_SEASON = 4 * WEEK
 
 
-@dataclass(frozen=True, eq=False)
 class Trends:
-    """A table from ``Ranker.history``, rearranged. A team is NaN on days when it was not ranked."""
+    """A table with a row for each date and team, rearranged. A missing row is NaN."""
 
-    table: Table
-    days: Ints
-    teams: Sequence[str]
-    cells: tuple[Ints, Ints]
+    def __init__(self, table: Table) -> None:
+        days = np.asarray(table.columns["date"], dtype="datetime64[D]").astype(np.int64)
+        self._table = table
+        self.days, self._day_of_row = np.unique(days, return_inverse=True)
+        self._teams, self._team_of_row = np.unique(table["team"], return_inverse=True)
 
     @classmethod
-    def of(cls, history: Callable[[], Table]) -> Self | None:
-        """None if that question has no answer, or too few days to make a line."""
-        if not (table := if_known(history)):
-            return None
-        dates = np.asarray(table.columns["date"], dtype="datetime64[D]")
-        days, day_of_row = np.unique(dates.astype(np.int64), return_inverse=True)
-        if len(days) < _FEWEST_POINTS:
-            return None
-        places: dict[str, int] = {}
-        team_of_row = np.array([places.setdefault(team, len(places)) for team in table["team"]])
-        return cls(table, days, list(places), (day_of_row, team_of_row))
+    def of(cls, table: Table | None) -> Self | None:
+        """None if there are too few days to make a line."""
+        trends = cls(table) if table else None
+        return trends if trends and len(trends.days) >= _FEWEST_POINTS else None
 
     def lines(self, column: str) -> dict[str, Floats]:
         """Each team's values of that column, one for each day."""
-        grid = np.full((len(self.days), len(self.teams)), np.nan)
-        grid[self.cells] = self.table.columns[column]
-        return dict(zip(self.teams, grid.T, strict=True))
+        grid = np.full((len(self._teams), len(self.days)), np.nan)
+        grid[self._team_of_row, self._day_of_row] = self._table.columns[column]
+        return dict(zip(self._teams.tolist(), grid, strict=True))
 
 
-def recent_trends(scope: ReportScope) -> Trends | None:
+def recent_trends(scope: ReportScope, ranked: Sequence[str]) -> Trends | None:
     """Each week's ratings from the results up to that week. None until they make a line."""
     if scope.date is None:
         return None
     dates = [to_date(day) for day in _recent_days(scope)]
-    return Trends.of(
-        lambda: scope.ranker.history(
-            at=dates, as_of=scope.as_of, competition=scope.competition, hindsight=False
-        )
-    )
+    # A competition had other teams last season, and their average would put a step in every line.
+    among = ranked if scope.competition is not None and len(ranked) > 1 else None
+    history = partial(scope.ranker.history, as_of=scope.as_of, among=among)
+    return Trends.of(if_known(lambda: history(at=dates, hindsight=False)))
 
 
 def _recent_days(scope: ReportScope) -> Ints:

@@ -5,18 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from sportsrank.names import list_names
-from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.charts.wrong_picks import wrong_picks_chart
-from sportsrank.reports.output.rendering import MethodNote, Story, render
+from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.output.report import INDEX, Report, csv_text
 from sportsrank.reports.words import capitalised, counted, spelled
 from sportsrank.results.table import Table
 from sportsrank.tournament.event import messages
 from sportsrank.tournament.scheduler import TournamentScheduler
 
-# How each of the status's verdicts reads beside a name.
-_GUARANTEED = {"withdrawn": "withdrawn"}
-_LIKELY = {"in": "likely in", "in doubt": "in doubt", "out": "likely out", **_GUARANTEED}
 _CSV = "matches.csv"
 _MOST_RESULTS = 240
 _MOST_NAMED = 4
@@ -29,23 +25,23 @@ def report_tournament(
     """Write a tournament's page into the folder ``out``. No pairing is issued by doing so."""
     status, results, pairings = scheduler.status(), scheduler.results(), scheduler.pairings()
     figures = {"doubt": wrong_picks_chart(scheduler.doubt())} if len(results) else {}
-    headline = _headline(scheduler, len(results))
-    stories = _stories(scheduler, status, len(results), len(pairings))
+    headline = _headline(scheduler)
+    stories = _stories(scheduler, status)
     page = render(
         "tournament.html",
         title=name,
         headline=headline,
         stories=stories,
-        method=_method(scheduler, status, len(results)),
+        method=_method(scheduler),
         top=scheduler.rules.top,
         finished=scheduler.finished,
-        verdicts=_GUARANTEED if scheduler.guaranteed else _LIKELY,
+        verdicts={"withdrawn": "withdrawn"} | ({} if scheduler.guaranteed else messages.VERDICTS),
         entrants=list(status),
         pairings=list(pairings),
         rounds=_by_round(list(results)[-_MOST_RESULTS:][::-1]),
         listed=min(len(results), _MOST_RESULTS),
         played=len(results),
-        charts={key: inline_svg(chart, key) for key, chart in figures.items()},
+        charts=figures,
         download=_CSV,
     )
     files = {INDEX: page, _CSV: csv_text(results)}
@@ -60,10 +56,10 @@ def _by_round(results: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, A
     return [(f"Round {number}" if number else "Unscheduled", rows) for number, rows in rounds]
 
 
-def _headline(scheduler: TournamentScheduler, played: int) -> str:
+def _headline(scheduler: TournamentScheduler) -> str:
     top, selected = scheduler.rules.top, scheduler.selected
     places = counted(top, "place")
-    if not played:
+    if not scheduler.ledger.results:
         field = counted(len(scheduler.entrants), "entrant")
         return f"{capitalised(field)}, {places}, and all to play for"
     if len(selected) > _MOST_NAMED:
@@ -76,23 +72,23 @@ def _headline(scheduler: TournamentScheduler, played: int) -> str:
     return f"{named} lead{ending} the race for {places}"
 
 
-def _stories(scheduler: TournamentScheduler, status: Table, played: int, open_: int) -> list[Story]:
+def _stories(scheduler: TournamentScheduler, status: Table) -> dict[str, str]:
+    played, open_ = len(scheduler.ledger.results), len(scheduler.ledger.open)
     progress = f"{capitalised(counted(played, 'match'))} played"
     if budget := scheduler.rules.budget:
         progress += f", of at most {budget:,}"
     waiting = f", with {counted(open_, 'pairing')} open." if open_ else "."
-    stories = [Story("Progress", progress + waiting)]
-    if played:
-        for verdict, label in (("in", "Likely in"), ("in doubt", "In doubt")):
-            if names := [row["entrant"] for row in status if row["verdict"] == verdict]:
-                title = "Selected" if scheduler.guaranteed else label
-                stories.append(Story(title, f"{list_names(names, _MOST_LISTED)}."))
+    stories = {"Progress": progress + waiting}
+    for verdict in ("in", "in doubt") if played else ():
+        if names := [row["entrant"] for row in status if row["verdict"] == verdict]:
+            label = "Selected" if scheduler.guaranteed else messages.VERDICTS[verdict]
+            stories[label] = f"{list_names(names, _MOST_LISTED)}."
     assurance = messages.assurance(scheduler.ledger, scheduler.finished, scheduler.guaranteed)
-    return [*stories, Story("How sure", assurance)]
+    return stories | {"How sure": assurance}
 
 
-def _method(scheduler: TournamentScheduler, status: Table, played: int) -> MethodNote:
-    rules = scheduler.rules
+def _method(scheduler: TournamentScheduler) -> MethodNote:
+    rules, played = scheduler.rules, counted(len(scheduler.ledger.results), "match")
     keys = ["policy", "top", "courts", "budget", "rounds"]
     if rules.stops_when_sure:
         keys += ["epsilon", "delta"]
@@ -103,9 +99,7 @@ def _method(scheduler: TournamentScheduler, status: Table, played: int) -> Metho
             "beating an entrant picked at random. That chance is the score."
         ),
         "Settings": f"{capitalised('; '.join(settings))}.",
-        "Data": (
-            f"{capitalised(counted(played, 'match'))} among {counted(len(status), 'entrant')}."
-        ),
+        "Data": f"{capitalised(played)} among {counted(len(scheduler.entrants), 'entrant')}.",
     }
     details = {
         "The columns": " ".join(messages.column_notes(rules, p_top="The last column")),

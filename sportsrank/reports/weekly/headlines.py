@@ -4,7 +4,6 @@ from math import isclose
 from typing import NamedTuple
 
 from sportsrank.names import list_names
-from sportsrank.reports.output.rendering import Story
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections.league_table import SeasonOdds
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
@@ -42,14 +41,14 @@ def headline(scope: ReportScope, power: PowerRanking) -> str:
     return f"{leader.team} {verb('stay')} clear at the top"
 
 
-def stories(scope: ReportScope, power: PowerRanking, odds: SeasonOdds | None) -> list[Story]:
-    told = {
+def stories(scope: ReportScope, power: PowerRanking, odds: SeasonOdds | None) -> dict[str, str]:
+    """The sentences under the headline, by label. One is empty if there is nothing to say."""
+    return {
         "The leader": _leader(power),
         "Risers and fallers": _moves(power),
         "The race for first": _race(scope, odds),
         "What is sure": _sure_claims(scope, power),
     }
-    return [Story(label, text) for label, text in told.items() if text]
 
 
 def _sure_claims(scope: ReportScope, power: PowerRanking) -> str:

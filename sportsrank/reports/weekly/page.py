@@ -6,8 +6,7 @@ from typing import Any, Self
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart
 from sportsrank.reports.charts.style import Chart
-from sportsrank.reports.charts.svg import inline_svg
-from sportsrank.reports.output.rendering import MethodNote, Story, render
+from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections import matches, row_graphics
 from sportsrank.reports.sections.league_table import LeagueTable, SeasonOdds
@@ -57,7 +56,7 @@ class Week:
         return headlines.headline(self.scope, self.power)
 
     @property
-    def stories(self) -> list[Story]:
+    def stories(self) -> dict[str, str]:
         return headlines.stories(self.scope, self.power, self.odds)
 
     @property
@@ -76,7 +75,7 @@ class Week:
         scope, power = self.scope, self.power
         shown = [row.team for row in power.shown]
         ranks = {row.team: row.rank for row in power.everyone}
-        trends = recent_trends(scope)
+        trends = recent_trends(scope, list(ranks))
         charts = self._charts(trends) if trends else {}
         results, fixtures = matches.week_results(scope), matches.next_fixtures(scope)
         page = render(
@@ -89,10 +88,10 @@ class Week:
             power=power,
             table=self.table,
             odds=self.odds,
-            lacks_odds=bool(self.why_no_odds),
+            week=self,
             since=to_date(trends.days[0]) if trends else None,
             sparklines=row_graphics.sparklines(trends.lines("rating"), shown) if trends else {},
-            charts={name: inline_svg(chart, name) for name, chart in charts.items()},
+            charts=charts,
             last_played=to_date(scope.results.day[-1]) if len(scope.results) else None,
             results=matches.Listing.of(results, ranks),
             upsets=matches.upsets(results, set(shown)),

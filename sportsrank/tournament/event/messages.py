@@ -4,6 +4,7 @@ from sportsrank.names import list_names
 from sportsrank.tournament.event.ledger import Ledger
 from sportsrank.tournament.rules import TournamentRules
 
+VERDICTS = {"in": "Likely in", "in doubt": "In doubt", "out": "Likely out"}
 _ORDERS = {
     "lucb": "the share of its own pulls that each has won",
     "kl-lucb": "the share of its own pulls that each has won",
@@ -52,11 +53,7 @@ def picks(
     if not has_results:
         return [*lines, "No match has been played yet."]
     if "in doubt" in groups or not finished:
-        for verdict, label in (
-            ("in", "Likely in"),
-            ("in doubt", "In doubt"),
-            ("out", "Likely out"),
-        ):
+        for verdict, label in VERDICTS.items():
             if groups.get(verdict):
                 lines.append(f"{label}: {list_names(groups[verdict], 14)}.")
     return lines

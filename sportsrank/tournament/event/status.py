@@ -19,13 +19,13 @@ _Z_90 = 1.644854
 _SURE = 0.9
 
 
-def standing(ledger: Ledger, policy: Policy, scores: BordaScores | None = None) -> Ints:
+def standing(ledger: Ledger, policy: Policy) -> Ints:
     """Those who are still entered, from best to worst."""
     field = ledger.starting_field()
     order: Ints
     if isinstance(policy, Laps):
         # Its own order dates from the last full lap, and ignores unscheduled matches.
-        score = (scores or _scores(ledger)).mean.round(9)
+        score = _scores(ledger).mean.round(9)
         order = np.lexsort((field.lot, -score, -policy.entrants["through"]))
     else:
         order = policy.standing()
@@ -34,14 +34,14 @@ def standing(ledger: Ledger, policy: Policy, scores: BordaScores | None = None) 
 
 def table(ledger: Ledger, policy: Policy, finished: bool, guaranteed: bool, seed: Seed) -> Table:
     rules, scores, entered = ledger.rules, _scores(ledger), ledger.starting_field().entered
-    order = standing(ledger, policy, scores)
+    order = standing(ledger, policy)
     rows = np.concatenate((order, np.flatnonzero(~entered)))
     p_top = _chances_of_top(scores, entered, rules.top, seed, _DRAWS)
     selected = np.isin(np.arange(len(rows)), order[: rules.top])
     verdicts = _verdicts(policy, p_top, selected, guaranteed, finished)
     verdicts[~entered] = "withdrawn"
     margin = _Z_90 * np.sqrt(np.maximum(np.diag(scores.covariance), 0))
-    played, won, drawn = _records(ledger)
+    played, won, drawn = _tallies(ledger)
 
     def if_entered(figures: Floats) -> Floats:
         return np.where(entered[rows], figures[rows].clip(0, 1), np.nan)
@@ -108,7 +108,7 @@ def _chances_of_top(
     return np.bincount(best.ravel(), minlength=len(entered)) / draws
 
 
-def _records(ledger: Ledger) -> tuple[Ints, Ints, Ints]:
+def _tallies(ledger: Ledger) -> tuple[Ints, Ints, Ints]:
     """Everyone's matches, wins and draws."""
     results = as_records(ledger.results)
     sides = np.concatenate((results["home"], results["away"]))
