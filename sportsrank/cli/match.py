@@ -124,7 +124,7 @@ def set_(match_id: int, league: str | None, yes: bool, **typed: Any) -> None:
     with open_store() as store:
         found = _find(store, league, match_id)
         was = str(found)
-    if found.has_result and details.get("status") not in (None, "played", "awarded") and not yes:
+    if found.loses_result(**details) and not yes:
         confirm(f"Delete the result of match {match_id}, {was}?")
     with open_store("write") as store:
         found = _find(store, league, match_id)

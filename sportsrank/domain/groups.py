@@ -38,6 +38,15 @@ class StoredGroups:
         teams = {team.id for team in self._league.teams}
         return [each for each in self._league.session.scalars(scope) if each.team_id in teams]
 
+    def members(self, season_id: int | None) -> list[tuple[int, str]]:
+        """Each team id and group that holds in that season."""
+        return [(each.team_id, each.group) for each in self.of(season_id) or self.of(None)]
+
+    def keep_for(self, season_ids: Iterable[int]) -> None:
+        """Make the groups that hold in those seasons their own, ahead of a change."""
+        for season_id in season_ids:
+            self.replace(season_id, self.members(season_id))
+
     def replace(self, season_id: int | None, members: Iterable[tuple[int, str]]) -> int:
         """Make these team ids and groups the only members. Returns how many of them are new."""
         session, wanted = self._league.session, dict.fromkeys(members)
@@ -54,13 +63,14 @@ class StoredGroups:
         self, season_id: int | None, name: str, team_ids: Sequence[int], past: Iterable[int] = ()
     ) -> None:
         """Give one group new members. If it had others, the ``past`` seasons keep their groups."""
-        before = [(each.team_id, each.group) for each in self.of(season_id) or self.of(None)]
+        before = self.members(season_id)
         if not team_ids:
             find_name(name, sorted({group for _, group in before}), "group")
         others = [(team, group) for team, group in before if name_key(group) != name_key(name)]
         had = {team for team, _ in set(before) - set(others)}
         if had and had != set(team_ids):
-            for season in past:
-                if not self.of(season):
-                    self.replace(season, before)
-        self.replace(season_id, [*others, *((team, name) for team in team_ids)])
+            self.keep_for(past)
+        after = [*others, *((team, name) for team in team_ids)]
+        # A member of no group marks a season that has no groups, though the league has some.
+        none = [(before[0][0], "")] if not after and season_id and self.of(None) else []
+        self.replace(season_id, after or none)

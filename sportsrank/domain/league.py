@@ -26,7 +26,7 @@ from sportsrank.results.competitions import default_competition
 from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
-from sportsrank.settings.configuration import Configuration
+from sportsrank.settings.configuration import Configuration, find_setting
 from sportsrank.settings.presets import find_sport, preset
 
 HISTORY_READER = "read_history"
@@ -141,7 +141,7 @@ class League(Named, Base):
             for competition in self.session.scalars(grouped).all():
                 groups = StoredGroups(self, competition)
                 if not groups.of(None):
-                    groups.replace(season.id, ((m.team_id, m.group) for m in groups.of(latest.id)))
+                    groups.replace(season.id, groups.members(latest.id))
             if rules:
                 taken = ", ".join(rule.key for rule in rules)
                 season.remark = f"{season.label} takes these rules from {latest.label}: {taken}."
@@ -251,7 +251,8 @@ class League(Named, Base):
         day = None if when is None else to_day(when)
         with self.session.begin_nested():
             sides = (self._side(home, new_teams), self._side(away, new_teams))
-            season = self.open_season(details.get("season") or self._season_label(day), day)
+            label = details.get("season")
+            season = self.open_season(label, day) if label else self.season_of(day)
             if not extra and (fixture := _open_fixture(season, *sides, details)):
                 fixture.correct(home=home, away=away, **details)
                 return fixture
@@ -271,12 +272,13 @@ class League(Named, Base):
         except UnknownNameError as error:
             raise UnknownNameError(f"{error} If it is a new team, give --new-teams.") from None
 
-    def _season_label(self, day: int | None) -> str:
+    def season_of(self, day: int | None) -> Season:
+        """The season that a match on that day belongs to, made if need be."""
         spans = {season.label: span for season, span in self.season_spans().items()}
         if day is None:
-            return next(reversed(spans), UNDATED)
+            return self.open_season(next(reversed(spans), UNDATED))
         year_round = self.configuration.settings().calendar == "year-round"
-        return infer_seasons([day], spans, year_round=year_round)[day]
+        return self.open_season(infer_seasons([day], spans, year_round=year_round)[day], day)
 
     # Settings
 
@@ -335,8 +337,7 @@ class League(Named, Base):
 
     def unset(self, key: str, season: str | None = None, competition: str | None = None) -> str:
         """Go back to the value that a wider scope or the preset has. Returns the key."""
-        keys = list(preset(self.sport))
-        key = keys[find_name(key.replace("-", "_"), keys, "setting")]
+        key = find_setting(key, preset(self.sport))
         scope = None if season is None else self.season(season)
         self._drop_settings(key, scope, self._competition(competition))
         self.session.flush()
@@ -374,8 +375,11 @@ def _open_fixture(season: Season, home: Team, away: Team, details: Details) -> M
         if each.home is home or each.neutral or (day and each.date == day)
         if competition is None or name_key(competition) == name_key(each.competition)
     ]
+    candidates = [each for each in candidates if day and each.date == day] or candidates
+    setting = season.league.configuration.settings().competition
+    meant = default_competition({each.competition for each in candidates}, setting)
     return min(
-        candidates,
+        (each for each in candidates if each.competition == meant),
         key=lambda each: (abs((each.date or date.max) - (day or date.min)), each.home is not home),
         default=None,
     )

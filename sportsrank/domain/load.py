@@ -20,7 +20,7 @@ class ResultsFile(Base):
     name: Mapped[str]
     """Empty for a stream or a DataFrame, and for rows that a later copy no longer covered."""
     roles: Mapped[str | None]
-    """The roles of its columns, between spaces. None for matches from before files were kept."""
+    """Its roles and headers, between spaces. None for matches from before files were recorded."""
     stated: Mapped[str]
     """The columns of a match that it spoke of, between spaces."""
     first: Mapped[date | None]

@@ -104,6 +104,19 @@ class Match(Facts, Base):
         others = (each for each in self.home.matches if self.date and each is not self)
         return [m for m in others if m.date == self.date and {m.home_id, m.away_id} == pair]
 
+    def loses_result(self, **details: Unpack[Details]) -> bool:
+        """Whether correcting it with these details would take its result away."""
+        status = to_code(Status, details.get("status", self.status), "status")
+        return self.has_result and status not in WITH_RESULT
+
+    def is_apart_from(self, other: "Match") -> bool:
+        """Whether both name a competition, or both results a time, and these differ."""
+        timed = self.has_result and other.has_result and None not in (self.time, other.time)
+        named = "" not in (self.competition, other.competition)
+        return (timed and self.time != other.time) or (
+            named and self.competition != other.competition
+        )
+
     def correct(
         self, *, home: str | None = None, away: str | None = None, **details: Unpack[Details]
     ) -> None:
@@ -112,6 +125,8 @@ class Match(Facts, Base):
         before = self._facts()
         sides = (league.team(home) if home else self.home, league.team(away) if away else self.away)
         season = league.season(label) if (label := details.get("season")) else self.season
+        if (when := details.get("date")) and not (label or self.season_named):
+            season = league.season_of(to_day(when))
         self.fill(season, *sides, details)
         self.session.flush()
         if self._facts() != before:

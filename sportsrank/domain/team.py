@@ -81,26 +81,28 @@ class Team(Named, Base):
 
     def repeats(
         self, other: "Team", since: date | None = None, until: date | None = None
-    ) -> list[Match]:
-        """The matches that would be there twice if the other team's were this one's.
+    ) -> dict[Match, Match]:
+        """The matches that would be there twice if the two teams were one, with their twins.
 
         They have the same day and opponent, and the same result unless one has none yet.
         """
         if other is self:
-            return []
+            return {}
         own = defaultdict(list)
         for match in self.matches:
             own[match.date, self._opponent_id(match)].append(match)
-        repeated = []
+        repeated: dict[Match, Match] = {}
         for match in other.matches:
             if match.date is None or not (since or date.min) <= match.date <= (until or date.max):
                 continue
             twins = own[match.date, other._opponent_id(match)]
-            same = [twin for twin in twins if self._ending(twin) == other._ending(match)]
-            unplayed = [twin for twin in twins if not (twin.has_result and match.has_result)]
+            possible = [twin for twin in twins if not match.is_apart_from(twin)]
+            same = [twin for twin in possible if self._ending(twin) == other._ending(match)]
+            unplayed = [twin for twin in possible if not (twin.has_result and match.has_result)]
             if twin := next(iter(same + unplayed), None):
                 twins.remove(twin)
-                repeated.append(twin if match.has_result and not twin.has_result else match)
+                is_better = match.has_result and not twin.has_result
+                repeated |= {twin: match} if is_better else {match: twin}
         return repeated
 
     def merge_into(self, team: "Team") -> None:
@@ -159,7 +161,11 @@ class Team(Named, Base):
                 f"{other.name} and {self.name} meet in match {list_names(list(map(str, met)))}, "
                 "so they cannot be one team. If that is a mistake, correct or remove it first."
             )
-        for match in self.repeats(other, since, until):
+        for match, twin in self.repeats(other, since, until).items():
+            # The rows of other files now stand for the twin. A file that has both keeps one out.
+            lists_twin = select(FileRow.file_id).filter_by(match_id=twin.id)
+            rows = update(FileRow).filter_by(match_id=match.id).values(match_id=twin.id)
+            session.execute(rows.where(FileRow.file_id.not_in(lists_twin)))
             match.remove()
         session.execute(delete(FileRow).where(between_them(FileRow)))
         for table in (Match, FileRow):

@@ -53,8 +53,12 @@ def load(
             database.discard()
         found = _stored_league(database, league)
         if isinstance(sources, History):
+            if season or competition or columns or date_format or encoding:
+                raise UsageError(
+                    "A History has been read already. Leave out the options for reading."
+                )
             name = sources.league or "DataFrame"
-            readings = [Reading(name, sources, stated=_EVERY_COLUMN, roles=_EVERY_COLUMN)]
+            readings = [Reading(name, sources, stated=_EVERY_COLUMN, roles={})]
             sport = sport or (None if found else sources.configuration.sport)
         else:
             readings = _read(

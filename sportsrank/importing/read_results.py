@@ -43,7 +43,7 @@ def read_results(
         encoding=encoding,
     )
     history = readings[0].history
-    if len(readings) > 1:
+    if len(readings) > 1 or intent is not None:
         from sportsrank.importing.load import load_readings
         from sportsrank.storage.store import Store
 

@@ -38,8 +38,8 @@ class Reading:
     A list of teams has no matches, only ``memberships``."""
     stated: frozenset[str]
     """The columns of ``history`` that the source gave. The rest hold defaults."""
-    roles: frozenset[str]
-    """The roles of its columns."""
+    roles: Mapping[str, str]
+    """The header of each role's column."""
     skipped: tuple[SkippedRow, ...] = ()
     notes: tuple[str, ...] = ()
     former_names: Mapping[str, str] = field(default_factory=dict)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from operator import attrgetter
 
 import numpy as np
 
@@ -53,7 +52,7 @@ def groups_of(matches: History) -> dict[str, tuple[str, ...]]:
     """
     groups: defaultdict[str, set[str]] = defaultdict(set)
     scoped = defaultdict(list)
-    for each in filter(attrgetter("group"), matches.memberships):
+    for each in matches.memberships:
         competition = each.competition and name_key(each.competition)
         scoped[each.season, competition].append((each.group, each.team))
     named: defaultdict[tuple[int, int], list[tuple[str, str]]] = defaultdict(list)
@@ -67,4 +66,4 @@ def groups_of(matches: History) -> dict[str, tuple[str, ...]]:
         wider = scoped[label, None] or scoped[None, competition] or scoped[None, None]
         for group, team in scoped[label, competition] or named[season, number] or wider:
             groups[group].add(team)
-    return {group: tuple(sorted(groups[group])) for group in sorted(groups)}
+    return {group: tuple(sorted(groups[group])) for group in sorted(groups) if group}

@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Dates, Ints
-from sportsrank.names import find_name
 from sportsrank.results.active import appearances
 from sportsrank.results.codes import Code, DecidedBy, Stage, Status
 from sportsrank.results.competitions import groups_of, in_competition
 from sportsrank.results.days import to_time
 from sportsrank.results.history import NO_TIME, History
 from sportsrank.results.table import Table, whole_where_possible
-from sportsrank.settings.configuration import Configuration
+from sportsrank.settings.configuration import Configuration, find_setting
 
 
 def seasons(history: History) -> Table:
@@ -134,9 +133,7 @@ def settings(
 ) -> Table:
     """Each key's value as ``config set`` takes it, and where the value comes from."""
     values = {"sport": (configuration.sport, "league"), **configuration.values(season, competition)}
-    known = list(values)
-    wanted = [known[find_name(key.replace("-", "_"), known, "setting")] for key in keys]
-    values = {key: values[key] for key in wanted or known}
+    values = {key: values[key] for key in [find_setting(key, values) for key in keys] or values}
     notes = []
     for scope, shown in (("season", season), ("competition", competition)):
         names = (getattr(each, scope) for each in configuration.overrides if each.key in values)

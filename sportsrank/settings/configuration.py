@@ -1,5 +1,6 @@
 """A league's settings: its sport's preset, and whatever was set or tuned on top of it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
@@ -63,8 +64,7 @@ class Configuration:
         competition: str | None = None,
     ) -> Self:
         """A copy with one more override, once its key and value have been checked."""
-        keys = list(preset(self.sport))
-        key = keys[find_name(key.replace("-", "_"), keys, "setting")]
+        key = find_setting(key, preset(self.sport))
         if (season, competition) != (None, None) and key not in Rules.model_fields:
             raise SportsrankError(
                 f"{key} is set for the whole league: leave out the season and the competition. "
@@ -97,6 +97,10 @@ class Configuration:
     def settings(self, season: str | None = None, competition: str | None = None) -> Settings:
         """The settings in force, with the rules of that season and competition."""
         return _validated(self, season, competition)
+
+
+def find_setting(typed: str, keys: Collection[str]) -> str:
+    return list(keys)[find_name(typed.replace("-", "_"), list(keys), "setting")]
 
 
 @lru_cache(maxsize=256)

@@ -84,10 +84,10 @@ class Journal:
         return zlib.compress(json.dumps(entries).encode(), level=1)
 
 
-def take_back(session: Session, journal: bytes) -> list[int]:
+def take_back(session: Session, journal: bytes) -> tuple[list[int], set[int]]:
     """Put back what a journal records, except what has been changed or built upon since.
 
-    Returns the ids of the matches that stay for that reason.
+    Returns the ids of the matches that stay for that reason, and of those that come back.
     """
     entries = json.loads(zlib.decompress(journal))
     kept = {name: _restore(session, table, entries[name]) for name, table in _TABLES.items()}
@@ -97,7 +97,8 @@ def take_back(session: Session, journal: bytes) -> list[int]:
         untouched = [~Match.by_hand] if table is Match.table() else unused(table)
         session.execute(delete(table).where(added, *untouched))
         kept[name] += session.scalars(select(table.c.id).where(added))
-    return kept[Match.__tablename__]
+    changed = entries[Match.__tablename__]["changed"]
+    return kept[Match.__tablename__], {before[0] for before, after in changed if after is None}
 
 
 def unused(table: Table) -> list[ColumnElement[bool]]:

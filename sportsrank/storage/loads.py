@@ -8,6 +8,7 @@ from sqlalchemy.exc import IntegrityError
 
 from sportsrank.domain.league import League
 from sportsrank.domain.load import Load
+from sportsrank.domain.match import Match
 from sportsrank.errors import SportsrankError
 from sportsrank.results.table import Table
 from sportsrank.storage.journal import take_back
@@ -47,10 +48,17 @@ def undo(
                 journal = load.journal
                 session.delete(load)
                 session.flush()
-                kept = take_back(session, journal)
+                kept, restored = take_back(session, journal)
                 session.expire_all()
                 notes = [
                     f"Match {id} was edited by hand, and stays: {database.match(id)}" for id in kept
+                ]
+                typed = select(Match).where(Match.by_hand, Match.id.not_in(kept))
+                notes += [
+                    f"Match {other.id} is back, and may be match {match.id}, added by hand: {match}"
+                    for match in (session.scalars(typed).all() if restored else ())
+                    for other in match.same_day()
+                    if other.id in restored
                 ]
                 table = _table(latest, notes)
                 if dry_run:

@@ -133,6 +133,9 @@ def test_regrouping_leaves_past_seasons_as_they_were(league):
     assert groups_by_season(league) == [first, first, second]
     league.group("east", ["Cork"], season="2023-24")
     assert groups_by_season(league) == [second, first, second]
+    league.group("East", [], season="2025-26")
+    assert groups_by_season(league) == [second, first, {}]
+    league.group("East", ["Bude"], past_seasons=True)
     league.group("East", [], past_seasons=True)
     assert groups_by_season(league) == [{}] * 3
 

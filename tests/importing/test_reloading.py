@@ -136,9 +136,17 @@ OTHER_MATCHES = {
 IN_DOUBT = {
     "the only score": (PLAYED[:1], ["2024-09-01,Ayr,Bude,3,1"]),
     "the same results all over again": tuple(
-        [f"2024-09-{day},Ayr,Team {n},{n},0" for n in range(6)] for day in (10, 17)
+        [f"2024-09-{day},Town {n},Team {n},{n},0" for n in range(6)] for day in (10, 17)
     ),
     "the first row gone, and a new one": (PLAYED, [*PLAYED[1:], "2024-09-15,Ayr,Cork,1,0"]),
+    "a selection under another name": (
+        [*PLAYED, "2024-09-15,Ayr,Cork,1,0", "2024-09-15,Bude,Deal,4,0"],
+        [PLAYED[0], PLAYED[3], "2024-09-15,Ayr,Cork,1,0", "2024-09-15,Bude,Deal,4,0"],
+    ),
+    "a stray year deleted": (
+        ["2023-09-01,Ayr,Deal,7,7", *PLAYED],
+        [*PLAYED, "2024-09-15,Ayr,Cork,1,0"],
+    ),
     "the last day gone": (PLAYED, PLAYED[:3]),
     "a team struck out, and a new result": (
         [*PLAYED, "2024-09-15,Ayr,Cork,1,0"],

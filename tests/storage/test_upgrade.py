@@ -79,6 +79,21 @@ def test_its_files_load_again_with_their_divisions_and_double_nothing(cli):
     assert [row["competition"] for row in cli.json("competitions")] == [None, "E0", "E1"]
 
 
+def test_a_copy_with_a_correction_and_a_result_needs_no_answer(cli):
+    newer = RELEASED["files"]["league.csv"].replace("Deal,4,2", "Deal,4,1")
+    Path("league.csv").write_text(newer.replace("Deal,Cork,,", "Deal,Cork,1,0"))
+    cli("load", "league.csv")
+    scores = {row["id"]: (row["away_score"], row["competition"]) for row in cli.json("matches")}
+    assert (len(scores), scores[8], scores[10]) == (
+        len(RELEASED["printed"]["matches"]),
+        (1, "E0"),
+        (0, "E0"),
+    )
+    ours = {row["team"]: row["points"] for row in cli.json("standings", "--competition", "E0")}
+    released = {row["team"]: row["points"] for row in RELEASED["printed"]["standings"]}
+    assert ours["Ayrshire"] == released["Ayrshire"]
+
+
 def test_a_file_that_was_loaded_again_can_then_withdraw_a_row(cli):
     cli("load", "league.csv")
     shorter = RELEASED["files"]["league.csv"].replace("E0,13/09/2025,Deal,Ayr,1,3\n", "")

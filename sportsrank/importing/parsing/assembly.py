@@ -92,7 +92,11 @@ def assemble(
         name=name,
         history=history,
         stated=stated | ({"season_named"} if "season" in stated else set()),
-        roles=frozenset(role for each in tables for role in each.header.positions),
+        roles={
+            role: each.header.cells[at]
+            for each in tables
+            for role, at in each.header.positions.items()
+        },
         skipped=tuple(sorted(skipped, key=lambda row: row.row)),
         notes=(*notes, *_repeats(name, history)),
         former_names=entrants.former_names,

@@ -22,9 +22,9 @@ from sportsrank.importing.reloading.frames import (
     has_score,
     is_blank,
     is_shootout,
+    overlaid,
     same,
     take,
-    taking,
 )
 from sportsrank.importing.reloading.hand_edits import as_plain_fixtures, with_hand_edits
 from sportsrank.importing.reloading.matching import Matching
@@ -102,11 +102,11 @@ def find_changes(
     now, said = _of(matches, ids), _of(listed, ids)
     by_hand = column(now, "by_hand")
     if overwrite:
-        after = taking(said, now, by_hand & has_result(now) & ~has_result(said))
+        after = overlaid(said, now, by_hand & has_result(now) & ~has_result(said))
     else:
         typed_in = as_plain_fixtures(matches.loc[np.setdiff1d(ids, filed.index), list(FACTS)])
         was = _of(pd.concat([filed, typed_in]), ids)
-        after = taking(said, with_hand_edits(said, was, now), by_hand)
+        after = overlaid(said, with_hand_edits(said, was, now), by_hand)
     in_tournament = np.isin(ids, stored.versions["match_id"][stored.versions["in_tournament"]])
     new_matches = incoming.rows[matching.pairing.partner == UNPAIRED]
     return Changes(
@@ -139,7 +139,7 @@ def _rewritten_rows(
     new = take(incoming.rows, paired).assign(match_id=match_id)
     spoken = {name: _speaks_of(name, incoming, stored, old) & is_own for name in FACTS}
     adds_to_result = ~is_own & is_listed & has_result(old)
-    new = taking(
+    new = overlaid(
         _completed(new, old, incoming.stated, spoken), _supplemented(old, new), adds_to_result
     )
     differs = ~same(new, old) | ~is_listed
@@ -180,28 +180,28 @@ def _completed(
 ) -> pd.DataFrame:
     """The rows, with what they leave unsaid taken from the stored version."""
     for name in (*_DETAILS, "competition"):
-        new = taking(new, old, is_blank(new, name) & ~spoken[name], [name])
+        new = overlaid(new, old, is_blank(new, name) & ~spoken[name], [name])
     for name in {"stage", "neutral"} - stated:
-        new = taking(new, old, is_blank(new, name) & ~spoken[name], [name])
+        new = overlaid(new, old, is_blank(new, name) & ~spoken[name], [name])
     same_day = same(new, old, ["date"])
     keeps_season = (same_day | same(new, old, ["season_id"])) & ~(
         spoken["season_id"] & ("season_id" in stated) & column(old, "season_named")
     )
-    new = taking(new, old, keeps_season & ~column(new, "season_named"), SEASON)
+    new = overlaid(new, old, keeps_season & ~column(new, "season_named"), SEASON)
 
     known = facing(old, new)
     unscored = ~has_score(new) & ~spoken["home_score"]
-    new = taking(new, known, unscored & same(new, known, ["outcome"]), SCORES)
+    new = overlaid(new, known, unscored & same(new, known, ["outcome"]), SCORES)
     alike = same(new, known, [*SCORES, "outcome"]) & (same_day | has_result(new))
     plain = {
         "decided_by": is_blank(new, "decided_by"),
         "status": column(new, "status") <= Status.PLAYED,
     }
     for name, unsaid in plain.items():
-        new = taking(new, known, alike & unsaid & ~spoken[name], [name])
+        new = overlaid(new, known, alike & unsaid & ~spoken[name], [name])
     # On neutral ground, who is listed first is no change.
     only_turned = column(new, "neutral") & same(new, known, [*SIDES, *RESULT])
-    return taking(new, old, only_turned, [*SIDES, *RESULT])
+    return overlaid(new, old, only_turned, [*SIDES, *RESULT])
 
 
 def _supplemented(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
@@ -209,15 +209,15 @@ def _supplemented(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     new = facing(new, old)
     played = has_result(new)
     for name in _DETAILS:
-        old = taking(old, new, played & is_blank(old, name), [name])
+        old = overlaid(old, new, played & is_blank(old, name), [name])
     # A list of shoot-outs knows less of a match than the file that has its score.
     fuller = has_score(new) & ~has_score(old) & is_shootout(old)
-    old = taking(old, new, fuller, ["competition", "stage", "neutral"])
+    old = overlaid(old, new, fuller, ["competition", "stage", "neutral"])
     # A shoot-out that follows a win settles a tie of two legs, and the match keeps its winner.
     won_outright = (
         has_score(new) & ~same(new, old, ["outcome"]) & (column(new, "outcome") != Outcome.DRAW)
     )
-    old = taking(old, new, won_outright & ~has_score(old), RESULT)
-    old = taking(old, new, played & ~has_score(old), SCORES)
+    old = overlaid(old, new, won_outright & ~has_score(old), RESULT)
+    old = overlaid(old, new, played & ~has_score(old), SCORES)
     level = column(old, "outcome") == Outcome.DRAW
-    return taking(old, new, level & is_shootout(new), ["outcome", "decided_by"])
+    return overlaid(old, new, level & is_shootout(new), ["outcome", "decided_by"])

@@ -7,10 +7,11 @@ from sportsrank.arrays import Bools, Ints
 from sportsrank.importing.reloading.frames import (
     IncomingFile,
     column,
-    differ,
     has_result,
     has_score,
+    in_two_competitions,
     is_blank,
+    is_newly_named,
     same,
     same_result,
     take,
@@ -21,6 +22,8 @@ from sportsrank.results.codes import Status
 
 # A match is often played this many days early, and is sometimes typed in a day out.
 _DAYS_EARLY, _DAYS_MISDATED = 7, 1
+# Two sides with more free fixtures than this in a season are paired so many at a time, in order.
+_MOST_COMPARED = 64
 
 
 def pair_with_fixtures(
@@ -36,11 +39,11 @@ def pair_with_fixtures(
     possible = (
         same(new, old, ["home_id"]) | column(new, "neutral") | column(old, "neutral") | (gap == 0)
     )
-    possible &= ~differ(new, old, "competition")
+    possible &= ~in_two_competitions(new, old)
     possible &= same(new, old, ["stage"]) | ("stage" not in incoming.stated) & is_blank(
         new, "stage"
     )
-    newly_named = is_blank(old, "competition") & ~is_blank(new, "competition")
+    newly_named = is_newly_named(new, old)
     is_open = possible & ~has_result(old) & (column(old, "status") != Status.CANCELLED)
 
     days = pairing.rows["date"]
@@ -86,5 +89,12 @@ def _meetings(pairing: RowPairing, standing: Bools) -> tuple[Ints, Ints]:
     )
     settled = (has_result(stored) & (column(stored, "file_id") != BY_HAND))[versions]
     unplayed = mine[~has_result(pairing.rows)[rows]]
-    found = pd.concat([mine.merge(theirs[~settled]), unplayed.merge(theirs[settled])])
+    found = pd.concat(
+        _in_batches(left).merge(_in_batches(right))
+        for left, right in ((mine, theirs[~settled]), (unplayed, theirs[settled]))
+    )
     return column(found, "row"), column(found, "version")
+
+
+def _in_batches(keyed: pd.DataFrame) -> pd.DataFrame:
+    return keyed.assign(batch=keyed.groupby("key").cumcount() // _MOST_COMPARED)

@@ -42,7 +42,7 @@ class IncomingFile:
         seconds = rows["time"].fillna(0) * self.double_headers
         return (rows["date"] + seconds / _SECONDS_IN_A_DAY).to_numpy()
 
-    def differs(self, new: pd.DataFrame, old: pd.DataFrame) -> Bools:
+    def contradicts(self, new: pd.DataFrame, old: pd.DataFrame) -> Bools:
         """Where double-headers are usual, a result at the other ground may be a second game."""
         hosted = (
             is_blank(new, "neutral") & is_blank(old, "neutral") & has_result(new) & has_result(old)
@@ -90,6 +90,18 @@ def differ(one: pd.DataFrame, other: pd.DataFrame, name: str) -> Bools:
     return ~(same(one, other, [name]) | is_blank(one, name) | is_blank(other, name))
 
 
+def in_two_competitions(new: pd.DataFrame, old: pd.DataFrame) -> Bools:
+    """A match from before files were recorded may be of any competition."""
+    return differ(new, old, "competition") & is_blank(old, "unrecorded")
+
+
+def is_newly_named(new: pd.DataFrame, old: pd.DataFrame) -> Bools:
+    """Where a row names a competition, and the stored match is in the one that has no name."""
+    return (
+        ~is_blank(new, "competition") & is_blank(old, "competition") & is_blank(old, "unrecorded")
+    )
+
+
 def same_result(one: pd.DataFrame, other: pd.DataFrame) -> Bools:
     """Whoever is listed first. Two fixtures have the same result."""
     return same(one, facing(other, one), [*SCORES, "outcome"])
@@ -109,7 +121,7 @@ def contradict(one: pd.DataFrame, other: pd.DataFrame) -> Bools:
     return has_result(one) & has_result(other) & ~consistent
 
 
-def taking(
+def overlaid(
     rows: pd.DataFrame, other: pd.DataFrame, where: Bools, columns: Sequence[str] = FACTS
 ) -> pd.DataFrame:
     """``rows``, with those columns from ``other`` where told."""
@@ -129,4 +141,4 @@ def facing(rows: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
         outcome=Outcome.HOME.value - rows["outcome"],
     )
     turned = (home == column(other, "away_id")) | (away == column(other, "home_id"))
-    return taking(rows, other_way, turned & (home != away), [*SIDES, *SCORES, "outcome"])
+    return overlaid(rows, other_way, turned & (home != away), [*SIDES, *SCORES, "outcome"])

@@ -17,16 +17,17 @@ from sportsrank.domain.match import FACTS, LABEL_COLUMNS, Match
 from sportsrank.domain.result import Outcome
 from sportsrank.domain.season import Season
 from sportsrank.errors import SportsrankError
-from sportsrank.importing.reloading.changes import find_changes
+from sportsrank.importing.reloading.changes import Changes, find_changes
 from sportsrank.importing.reloading.copies import EXPORT
-from sportsrank.importing.reloading.frames import SIDES, IncomingFile, take
+from sportsrank.importing.reloading.divisions import join_divisions, likely_competitions
+from sportsrank.importing.reloading.frames import SIDES, IncomingFile, column, is_blank, take
 from sportsrank.importing.reloading.leftovers import remove_leftovers
 from sportsrank.importing.reloading.matching import Intent, Matching
 from sportsrank.importing.reloading.notes import ChangeWords, listing
+from sportsrank.importing.reloading.pairing import UNPAIRED
 from sportsrank.importing.reloading.roster import Roster
 from sportsrank.importing.reloading.seasons import guess_seasons_again
 from sportsrank.importing.reloading.stored import StoredMatches
-from sportsrank.importing.reloading.unnamed_competition import with_likely_competition
 from sportsrank.importing.reloading.writing import ChangeWriter
 from sportsrank.importing.source_results import Reading, SkippedRow
 from sportsrank.names import list_names, name_key
@@ -62,6 +63,8 @@ class Loader:
         self._competitions = {name_key(name): name for name in league.competitions()}
         self._is_first = not self._competitions
         self._teams_that_lost_matches: set[int] = set()
+        self._heirs: dict[int, int] = {}
+        """By id, the season to which each has lost most matches."""
 
     def load(self, reading: Reading) -> tuple[Counts, list[str]]:
         if reading.renamings:
@@ -77,7 +80,7 @@ class Loader:
     def finish(self) -> list[str]:
         """Settle the seasons, now that every date is in."""
         new = [season for season in self._seasons.values() if season not in self._old_seasons]
-        notes = guess_seasons_again(self._league, self._journal, new)
+        notes = guess_seasons_again(self._league, self._journal, new, self._heirs)
         remove_leftovers(self._league, self._teams_that_lost_matches, [season.id for season in new])
         return notes + [each.remark for each in self._league.seasons if each in new and each.remark]
 
@@ -96,14 +99,20 @@ class Loader:
         words = ChangeWords(self._roster.names, labels, self._texts.values.tolist())
         if matching.doubts:
             raise SportsrankError(words.question(reading.name, matching))
-        has_divisions = self._league.configuration.settings().calendar == "seasons"
-        incoming = with_likely_competition(incoming, stored, matching, by_teams=has_divisions)
+        incoming = self._with_competitions(incoming, stored, matching)
         changes = find_changes(incoming, stored, matching, overwrite=self._overwrite)
         self._writer.write(incoming, matching, changes)
+        joined = self._join_divisions(incoming, changes, "division" in reading.roles)
 
         self._teams_that_lost_matches.update(
             np.unique(stored.versions[SIDES][matching.dropped]).tolist()
         )
+        moves = pd.DataFrame(
+            {"old": changes.before["season_id"], "new": changes.after["season_id"]}
+        )
+        self._heirs |= {
+            old: new for old, new in moves.value_counts(ascending=True).index if old != new
+        }
         listed = changes.after["match_id"].isin(matching.match_ids).to_numpy()
         counts = Counts(
             added=len(changes.added),
@@ -112,13 +121,45 @@ class Loader:
             skipped=len(skipped) + len(changes.still_removed),
             withdrawn=len(changes.withdrawn),
         )
-        left_out = take(stored.versions, matching.left_out & ~stored.versions["removed"].to_numpy())
+        left_out = int((matching.left_out & is_blank(stored.versions, "removed")).sum())
         return counts, [
-            *words.changes(changes, left_out, list_added=not self._is_first),
+            *words.changes(changes, list_added=not self._is_first),
+            *[f"Matches of its earlier copy that it does not cover, and that stay: {left_out:,}."]
+            * bool(left_out),
             *listing("Skipped:", skipped, lambda each: f"row {each.row}: {each.reason}"),
+            *joined,
             *team_notes,
             *self._roster.merges(sides, changes.renamed_teams(incoming)),
         ]
+
+    def _with_competitions(
+        self, incoming: IncomingFile, stored: StoredMatches, matching: Matching
+    ) -> IncomingFile:
+        """New matches that name no competition take their earlier copy's, or their teams'."""
+        is_new = matching.pairing.partner == UNPAIRED
+        if "competition" in incoming.stated or not (any(self._competitions) and is_new.any()):
+            return incoming
+        copied = [column(stored.versions, "competition")[each.places] for each in matching.copied]
+        likely = np.unique(np.concatenate(copied)) if copied else np.zeros(0)
+        if len(likely) != 1:
+            likely = likely_competitions(self._league, incoming.rows, self._texts)
+        return replace(incoming, rows=incoming.rows.assign(competition=np.where(is_new, likely, 0)))
+
+    def _join_divisions(
+        self, incoming: IncomingFile, changes: Changes, are_divisions: bool
+    ) -> list[str]:
+        newly_named = is_blank(changes.before, "competition") & ~is_blank(
+            changes.after, "competition"
+        )
+        if not (newly_named.any() or (are_divisions and "" in self._competitions)):
+            return []
+        seasons = incoming.rows["season_id"].unique().tolist()
+        moved = join_divisions(
+            self._league, self._journal, seasons, self._texts, are_divisions=are_divisions
+        )
+        return [
+            f"Matches that had no competition, and join their teams' division: {moved:,}."
+        ] * bool(moved)
 
     def _rows(self, history: History, sides: Ints) -> pd.DataFrame:
         """A file's matches as stored numbers, in its own order."""
@@ -157,14 +198,18 @@ class Loader:
         return take(rows, np.argsort(history.id, kind="stable"))
 
     def _incoming(self, reading: Reading, rows: pd.DataFrame) -> IncomingFile:
-        meetings = pd.DataFrame(np.column_stack([rows["date"], np.sort(rows[SIDES])])).dropna()
-        # One pair that meets twice in a day may be a row pasted twice. Many are a habit.
-        often = meetings.duplicated().mean() > _SHARE_OF_DOUBLE_HEADERS
+        # A team that plays twice in a day may be a row pasted twice. Many are a habit.
+        again = rows.melt("date", SIDES).dropna().duplicated(["date", "value"])
+        often = again.sum() > max(_SHARE_OF_DOUBLE_HEADERS * len(again), 2)
         usual = reading.shared_dates or self._league.configuration.settings().double_headers
         return IncomingFile(
             name="" if reading.name in _NAMELESS else PurePath(reading.name).name,
             rows=rows,
-            roles=reading.roles | ({EXPORT} if reading.is_export else set()),
+            roles=frozenset(
+                f"{role}={name_key(header)}".replace(" ", "")
+                for role, header in reading.roles.items()
+            )
+            | ({EXPORT} if reading.is_export else set()),
             stated=frozenset(_STORED_AS.get(name, name) for name in reading.stated),
             double_headers=bool(usual or often),
         )
@@ -184,14 +229,20 @@ class Loader:
             scopes.setdefault((each.season, each.competition), []).append(
                 (teams[each.team].id, each.group)
             )
-        added = 0
+        added, notes = 0, []
         for (label, competition), members in scopes.items():
             groups = StoredGroups(league, competition and league.competition_spelt(competition))
+            if not label and not set(groups.members(None)) <= set(members):
+                groups.keep_for([season.id for season in league.seasons[:-1]])
+                notes.append(
+                    "The groups change from the latest season on. Earlier ones keep theirs."
+                )
             added += groups.replace(self._season(label).id if label else None, members)
         self._roster = Roster(self._store, league)
         strangers = [team.name for team in teams.values() if known and team.id not in known]
-        notes = [f"These have no matches yet, so check their spelling: {list_names(strangers)}."]
-        return Counts(added, unchanged=len(memberships) - added), notes if strangers else []
+        if strangers:
+            notes.append(f"These have no matches yet, so check them: {list_names(strangers)}.")
+        return Counts(added, unchanged=len(memberships) - added), notes
 
     def _load_former_names(self, reading: Reading) -> tuple[Counts, list[str]]:
         league, added, matches_before = self._league, 0, self._league.match_count

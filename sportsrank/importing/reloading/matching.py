@@ -19,7 +19,9 @@ from sportsrank.importing.reloading.frames import (
     differ,
     has_result,
     has_score,
+    in_two_competitions,
     is_blank,
+    is_newly_named,
     same,
     same_result,
     take,
@@ -66,19 +68,16 @@ class Matching:
 
         versions, likeness = stored.versions, self._likeness()
         self._pair_on_the_day(np.lexsort((-likeness, versions["played"], versions["removed"])))
-        any_undated = is_blank(incoming.rows, "date").any()
+        # An earlier copy shares days or many results. Without dates, any result may be one.
+        least = 0 if is_blank(incoming.rows, "date").any() else 0.5
+        related = (likeness >= least) & (likeness > 0) | versions["date"].isin(
+            incoming.rows["date"].dropna()
+        ).to_numpy()
         by_file = versions.groupby("file_id").indices
-        for file in sorted(
-            stored.files.values(), key=lambda f: -likeness[by_file.get(f.id, [0])[0]]
-        ):
-            places = np.asarray(by_file.get(file.id, []), int)
-            is_like = (likeness[places] > (0 if any_undated else 0.5)).any()
-            if (
-                is_like
-                or not pairing.is_free(places).all()
-                or (file.name == incoming.name != "" and len(places))
-            ):
-                self._compare(EarlierFile(file, places, incoming, pairing))
+        for file_id in versions["file_id"].iloc[np.argsort(-likeness, kind="stable")].unique():
+            places = np.asarray(by_file[file_id])
+            if file_id in stored.files and related[places].any():
+                self._compare(EarlierFile(stored.files[file_id], places, incoming, pairing))
         unsure = pair_with_fixtures(pairing, ~self.dropped, incoming, intent)
         self.doubts += [Doubt("fixture", *pair) for pair in unsure]
         self._doubt("differs", self._contradicted())
@@ -101,17 +100,21 @@ class Matching:
         # Only a row that names the tournament, or was exported from it, is one of its matches.
         named = ~is_blank(stored, "competition") | (EXPORT in self._incoming.roles)
         pairing.pair(["date", *_EXACTLY], versions[is_league | named], dated)
+        # What ``tournament results`` exports has no dates, and every row is a tournament's.
+        pairing.pair([*HOSTED, *SCORE], versions[~is_league], ~dated)
+        if (pairing.partner == UNPAIRED).any() and not dated.any():
+            pairing.release(versions[~is_league])
         for key in _ON_THE_DAY:
             pairing.pair(["date", *key], versions[is_league], dated)
 
         new, old = pairing.side_by_side(paired := pairing.partners)
-        # A fixture's own day says nothing once its match has been played on another.
+        # A result on a fixture's day is another match if that fixture was played on another day.
         now = self._stored.as_filed(paired)
         apart = self._is_another_match(new, old) | (
             ~has_result(old) & differ(new, now, "date") & contradict(new, now)
         )
         if self._intent == "append":
-            differs = pd.Series(self._incoming.differs(new, old) & ~apart)
+            differs = pd.Series(self._incoming.contradicts(new, old) & ~apart)
             # On a day whose results are mostly new, one that is like a stored one is new too.
             new_day = differs.groupby(new["date"]).transform("mean") > 0.5
             apart |= (differs | new_day).to_numpy() & has_result(old)
@@ -120,66 +123,64 @@ class Matching:
     def _is_another_match(self, new: pd.DataFrame, old: pd.DataFrame) -> Bools:
         named = column(new, "season_named") & column(old, "season_named")
         elsewhere = ~same(new, old, ["stage"]) | (named & ~same(new, old, ["season_id"]))
-        newly_named = is_blank(old, "competition") & ~is_blank(new, "competition")
         both_played = has_result(new) & has_result(old)
         apart: Bools = differ(new, old, "time") & (both_played | self._incoming.double_headers)
-        apart |= differ(new, old, "competition") | (elsewhere & contradict(new, old))
-        return apart | (newly_named & has_result(new) & (contradict(new, old) | ~has_result(old)))
+        apart |= in_two_competitions(new, old) | (elsewhere & contradict(new, old))
+        unconfirmed = has_result(new) & (contradict(new, old) | ~has_result(old))
+        return apart | (is_newly_named(new, old) & unconfirmed)
 
     def _compare(self, earlier: EarlierFile) -> None:
-        intent, places = self._intent, earlier.places
-        if intent == "append":
-            earlier.unpair(earlier.is_result)
-        on_the_day = earlier.repeated | earlier.changed
-        if not (
-            earlier.agrees() or (intent == "update" and (on_the_day | earlier.lookalikes).any())
-        ):
+        intent = self._intent
+        earlier.pair_mended_rows(results=intent != "append")
+        lookalikes = earlier.lookalikes()
+        told = intent == "update" and (earlier.repeated | earlier.changed | lookalikes).any()
+        if not (told or earlier.agrees()):
+            undated = earlier.repeated & earlier.paired(lambda new, _: is_blank(new, "date"))
             if intent is None:
-                undated = (
-                    earlier.repeated
-                    & earlier.is_result
-                    & earlier.paired(lambda new, _: is_blank(new, "date"))
-                )
-                self._doubt("resembles", places[earlier.lookalikes | undated])
+                self._doubt("resembles", earlier.places[lookalikes | undated & earlier.is_result])
             earlier.unpair()
             return
-        if not (intent == "update" and earlier.lookalikes.any()):
-            earlier.unpair_chance_likenesses()
+        if not (told and lookalikes.any()):
+            earlier.unpair_coincidences()
         if earlier.is_copied():
             self._replace(earlier)
         else:
-            self._correct(earlier)
+            self._overlap(earlier)
 
     def _replace(self, earlier: EarlierFile) -> None:
         """The first rule: the file's rows take the place of those of its earlier copy."""
-        replaced, withdrawn = ~earlier.lacking, earlier.lacking
-        if self._intent is None:
-            self._doubt("lacks", earlier.places[earlier.in_doubt()])
-            withdrawn &= earlier.covered
+        replaced, withdrawn = ~earlier.lacking, np.zeros(len(earlier.places), bool)
+        if self._intent == "append":
+            replaced &= ~earlier.blanked
         elif self._intent == "update":
-            withdrawn &= earlier.in_its_seasons()
+            withdrawn = earlier.superseded()
         else:
-            replaced, withdrawn = replaced & ~earlier.blanked, withdrawn & False
+            self._doubt("lacks", earlier.places[earlier.in_doubt()])
+            withdrawn = earlier.lacking & earlier.covered & ~earlier.cut_off()
         self._take_over(earlier, replaced, withdrawn)
         self.left_out[earlier.places[~replaced & ~withdrawn]] = True
         self.copied.append(earlier)
 
-    def _correct(self, earlier: EarlierFile) -> None:
+    def _overlap(self, earlier: EarlierFile) -> None:
         """A file that agrees with part of another corrects it only when told to.
 
         Matches from before files were recorded go to the first file that repeats them.
         """
-        unrecorded = earlier.file.roles is None
+        unrecorded, told = earlier.file.roles is None, self._intent == "update"
         earlier.unpair(earlier.moved & ~(earlier.paired(same_result) & earlier.is_result))
         corrected = earlier.changed | earlier.moved
-        if self._intent is None and (not unrecorded or earlier.may_be_older):
+        if told or EXPORT in self._incoming.roles:
+            corrected |= earlier.paired(
+                lambda new, old: (
+                    ~same(new, old, ["competition", "stage"]) & ~is_blank(new, "competition")
+                )
+            )
+        if self._intent is None and (not unrecorded or earlier.too_recent().any()):
             self._doubt("differs", earlier.places[corrected])
-        elif self._intent == "update" or unrecorded:
+        if told or unrecorded:
             no_poorer = earlier.paired(lambda new, old: has_score(new) | ~has_score(old))
-            missing = earlier.lacking & earlier.covered
             replaced = (corrected | unrecorded & no_poorer) & ~earlier.blanked
-            self._take_over(earlier, replaced, missing & (self._intent == "update"))
-            self.left_out[earlier.places[missing]] = self._intent is None
+            self._take_over(earlier, replaced, earlier.lacking & earlier.covered & told)
 
     def _take_over(self, earlier: EarlierFile, replaced: Bools, withdrawn: Bools) -> None:
         places = earlier.places[replaced]
@@ -190,7 +191,7 @@ class Matching:
         self.dropped[earlier.places[replaced | withdrawn]] = True
 
     def _contradicted(self) -> Ints:
-        """The second rule: the stored results that a row differs from, with no right to."""
+        """The second rule: the stored results that a row differs from, and does not replace."""
         pairing, versions = self.pairing, self._stored.versions
         shown: Ints = shown_rows(self._stored.rows).to_numpy()
         shown = shown[~pairing.is_free(shown) & ~column(versions, "removed")[shown]]
@@ -200,7 +201,7 @@ class Matching:
         # A row that agrees with a correction made by hand contradicts nothing.
         typed = take(versions, pairing.partner[pairing.row_of(shown)])
         entitled |= (column(typed, "file_id") == BY_HAND) & same_result(new, typed)
-        return np.extract(self._incoming.differs(new, old) & ~entitled, shown)
+        return np.extract(self._incoming.contradicts(new, old) & ~entitled, shown)
 
     def _doubt(self, kind: DoubtKind, versions: Ints) -> None:
         pairs = zip(versions.tolist(), self.pairing.row_of(versions).tolist(), strict=True)

@@ -32,7 +32,8 @@ _QUESTIONS = {
     ),
     "resembles": (
         "has rows that are much like stored matches",
-        "Give --update if they are the same matches, or --append if they are further matches.",
+        "Give --update if they are the same matches, or --append if they are further matches. "
+        "If a team's name differs, `team rename OLD NEW` lets both names load as one team.",
     ),
     "fixture": (
         "has results that may be those of stored fixtures",
@@ -76,7 +77,7 @@ class ChangeWords:
         lines = listing(f"{name} {cause}, so nothing was stored:", pairs, line)
         return "\n".join([*lines, advice])
 
-    def changes(self, changes: Changes, left_out: pd.DataFrame, list_added: bool) -> Iterator[str]:
+    def changes(self, changes: Changes, list_added: bool) -> Iterator[str]:
         before, after, listed = changes.before, changes.after, changes.listed
 
         def changed(place: int) -> str:
@@ -112,7 +113,6 @@ class ChangeWords:
                 changes.unlisted,
                 self._stored,
             ),
-            ("Not in the file, and kept (`match remove` deletes one):", left_out, self._stored),
             ("Removed by hand earlier, and now added again:", changes.restored, self._match),
             (
                 "Removed by hand, so left out (--overwrite brings them back):",

@@ -1,7 +1,7 @@
 """Guessing a league's unnamed seasons again from all its dates."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import date
 
 from sqlalchemy import delete, exists, func, select, update
@@ -17,8 +17,14 @@ from sportsrank.results.days import to_day
 from sportsrank.storage.journal import Journal
 
 
-def guess_seasons_again(league: League, journal: Journal, new: Collection[Season]) -> list[str]:
-    """Give the seasons that one load of everything would. ``new`` are those that this load made."""
+def guess_seasons_again(
+    league: League, journal: Journal, new: Collection[Season], moved_by_files: Mapping[int, int]
+) -> list[str]:
+    """Give the seasons that one load of everything would.
+
+    ``new`` are those that this load made, and ``moved_by_files`` has the ids of any between which
+    it has already moved matches.
+    """
     session, seasons = league.session, {season.id: season for season in league.season_spans()}
     dated = Match.season_id.in_(seasons) & Match.date.is_not(None)
     spans = select(Match.season_id, func.min(Match.date), func.max(Match.date))
@@ -35,7 +41,7 @@ def guess_seasons_again(league: League, journal: Journal, new: Collection[Season
     for season_id, day in guessed:
         if (label := labels[to_day(day)]) != seasons[season_id].label:
             moves[seasons[season_id], label].append(day)
-    heirs, notes = {}, []
+    heirs, notes = {seasons[old]: seasons[to] for old, to in moved_by_files.items()}, []
     for (season, label), moved in sorted(moves.items(), key=lambda move: len(move[1])):
         heirs[season] = league.open_season(label, to_day(min(moved)))
         _move(journal, season, heirs[season], moved)
@@ -44,7 +50,7 @@ def guess_seasons_again(league: League, journal: Journal, new: Collection[Season
     for season, heir in heirs.items():
         if not season.is_dated:
             _move(journal, season, heir, None)
-            if season not in new:
+            if season not in new and not season.match_count:
                 _hand_on(season, heir, heir in new or heir.id not in seasons)
     session.expire_all()
     return notes

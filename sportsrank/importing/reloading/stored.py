@@ -33,7 +33,7 @@ class StoredMatches:
     """Each file's row for each match, oldest first, and then the matches edited by hand.
 
     ``current`` marks the version that a match has now, ``played`` a match that now has a result,
-    and ``edited`` one that was changed or removed by hand.
+    and ``unrecorded`` one that was stored before files were recorded.
     """
 
     @classmethod
@@ -49,7 +49,7 @@ class StoredMatches:
         spans = (span for season, span in league.season_spans().items() if season.id in own)
         ends = [day for span in spans for day in span if day is not None]
         around = np.append(days, ends)
-        files = {file.id: file for file in every_file if _is_near(file, incoming.name, around)}
+        files = {file.id: file for file in every_file if _is_near(file, around)}
         ids = union(
             select(FileRow.match_id).where(FileRow.file_id.in_(files)),
             select(Match.id).join(Season).where(Season.league_id == league.id, Match.by_hand),
@@ -66,9 +66,10 @@ class StoredMatches:
         linked = session.scalars(
             select(TournamentMatch.match_id).where(TournamentMatch.match_id > 0)
         )
+        unrecorded = [file.id for file in files.values() if file.roles is None]
         versions = versions.assign(
             removed=~match_id.isin(matches.index),
-            edited=edited,
+            unrecorded=match_id.isin(rows["match_id"][rows["file_id"].isin(unrecorded)]),
             played=has_result(now),
             current=np.where(edited, versions["file_id"] == BY_HAND, is_shown),
             in_tournament=match_id.isin(linked.all()),
@@ -93,9 +94,9 @@ def shown_rows(rows: pd.DataFrame) -> "pd.Series[int]":
     return places[~places.index.duplicated(keep="last")]
 
 
-def _is_near(file: ResultsFile, name: str, days: Floats) -> bool:
+def _is_near(file: ResultsFile, days: Floats) -> bool:
     """Whether it may have the matches of any day in the span of these."""
-    if not (file.first and file.last) or np.isnan(days).any() or file.name == name != "":
+    if not (file.first and file.last) or np.isnan(days).any():
         return True
     first, last = to_day(file.first), to_day(file.last)
     margin = _A_YEAR if last - first <= _A_MONTH else 0

@@ -1,4 +1,4 @@
-"""Stores what a file changes, under the eye of the load's journal."""
+"""Stores what a file changes, and tells the load's journal before it touches a row."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
