@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.importing.reading import answers, labels, lines, matches, read, refusal
+from tests.importing.reading import advised, answers, labels, lines, matches, read, refusal
 
 QUESTIONS = {
     "a winner coded 0 and 1": (
@@ -207,3 +207,45 @@ def test_a_first_row_that_may_be_a_match():
 def test_letters_that_are_not_in_doubt():
     assert matches("home,away,referee\nAyr,Bude,Peña".encode("cp1252")) == ["Ayr v Bude"]
     assert matches("home,away\nСпартак,Зенит".encode("cp1251")) == ["Спартак v Зенит"]
+
+
+def test_an_unknown_word_does_not_hide_overtime():
+    text = "home,away,score,add\nAyr,Bude,2-1,AOT\nBude,Cork,3-2,Pen\nCork,Ayr,1-0,"
+    assert matches(text) == ["Ayr 2-1 Bude overtime", "Bude 3-2 Cork shootout", "Cork 1-0 Ayr"]
+    assert "'Extra' is not a known word" in refusal(text.replace("AOT", "Extra"))
+    assert matches("home,away,zone\nAyr,Bude,ET\nBude,Ayr,CT") == ["Ayr v Bude", "Bude v Ayr"]
+
+
+def test_a_winner_under_an_unread_header_is_not_a_fixture():
+    text = "home,away,winner_id\nAyr,Bude,0\nBude,Cork,1"
+    assert advised(refusal(text))[0] == {"columns": {"winner": "winner_id"}}
+
+
+def test_advice_does_not_put_every_winner_at_home():
+    [reading] = answers("map_loser,map_winner\nBo,Ann\nCy,Bo")
+    assert lines(reading.history) == ["Ann v Bo won:Ann neutral", "Bo v Cy won:Bo neutral"]
+
+
+def test_advice_does_not_take_categories_for_sides():
+    assert "home=HEADER" in refusal("dia,tipo\n" + "Lunes,Local\nMartes,Neutral\n" * 3)
+
+
+def test_numbered_rounds_are_not_dates():
+    [reading] = answers("gameday,home,away,score\n1,Ayr,Bude,2-1")
+    assert lines(reading.history) == ["Ayr 2-1 Bude"]
+
+
+def test_ids_rounds_and_shoot_outs_in_spanish():
+    text = """
+        equipo_local_id,equipo_visita_id,goles_local,goles_visita,penales_local,penales_visita,fase
+        7,8,2,1,,,Fecha 1
+        8,7,0,0,4,2,Final
+        """
+    assert matches(text) == ["7 2-1 8", "8 0-0 7 won:8 shootout playoff"]
+
+
+def test_a_friendly_in_french_with_a_long_dash():
+    text = "match,type\nAyr - Bude,championnat\nBude ― Cork,amical"
+    history = read(text, columns={"home": "match", "away": "match"}).history
+    assert lines(history) == ["Ayr v Bude", "Bude v Cork"]
+    assert labels(history, "competition") == ["", "amical"]

@@ -180,7 +180,9 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
             continue
         if 2 * sum(bool(split_score(text) and not _is_time(text)) for text in said) > len(said):
             options.append(column_option("score", header.typed(at)))
-        elif all(any(row[at] == row[side] != "" for row in rows) for side in (home, away)):
+        elif header_key(header.cells[at]).startswith("winner") or all(
+            any(row[at] == row[side] != "" for row in rows) for side in (home, away)
+        ):
             options.append(column_option("winner", header.typed(at)))
         elif len(set(said)) > 1 and all(map(_says_won_or_lost, said)):
             options.append(column_option("result", header.typed(at)))

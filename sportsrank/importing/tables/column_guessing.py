@@ -125,6 +125,8 @@ def _tells_playoffs(texts: set[str]) -> bool:
 
 def _tells_overtime(texts: set[str]) -> bool:
     said = [text for text in texts if not is_missing(text)]
-    is_about_it = all(words().mark(text) in (WordMeaning.PLAYED, *_EXTRA) for text in said)
+    # A word that is not known among the others is asked about, and does not hide the column.
+    is_about_it = _holds(texts, lambda text: words().mark(text) in (WordMeaning.PLAYED, *_EXTRA))
     # ET alone may be a time zone.
-    return is_about_it and said != ["ET"] and any(words().mark(text) in _EXTRA for text in said)
+    is_zone = "ET" in said and all(text == "ET" or not words().mark(text) for text in said)
+    return is_about_it and not is_zone and any(words().mark(text) in _EXTRA for text in said)

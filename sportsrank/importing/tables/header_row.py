@@ -28,6 +28,7 @@ HEADER_SEARCH_ROWS = 100
 # A spreadsheet may save thousands of blank columns after the last real one.
 _UNNAMED_AT_THE_END = 3
 _MAY_NAME_SIDES = {"result", *(role for shape in SHAPES for role in shape.sides)}
+_names_a_loser = re.compile("(?i)loser|losing").search
 
 
 class UnknownLayoutError(SportsrankError):
@@ -150,10 +151,16 @@ def _advice(cells: Sequence[str], typed: Sequence[str], below: Sequence[Row]) ->
             )
         if any(map(pairings, names)):
             pair = [max(names, key=pairings)] * 2
-        elif len(free) > 2 or "result" in map(role_of.get, free):
+        elif (
+            len(free) > 2
+            or "result" in map(role_of.get, free)
+            or any(2 * len(names[at]) < len(rows) for at in pair)
+        ):
             pair = ()
     known = [role_of.get(at) for at in pair]
     shape = next((s for s in (TWO_SIDES, WINNER_LOSER) if s.sides[0] in known[:1]), HOME_AWAY)
+    if len(losers := [at for at in pair if _names_a_loser(cells[at])]) == 1:
+        shape, pair = WINNER_LOSER, sorted(pair, key=losers.count)
     options = map(column_option, shape.sides, [typed[at] for at in pair] or ["HEADER"] * 2)
     others = "Where nobody is at home, use first and second, or winner and loser."
     return f"Say which is which, as in {' '.join(options)}. {others}"

@@ -175,7 +175,7 @@ def unless_missing(text: str) -> str:
 def split_sides(text: str) -> tuple[str, str]:
     """The two names in a cell such as ``Ayr v Bude``, or else the cell and a blank."""
     parts = words().versus.split(text)
-    first, *others = parts if len(parts) > 1 else re.split(" [-–—] ", text)
+    first, *others = parts if len(parts) > 1 else re.split(" [-–—―−] ", text)
     return (first.strip(), others[0].strip()) if len(others) == 1 else (text, "")
 
 
