@@ -147,6 +147,7 @@ IN_DOUBT = {
         ["2023-09-01,Ayr,Deal,7,7", *PLAYED],
         [*PLAYED, "2024-09-15,Ayr,Cork,1,0"],
     ),
+    "the last fixture gone": (SEASON, SEASON[:-1]),
     "the last day gone": (PLAYED, PLAYED[:3]),
     "a team struck out, and a new result": (
         [*PLAYED, "2024-09-15,Ayr,Cork,1,0"],

@@ -223,7 +223,7 @@ class EarlierFile:
         if self._same_name:
             return doubt | beyond | (self.lacking & self._early & (not has_news))
         # Under another name, a file that is only shorter is an extract. One that lacks much may be.
-        is_edited = has_news or bool((gone | self.moved | self.changed).any())
+        is_edited = has_news or bool((gone | self.moved | self.changed).any() or beyond.sum() == 1)
         beyond &= (
             self._in_competitions
             & is_edited
