@@ -162,7 +162,8 @@ class Team(Named, Base):
                 "so they cannot be one team. If that is a mistake, correct or remove it first."
             )
         for match, twin in self.repeats(other, since, until).items():
-            # The rows of other files now stand for the twin. A file that has both keeps one out.
+            # Files that list only this match now point to its twin. In a file that lists both,
+            # this one's row counts as removed by hand, so that it is not added again.
             lists_twin = select(FileRow.file_id).filter_by(match_id=twin.id)
             rows = update(FileRow).filter_by(match_id=match.id).values(match_id=twin.id)
             session.execute(rows.where(FileRow.file_id.not_in(lists_twin)))

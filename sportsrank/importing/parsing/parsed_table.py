@@ -113,7 +113,7 @@ def parse_table(
     if byes.any():
         sheet = settle_byes(sheet, columns, byes)
     if not (header.layout.written_by or np.isnat(dates).all()):
-        # Any day that was made up for it would put the result in rankings that it is not in.
+        # A guessed date could put the result into rankings from before it was played.
         undated = np.isnat(dates) & ~np.isnan(columns["outcome"])
         sheet.refuse(undated, "date", "the result has no date. Fill it in, even roughly.")
 

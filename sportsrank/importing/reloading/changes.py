@@ -29,7 +29,7 @@ from sportsrank.importing.reloading.frames import (
 from sportsrank.importing.reloading.hand_edits import as_plain_fixtures, with_hand_edits
 from sportsrank.importing.reloading.matching import Matching
 from sportsrank.importing.reloading.pairing import UNPAIRED
-from sportsrank.importing.reloading.stored import StoredMatches, shown_rows
+from sportsrank.importing.reloading.stored_matches import StoredMatches, shown_rows
 from sportsrank.results.codes import Status
 
 _DETAILS = ("date", "time", "round", "ground", "group_name")

@@ -217,18 +217,20 @@ class EarlierFile:
             self.lacking & ~self.covered & ~self._early,
         )
         doubt: Bools = self.too_recent() | self._maybe_misdated
-        # Its first rows may be deleted or cut off, and so may a few with a season to themselves.
+        # The first rows of a file may have been deleted, or only cut off.
         doubt |= gone & np.logical_and.accumulate(self.lacking) & self._on_first_day & has_news
+        # A few results that are alone in an earlier season may have had the wrong year.
         doubt |= cut_off & ~self._in_its_seasons() & bool(cut_off.sum() <= _A_FEW)
         if self._same_name:
             return doubt | beyond | (self.lacking & self._early & (not has_news))
-        # Under another name, a file that is only shorter is an extract. One that lacks much may be.
+        # Under another name, a file that is shorter and otherwise unedited is an extract.
         is_edited = has_news or bool((gone | self.moved | self.changed).any() or beyond.sum() == 1)
         beyond &= (
             self._in_competitions
             & is_edited
             & ((self._sides_listed > 0) | (beyond.sum() <= _A_FEW))
         )
+        # One that lacks more than the odd result may be a selection of the matches.
         gone &= self.is_result
         return doubt | beyond | gone & bool(gone.sum() > max(1, self.found.sum() / 20))
 

@@ -17,7 +17,7 @@ from sportsrank.importing.reloading.frames import (
     take,
 )
 from sportsrank.importing.reloading.pairing import PAIR, UNPAIRED, RowPairing, hashed
-from sportsrank.importing.reloading.stored import BY_HAND
+from sportsrank.importing.reloading.stored_matches import BY_HAND
 from sportsrank.results.codes import Status
 
 # A match is often played this many days early, and is sometimes typed in a day out.

@@ -27,7 +27,7 @@ from sportsrank.importing.reloading.notes import ChangeWords, listing
 from sportsrank.importing.reloading.pairing import UNPAIRED
 from sportsrank.importing.reloading.roster import Roster
 from sportsrank.importing.reloading.seasons import guess_seasons_again
-from sportsrank.importing.reloading.stored import StoredMatches
+from sportsrank.importing.reloading.stored_matches import StoredMatches
 from sportsrank.importing.reloading.writing import ChangeWriter
 from sportsrank.importing.source_results import Reading, SkippedRow
 from sportsrank.names import list_names, name_key

@@ -27,7 +27,7 @@ from sportsrank.importing.reloading.frames import (
     take,
 )
 from sportsrank.importing.reloading.pairing import HOSTED, PAIR, SCORE, UNPAIRED, RowPairing, hashed
-from sportsrank.importing.reloading.stored import BY_HAND, StoredMatches, shown_rows
+from sportsrank.importing.reloading.stored_matches import BY_HAND, StoredMatches, shown_rows
 
 Intent: TypeAlias = Literal["append", "update"] | None
 """What the user said of a file: that it only adds matches, or that it is the latest copy."""

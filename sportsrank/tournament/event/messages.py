@@ -6,8 +6,8 @@ from sportsrank.tournament.rules import TournamentRules
 
 VERDICTS = {"in": "Likely in", "in doubt": "In doubt", "out": "Likely out"}
 _ORDERS = {
-    "lucb": "the share of its own pulls that each has won",
-    "kl-lucb": "the share of its own pulls that each has won",
+    "lucb": "the share that each has won of the matches that were chosen to test it",
+    "kl-lucb": "the share that each has won of the matches that were chosen to test it",
     "round-robin": "wins less losses, then results between those who are level, then lot",
     "swiss": "wins less losses, then the opponents' results, then lot",
     "knockout": "how far each has got, then seed",

@@ -83,7 +83,7 @@ class PooledPeriods:
                 now = self._moments[["clock", "season"]][asked].tolist()
                 kept = absences.wait(now[0])
             level, form = fading(dynamics, now[0] - last[0], now[1] - last[1])
-            # Nothing is left of the time before the first period, so everyone arrives in it.
+            # The first period has no past to carry over, so every team starts it afresh.
             is_first, last = last[0] == NEVER, now
             kept *= not is_first
             form_noise = (1 - form**2) * dynamics.form_variance
