@@ -82,7 +82,7 @@ def infer_seasons(days: Sequence[int], known: KnownSeasons, *, year_round: bool)
             seasons.append(piece)
         else:
             current = seasons[-1]
-            is_long = (piece.first - current.last).days >= _LONG_BREAK
+            is_long = (piece.first - current.last).days >= 2 * _BREAK
             current.was_suspended |= (
                 is_long and current.last.month in (2, 3) and piece.first.month >= 5
             )
@@ -109,6 +109,14 @@ def _begins(pieces: Sequence[_SeasonSpan], at: int, seasons: Sequence[_SeasonSpa
     if current.autumn is None:
         if day.year > current.first.year:
             return gap >= _BREAK or current.first.month < _JULY - 1
+        if (
+            previous is None
+            and current.was_suspended
+            and gap >= _SHORT_BREAK
+            and day.month - _JULY in (1, 2)
+            and _runs_into_next_year(pieces, at)
+        ):
+            return True
         # Results may begin with the second half of a season that spans the new year.
         over_summer = gap >= _LONG_BREAK and 4 <= current.last.month <= _JULY <= day.month
         began_in_winter = current.first.month <= 2 or bool(previous and previous.autumn)

@@ -249,3 +249,41 @@ def test_a_friendly_in_french_with_a_long_dash():
     history = read(text, columns={"home": "match", "away": "match"}).history
     assert lines(history) == ["Ayr v Bude", "Bude v Cork"]
     assert labels(history, "competition") == ["", "amical"]
+
+
+def test_stages_with_hyphens_and_initials():
+    stages = ["Group-1", "Last-16", "Round-of-16", "QFinals"]
+    found = matches("home,away,stage\n" + "".join(f"Ayr,{s[:4]},{s}\n" for s in stages))
+    assert [line.endswith("playoff") for line in found] == [False, True, True, True]
+
+
+def test_penalties_that_say_only_yes_and_no():
+    text = "home,away,score,penalties,hk,ak\nAyr,Bude,1-1,Y,3,4\nBude,Cork,2-0,N,,"
+    assert "--column home_shootout=HEADER" in refusal(text)
+    found = matches(text, columns={"home_shootout": "hk", "away_shootout": "ak"})
+    assert found == ["Ayr 1-1 Bude won:Bude shootout", "Bude 2-0 Cork"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "home,away,g1,g2\nAyr,Bude,3,1\nBude,Cork,0,0\nCork,Ayr,oops,2",
+        "home,away,x\nAyr,Bude,02:01:00\nBude,Cork,00:00:00",
+    ],
+)
+def test_damaged_scores_are_not_fixtures(text):
+    assert "seems to hold some" in refusal(text)
+
+
+def test_advice_prefers_teams_to_officials():
+    text = "team_i,team_j,ref_i,ref_j\nAyr,Bude,Al,Bo\nBude,Ayr,Bo,Cy\nAyr,Bude,Cy,Al"
+    assert advised(refusal(text)) == [{"columns": {"home": "team_i", "away": "team_j"}}]
+
+
+def test_a_date_with_a_comma_before_its_time():
+    assert "date" in read('home,away,x\nAyr,Bude,"21.03.2024, 14:45"').stated
+
+
+def test_a_file_with_every_match_twice():
+    rows = "".join(f"2024-01-06,Ayr,Team {n},{n}-1\n" * 2 for n in range(20))
+    assert "more than once" in refusal(f"date,home,away,score\n{rows}")

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools
+from sportsrank.errors import SportsrankError
 from sportsrank.importing import limits
 from sportsrank.importing.parsing.entrants import identify
 from sportsrank.importing.parsing.labels import with_one_spelling
@@ -22,6 +23,9 @@ from sportsrank.names import list_names
 from sportsrank.results.codes import DecidedBy
 from sportsrank.results.history import LABELS, History
 from sportsrank.settings.configuration import Configuration
+
+# Rows are not repeated by chance in so many pairs, with so many different scores.
+_MANY_REPEATS, _MANY_SCORES, _NEARLY_HALF = 20, 5, 0.45
 
 
 def assemble(
@@ -98,7 +102,7 @@ def assemble(
             for role, at in each.header.positions.items()
         },
         skipped=tuple(sorted(skipped, key=lambda row: row.row)),
-        notes=(*notes, *_repeats(name, history)),
+        notes=(*notes, *_repeats(name, history, is_export)),
         former_names=entrants.former_names,
         written_names=entrants.written_names,
         renamings=renamings,
@@ -121,7 +125,7 @@ def _put_hosts_first(columns: dict[str, NDArray[Any]], winner_first: Bools) -> N
     columns["outcome"] = np.where(swap, 1 - columns["outcome"], columns["outcome"])
 
 
-def _repeats(name: str, history: History) -> list[str]:
+def _repeats(name: str, history: History, is_export: bool) -> list[str]:
     """A note on rows that may have been pasted twice. They may also be double-headers."""
     columns = (
         history.date,
@@ -134,5 +138,12 @@ def _repeats(name: str, history: History) -> list[str]:
     )
     again = np.flatnonzero(np.all([column[1:] == column[:-1] for column in columns], axis=0))
     rows = list_names([str(row) for row in np.sort(history.id[again + 1])], most=5)
+    scores = history.home_score[~np.isnan(history.home_score)]
+    in_one_season = history.season[again] == history.season[again + 1]
+    is_doubled = in_one_season.sum() >= max(_MANY_REPEATS, _NEARLY_HALF * len(scores))
+    if is_doubled and not is_export and len(np.unique(scores)) >= _MANY_SCORES:
+        raise SportsrankError(
+            f"{name} lists its matches more than once, as in row {rows}. Keep one row for each."
+        )
     note = f"{name} repeats a day, two sides and a score, in row {rows}. Each counts as a match."
     return [note] if len(again) else []

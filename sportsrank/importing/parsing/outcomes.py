@@ -99,11 +99,12 @@ def _settle_the_rest(sheet: Sheet, mark: Ints, outcome: Floats, byes: Bools) -> 
         can_be_drawn = (WordMeaning.PLAYED, WordMeaning.OVERTIME, WordMeaning.AWARDED)
         outcome[np.isnan(outcome) & np.isin(mark, can_be_drawn)] = 0.5
     undecided = np.isnan(outcome) & (mark > WordMeaning.NONE) & (mark < WordMeaning.SCHEDULED)
-    undecided |= (mark == WordMeaning.SHOOTOUT) & (outcome == 0.5)
+    unsaid = "the match is over, but nothing says who won. Name them in a column 'winner'"
+    sheet.refuse(undecided & ~byes, "", f"{unsaid}.")
     sheet.refuse(
-        undecided & ~byes,
+        (mark == WordMeaning.SHOOTOUT) & (outcome == 0.5) & ~byes,
         "",
-        "the match is over, but nothing says who won. Name them in a column 'winner'.",
+        f"{unsaid}, or pass --column home_shootout=HEADER --column away_shootout=HEADER.",
     )
 
 

@@ -178,7 +178,8 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
         said = [row[at] for row in rows if not is_missing(row[at])]
         if not said:
             continue
-        if 2 * sum(bool(split_score(text) and not _is_time(text)) for text in said) > len(said):
+        counts = [float(text) for text in said if is_number(text)]
+        if 2 * sum(map(_may_be_a_score, said)) > len(said):
             options.append(column_option("score", header.typed(at)))
         elif header_key(header.cells[at]).startswith("winner") or all(
             any(row[at] == row[side] != "" for row in rows) for side in (home, away)
@@ -187,7 +188,7 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
         elif len(set(said)) > 1 and all(map(_says_won_or_lost, said)):
             options.append(column_option("result", header.typed(at)))
         elif _names_a_result(header_key(header.cells[at])) or (
-            all(map(is_number, said)) and said != sorted(said, key=float)
+            2 * len(counts) > len(said) and counts != sorted(counts)
         ):
             numbers.append(at)
     scores = header.shape.scores[:: 1 if home <= away else -1]
@@ -204,6 +205,11 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
             f"{name} has no header that is known for results, but seems to hold some. Name their "
             f"columns, as in {' or '.join(options)}. If these are fixtures, pass --column score=."
         )
+
+
+def _may_be_a_score(text: str) -> bool:
+    """A spreadsheet turns 2:1 into the time 02:01:00."""
+    return bool((split_score(text) and not _is_time(text)) or re.fullmatch(r"0[0-5]:0\d:00", text))
 
 
 def _says_won_or_lost(text: str) -> bool:

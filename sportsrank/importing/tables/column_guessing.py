@@ -16,6 +16,7 @@ from sportsrank.importing.tables.vocabulary import (
     WordMeaning,
     header_key,
     headers,
+    is_flag,
     is_missing,
     looks_like_date,
     says,
@@ -55,11 +56,23 @@ def with_roles_by_content(header: Header, rows: Sequence[Row]) -> Header:
             "competition",
             lambda at: "" not in texts[at] and _holds(texts[at], _names_a_competition),
         )
-    if "overtime" in positions and _holds(texts[positions["overtime"]], split_score):
-        positions.setdefault("extra_time_score", positions.pop("overtime"))
+    positions = _with_flags_apart_from_scores(positions, texts)
     if lacks("result", *SCORE_CELLS, *HOME_AWAY.scores):
         give("score", lambda at: not cells[at] and _holds(texts[at], has_dash))
     return replace(header, positions=_without_spare_parts(positions, texts))
+
+
+def _with_flags_apart_from_scores(
+    positions: dict[str, int], texts: Sequence[set[str]]
+) -> dict[str, int]:
+    """Extra Time may hold scores, and Penalties only yes and no."""
+    positions = dict(positions)
+    if "overtime" in positions and _holds(texts[positions["overtime"]], split_score):
+        positions.setdefault("extra_time_score", positions.pop("overtime"))
+    kicks = texts[positions["shootout_score"]] if "shootout_score" in positions else set()
+    if is_flag(kicks) and any(text.isalpha() and says(words().yes, text) for text in kicks):
+        positions.setdefault("shootout", positions.pop("shootout_score"))
+    return positions
 
 
 def _without_spare_parts(positions: dict[str, int], texts: Sequence[set[str]]) -> dict[str, int]:

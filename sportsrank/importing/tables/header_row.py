@@ -21,7 +21,7 @@ from sportsrank.importing.tables.layouts import (
 )
 from sportsrank.importing.tables.records import Row
 from sportsrank.importing.tables.sheet import column_option, quoted
-from sportsrank.importing.tables.vocabulary import looks_like_date, split_sides
+from sportsrank.importing.tables.vocabulary import header_key, headers, looks_like_date, split_sides
 from sportsrank.names import list_names
 
 HEADER_SEARCH_ROWS = 100
@@ -142,7 +142,16 @@ def _advice(cells: Sequence[str], typed: Sequence[str], below: Sequence[Row]) ->
         split = sum(all(split_sides(text)) for text in names[at])
         return split if 2 * split > len(names[at]) else 0
 
-    pair: Sequence[int] = max(combinations(free, 2), key=likeness, default=())
+    # Referees' assistants have names in common too.
+    teams = [
+        at
+        for at in free
+        if any(
+            word in header_key(cells[at]) for word in ("team", "player", *headers().parts["team"])
+        )
+    ]
+    likely = [pair for pair in combinations(teams, 2) if likeness(pair) > 0]
+    pair: Sequence[int] = max(likely or combinations(free, 2), key=likeness, default=())
     if not pair or likeness(pair) <= 0:
         if "opponent" in role_of.values():
             return (
