@@ -2,6 +2,8 @@
 
 import pytest
 
+from sportsrank import SportsrankError
+from sportsrank.importing.tables.decoding import refuse_doubtful_letters
 from tests.importing.reading import advised, answers, labels, lines, matches, read, refusal
 
 QUESTIONS = {
@@ -287,3 +289,31 @@ def test_a_date_with_a_comma_before_its_time():
 def test_a_file_with_every_match_twice():
     rows = "".join(f"2024-01-06,Ayr,Team {n},{n}-1\n" * 2 for n in range(20))
     assert "more than once" in refusal(f"date,home,away,score\n{rows}")
+
+
+def test_unknown_columns_that_always_favour_the_winner():
+    text = "home,away,winner,rank,x,y\n" + "Ayr,Bude,Bude,4,1,3\nCork,Ayr,Cork,2,3,2\n" * 5
+    scored, unscored = (matches(text, **each)[0] for each in advised(refusal(text))[-2:])
+    assert (scored, unscored) == ("Ayr 1-3 Bude", "Ayr v Bude won:Bude")
+    assert matches(text + "Ayr,Cork,Ayr,0,0,3")[0] == unscored
+
+
+@pytest.mark.parametrize(("other", "stage"), [("Final", " playoff"), ("Round 15", "")])
+def test_round_16_beside_groups(other, stage):
+    text = f"home,away,score,stage\nAyr,Bude,1-0,group\nAyr,Cork,2-0,round16\nCork,Ayr,1-1,{other}"
+    assert matches(text)[1] == f"Ayr 2-0 Cork{stage}"
+
+
+def test_kicks_are_not_goals():
+    found = matches("home,away,score\nAyr,Bude,1:4on pens\nBude,Cork,3-2 SO")
+    assert found == ["Ayr v Bude won:Bude shootout", "Bude 3-2 Cork shootout"]
+
+
+def test_advice_takes_no_links_for_sides():
+    text = "u,v,i,j\nhttp://x/1,http://x/2,Al,Bo\nhttp://x/2,http://x/1,Bo,Al"
+    assert advised(refusal(text)) == [{"columns": {"home": "i", "away": "j"}}]
+
+
+def test_a_lone_letter_may_be_western():
+    with pytest.raises(SportsrankError, match="--encoding cp1252 for 'Ayr à Bude'"):
+        refuse_doubtful_letters("r.csv", ["Ayr \u0430 Bude"], ["cp1251", "cp1255"])

@@ -218,4 +218,7 @@ def _with_words(cell: str) -> Score | None:
         first, second, outcome = min(first, second), max(first, second), 0.0
     elif before and not (says(result.drawn, before) and outcome == 0.5):
         mark = words().mark(before) or None if mark == WordMeaning.NONE else None
+    if mark is WordMeaning.SHOOTOUT and abs(first - second) > 1 and not aside:
+        # A shoot-out adds at most one goal to a level score, so these numbers count its kicks.
+        return Score(outcome=outcome, mark=mark)
     return None if mark is None else Score(first, second, outcome, mark)

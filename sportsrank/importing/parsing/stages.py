@@ -46,6 +46,8 @@ def stage_meanings(sheet: Sheet, role: str) -> Ints:
     meanings: Ints = column.map(stage_meaning, np.int8)
     if _names_groups(column):
         meanings[column.map(partial(says, said.last_teams))] = StageMeaning.PLAYOFF
+        if not any(text.endswith("15") for text in column.values):
+            meanings[column.map(partial(says, said.last_teams_or_round))] = StageMeaning.PLAYOFF
     return meanings
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
+from operator import gt
 
 from sportsrank.errors import SportsrankError
 from sportsrank.importing.tables.layouts import (
@@ -33,6 +35,7 @@ _names_points = re.compile("points|pts|pun[kt]|pontos").search
 _names_the_score = re.compile("score|ft[ha]g").search
 _names_a_result = re.compile("(scores?|goals|margin)$").search
 _MOST_LEAGUE_POINTS = 7
+_MOST_COMPARED, _TOO_MANY_FOR_CHANCE = 100, 10
 
 
 def with_one_of_twins(name: str, header: Header, rows: Sequence[Row]) -> Header:
@@ -204,6 +207,32 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
         raise SportsrankError(
             f"{name} has no header that is known for results, but seems to hold some. Name their "
             f"columns, as in {' or '.join(options)}. If these are fixtures, pass --column score=."
+        )
+
+
+def refuse_unread_scores(name: str, header: Header, rows: Sequence[Row]) -> None:
+    """Whatever their headers, two columns that always favour the winner may be the scores."""
+    positions, scores = header.positions, header.shape.scores
+    said = {*positions, *header.chosen} & {*scores, *RESULT_ROLES}
+    if said != {"winner"} or not {"winner", "away"} <= positions.keys():
+        return
+    winner, home, away = (positions[role] for role in ("winner", *HOME_AWAY.sides))
+    won = [row for row in rows if row[winner] and row[winner] in (row[home], row[away])]
+    numbers = {
+        at: [float(row[at]) * (1 if row[winner] == row[home] else -1) for row in won]
+        for at in _ignored(header)[:_MOST_COMPARED]
+        if len(won) >= _TOO_MANY_FOR_CHANCE and all(is_number(row[at]) for row in won)
+        if not is_flag(row[at] for row in won)
+    }
+    options = [
+        " ".join(map(column_option, scores, map(header.typed, pair)))
+        for pair in permutations(numbers, 2)
+        if all(map(gt, *map(numbers.__getitem__, pair)))
+    ]
+    if options:
+        raise SportsrankError(
+            f"{name} seems to hold scores under headers that are not known. "
+            f"Pass {', or '.join(options[:3])}. To go by the winners alone, pass --column score=."
         )
 
 

@@ -82,6 +82,7 @@ def _checked_against_cells(grid: Grid, header: Header, sample: Sequence[Row]) ->
     if "away" in header.positions:
         ambiguous_columns.refuse_further_names(grid.name, header, rows)
     ambiguous_columns.refuse_unread_results(grid.name, header, rows)
+    ambiguous_columns.refuse_unread_scores(grid.name, header, rows)
     return header
 
 

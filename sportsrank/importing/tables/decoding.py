@@ -55,15 +55,21 @@ def refuse_doubtful_letters(
     if len(encodings) < 2:
         return
 
-    def spellings(text: str) -> dict[str, str]:
+    def spellings(text: str, among: Sequence[str] = encodings) -> dict[str, str]:
         data = text.encode(encodings[0], "ignore")
         likeliest: dict[str, str] = {}
-        for each in encodings:
+        for each in among:
             likeliest.setdefault(data.decode(each, "replace"), each)
         return likeliest
 
-    found = max((spellings(text) for text in texts if not text.isascii()), key=len, default={})
-    if len(found) > 1:
+    doubted = max(
+        (t for t in texts if not t.isascii()), key=lambda t: len(spellings(t)), default=""
+    )
+    if len(spellings(doubted)) > 1:
+        found = spellings(doubted)
+        # A lone letter such as à looks more like a word in another alphabet.
+        if sum(not letter.isascii() for letter in doubted) == 1:
+            found = spellings(doubted, [*encodings, "cp1252"])
         choices = [f"--encoding {each} for {quoted(text)}" for text, each in found.items()]
         advice = f"Pass {', or '.join(choices)}." if has_option else "Save it as CSV UTF-8."
         raise SportsrankError(

@@ -130,7 +130,7 @@ def _advice(cells: Sequence[str], typed: Sequence[str], below: Sequence[Row]) ->
     names = {
         at: {row[at] for row in rows} - {""}
         for at, cell in enumerate(cells[:50])
-        if cell and rows[0][at] and not is_value(rows[0][at])
+        if cell and rows[0][at] and not is_value(rows[0][at]) and "://" not in rows[0][at]
     }
     free = [at for at in names if at not in role_of or role_of[at] in _MAY_NAME_SIDES]
 

@@ -115,6 +115,7 @@ class StageWords(Section):
     playoff_note: Pattern
     group: Pattern
     last_teams: Pattern
+    last_teams_or_round: Pattern
     own_table: Pattern
     league: Pattern
     division: Pattern
