@@ -317,3 +317,23 @@ def test_advice_takes_no_links_for_sides():
 def test_a_lone_letter_may_be_western():
     with pytest.raises(SportsrankError, match="--encoding cp1252 for 'Ayr à Bude'"):
         refuse_doubtful_letters("r.csv", ["Ayr \u0430 Bude"], ["cp1251", "cp1255"])
+
+
+@pytest.mark.parametrize("header", ["Category", "x"])
+def test_home_and_away_under_any_header(header):
+    assert matches(f"game_id,team,score,{header}\n1,Ayr,2,AWAY\n1,Bude,1,HOME") == ["Bude 1-2 Ayr"]
+
+
+def test_advice_prefers_the_columns_that_hold_the_winners():
+    text = "blue,red,winner,i,j\nAyr,Bude,Ayr,u,v\nCork,Ayr,Ayr,v,w\nAyr,Deal,Deal,w,u"
+    assert advised(refusal(text)) == [{"columns": {"home": "blue", "away": "red"}}]
+
+
+def test_advice_takes_no_percentages_for_sides():
+    assert "home=HEADER" in refusal("i,j\n5.5%,7%\n7%,5.5%")
+
+
+def test_extra_time_in_a_note():
+    assert matches("home,away,score,notes\nAyr,Bude,2-1,Required Extra Time") == [
+        "Ayr 2-1 Bude overtime"
+    ]

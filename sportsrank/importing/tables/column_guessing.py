@@ -9,6 +9,7 @@ from sportsrank.importing.tables.layouts import (
     HOME_AWAY,
     SCORE_CELLS,
     SET_ROLES,
+    TEAM_ROWS,
     Header,
 )
 from sportsrank.importing.tables.records import Row
@@ -34,9 +35,9 @@ def with_roles_by_content(header: Header, rows: Sequence[Row]) -> Header:
     def lacks(*roles: str) -> bool:
         return not any(role in positions or role in header.chosen for role in roles)
 
-    def give(role: str, test: Callable[[int], bool]) -> None:
-        # "Played" and "Time" may head a column of dates.
-        used = {at for other, at in positions.items() if other not in ("played", "time")}
+    def give(role: str, test: Callable[[int], bool], over: str = "") -> None:
+        # "Played" and "Time" may head a column of dates, and "Category" one of home and away.
+        used = {at for other, at in positions.items() if other not in ("played", "time", over)}
         found = [at for at in range(len(cells)) if at not in used and test(at)]
         if len(found) == 1:
             positions[role] = found[0]
@@ -49,6 +50,8 @@ def with_roles_by_content(header: Header, rows: Sequence[Row]) -> Header:
         give("decided_by", lambda at: _tells_overtime(texts[at]))
     if header.shape is not HOME_AWAY and "venue" not in header.chosen:
         give("venue", lambda at: not cells[at] and _tells_hosts(texts[at]))
+    if header.shape is TEAM_ROWS and lacks("venue", "at_home"):
+        give("venue", lambda at: _says_home_and_away(texts[at]), over="match_type")
     if lacks("stage", "playoff"):
         give("stage", lambda at: _tells_playoffs(texts[at]))
     if lacks("competition", "division"):
@@ -118,6 +121,15 @@ def _holds(texts: set[str], test: Callable[[str], object]) -> bool:
 def _tells_hosts(texts: set[str]) -> bool:
     """Sports Reference marks the away games with ``@``, in a column that has no header."""
     return "@" in texts and all(says(words().venue.neutral, text) for text in texts - {"", "@"})
+
+
+def _says_home_and_away(texts: set[str]) -> bool:
+    said = words().venue
+    home, away, neutral = (
+        {text for text in texts if says(each, text)}
+        for each in (said.home, said.away, said.neutral)
+    )
+    return bool(home and away) and all(map(is_missing, texts - home - away - neutral))
 
 
 def _names_a_competition(text: str) -> bool:

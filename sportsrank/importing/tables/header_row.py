@@ -130,7 +130,10 @@ def _advice(cells: Sequence[str], typed: Sequence[str], below: Sequence[Row]) ->
     names = {
         at: {row[at] for row in rows} - {""}
         for at, cell in enumerate(cells[:50])
-        if cell and rows[0][at] and not is_value(rows[0][at]) and "://" not in rows[0][at]
+        if cell
+        and rows[0][at]
+        and not is_value(rows[0][at].rstrip("%"))
+        and "://" not in rows[0][at]
     }
     free = [at for at in names if at not in role_of or role_of[at] in _MAY_NAME_SIDES]
 
@@ -150,6 +153,8 @@ def _advice(cells: Sequence[str], typed: Sequence[str], below: Sequence[Row]) ->
             word in header_key(cells[at]) for word in ("team", "player", *headers().parts["team"])
         )
     ]
+    winners = set[str]().union(*(names[at] for at in names if role_of.get(at) == "winner"))
+    teams = teams or [at for at in free if names[at] & winners]
     likely = [pair for pair in combinations(teams, 2) if likeness(pair) > 0]
     pair: Sequence[int] = max(likely or combinations(free, 2), key=likeness, default=())
     if not pair or likeness(pair) <= 0:
