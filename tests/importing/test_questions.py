@@ -270,6 +270,7 @@ def test_penalties_that_say_only_yes_and_no():
     "text",
     [
         "home,away,g1,g2\nAyr,Bude,3,1\nBude,Cork,0,0\nCork,Ayr,oops,2",
+        "home,away,x\nAyr,Bude,2 -  1",
         "home,away,x\nAyr,Bude,02:01:00\nBude,Cork,00:00:00",
     ],
 )
@@ -336,4 +337,18 @@ def test_advice_takes_no_percentages_for_sides():
 def test_extra_time_in_a_note():
     assert matches("home,away,score,notes\nAyr,Bude,2-1,Required Extra Time") == [
         "Ayr 2-1 Bude overtime"
+    ]
+
+
+def test_stages_in_nba_game_ids():
+    rows = "".join(f"00{kind}2300001,Ayr,Bude,9{kind}-80\n" for kind in "234")
+    assert matches(f"game_id,home,away,score\n{rows}") == [
+        "Ayr 92-80 Bude",
+        "Ayr 94-80 Bude playoff",
+    ]
+
+
+def test_sides_either_side_of_v_dot_s():
+    assert matches("x,score\nAyr V.S Bude,2-1", columns={"home": "x", "away": "x"}) == [
+        "Ayr 2-1 Bude"
     ]

@@ -28,7 +28,7 @@ from sportsrank.importing.tables.vocabulary import (
 from sportsrank.names import list_names
 
 is_number = re.compile(r"\d{1,3}(\.[05])?").fullmatch
-split_score = re.compile(r"([\d½]{1,3}) ?[-–:] ?([\d½]{1,3})(?![-–:/.\d])").match
+split_score = re.compile(r"([\d½]{1,3})\s*[-–:]\s*([\d½]{1,3})(?![-–:/.\d])").match
 has_dash = re.compile(r"[\d½]{1,3} ?[-–] ?[\d½]{1,3}").fullmatch
 _is_time = re.compile(r"([01]?\d|2[0-3]):[0-5]\d").match
 _names_points = re.compile("points|pts|pun[kt]|pontos").search
