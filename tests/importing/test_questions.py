@@ -352,3 +352,25 @@ def test_sides_either_side_of_v_dot_s():
     assert matches("x,score\nAyr V.S Bude,2-1", columns={"home": "x", "away": "x"}) == [
         "Ayr 2-1 Bude"
     ]
+
+
+def test_leaving_out_the_winner_does_not_make_fixtures():
+    text = "home,away,winner,g1,g2\nAyr,Bude,Ayr*,3,1\nBude,Cork,Cork,0,2\nCork,Ayr,Ayr,1,0"
+    assert advised(refusal(text, columns={"winner": ""}))[0] == {
+        "columns": {"home_score": "g1", "away_score": "g2"}
+    }
+
+
+def test_unknown_words_that_mention_extra_time():
+    text = "home,away,score,x\nAyr,Bude,2-1,WON_IN_EXTRA_TIME\nBude,Ayr,1-0,USUAL"
+    assert "--column decided_by=" in refusal(text)
+
+
+def test_friendlies_marked_yes_and_no():
+    history = read("home,away,score,Friendly\nAyr,Bude,2-1,True\nBude,Ayr,1-0,False").history
+    assert labels(history, "competition") == ["Friendly", ""]
+
+
+def test_names_beside_ids():
+    text = "teamId_home,teamName_home,teamId_away,teamName_away,score\n1,Ayr,2,Bude,2-1"
+    assert matches(text) == ["Ayr 2-1 Bude"]

@@ -11,6 +11,7 @@ from sportsrank.importing import limits
 from sportsrank.importing.parsing.entrants import tidy_name
 from sportsrank.importing.parsing.stages import STAGE_ROLES, StageMeaning, stage_meaning
 from sportsrank.importing.parsing.winners import outcome_by_name
+from sportsrank.importing.tables.column_guessing import flags_a_cup
 from sportsrank.importing.tables.grids import Grid
 from sportsrank.importing.tables.layouts import HOME_AWAY, TWO_SIDES, Header
 from sportsrank.importing.tables.sheet import Column, Sheet, column_option, quoted
@@ -49,6 +50,11 @@ def read_labels(sheet: Sheet, header: Header) -> dict[str, Column]:
         sheet.parse(role, tidy_name, object)
     if header.layout.written_by:
         return {r: sheet[r] for r in ("competition", "group", "round", "ground") if r in sheet}
+
+    kind = sheet["match_type"]
+    if flags_a_cup(kind.header, kind.values):
+        named = kind.renamed(lambda text: kind.header * says(words().yes, text))
+        sheet = sheet.with_columns(match_type=named)
 
     def only(role: str, test: Callable[[str], bool]) -> Column:
         return sheet[role].renamed(lambda text: unless_missing(text) if test(text) else "")

@@ -172,7 +172,8 @@ def refuse_further_names(name: str, header: Header, rows: Sequence[Row]) -> None
 
 def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> None:
     """Rows are not taken for fixtures while an ignored column looks like their results."""
-    roles = {*header.positions, *header.chosen}
+    # Leaving out a winner that cannot be read does not say that there are no scores.
+    roles = {*header.positions, *header.chosen} - ({"winner"} - header.positions.keys())
     if header.shape is WINNER_LOSER or "away" not in header.positions or roles & {*RESULT_ROLES}:
         return
     home, away = (header.positions[side] for side in HOME_AWAY.sides)
@@ -194,6 +195,7 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
             2 * len(counts) > len(said) and counts != sorted(counts)
         ):
             numbers.append(at)
+    options = [o for o in options if "winner" not in header.chosen or "winner=" not in o]
     scores = header.shape.scores[:: 1 if home <= away else -1]
     if len(numbers) == 2 and all(any(is_number(row[at]) for row in rows) for at in numbers):
         options.append(" ".join(map(column_option, scores, map(header.typed, numbers))))

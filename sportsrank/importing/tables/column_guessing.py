@@ -1,6 +1,7 @@
 """The roles of columns whose headers say nothing, told from the cells under them."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from sportsrank.importing.tables.ambiguous_columns import has_dash, is_number, split_score
@@ -25,6 +26,8 @@ from sportsrank.importing.tables.vocabulary import (
 )
 
 _EXTRA = (WordMeaning.OVERTIME, WordMeaning.SHOOTOUT)
+_FEW_ENDINGS = 8
+_mentions_overtime = re.compile("(?i)extra.?time|overtime").search
 
 
 def with_roles_by_content(header: Header, rows: Sequence[Row]) -> Header:
@@ -59,6 +62,7 @@ def with_roles_by_content(header: Header, rows: Sequence[Row]) -> Header:
             "competition",
             lambda at: "" not in texts[at] and _holds(texts[at], _names_a_competition),
         )
+        give("match_type", lambda at: lacks("match_type") and flags_a_cup(cells[at], texts[at]))
     positions = _with_flags_apart_from_scores(positions, texts)
     if lacks("result", *SCORE_CELLS, *HOME_AWAY.scores):
         give("score", lambda at: not cells[at] and _holds(texts[at], has_dash))
@@ -132,6 +136,11 @@ def _says_home_and_away(texts: set[str]) -> bool:
     return bool(home and away) and all(map(is_missing, texts - home - away - neutral))
 
 
+def flags_a_cup(header: str, texts: Collection[str]) -> bool:
+    """Whether a column such as Friendly says yes and no. As a type of match, F is the final."""
+    return says(words().stage.cup, header) and is_flag(texts) and not {"f", "F"} & {*texts}
+
+
 def _names_a_competition(text: str) -> bool:
     said = words().stage
     return any(says(each, text) for each in (said.cup, said.league, said.division))
@@ -154,4 +163,6 @@ def _tells_overtime(texts: set[str]) -> bool:
     is_about_it = _holds(texts, lambda text: words().mark(text) in (WordMeaning.PLAYED, *_EXTRA))
     # ET alone may be a time zone.
     is_zone = "ET" in said and all(text == "ET" or not words().mark(text) for text in said)
+    if len(said) <= _FEW_ENDINGS and any(map(_mentions_overtime, said)):
+        return True
     return is_about_it and not is_zone and any(words().mark(text) in _EXTRA for text in said)
