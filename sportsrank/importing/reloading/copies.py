@@ -120,6 +120,11 @@ class EarlierFile:
         dated = ~is_blank(rows, "date")
         for key, own_key in _MENDED:
             self._pairing.pair(key, places, dated | (key[0] != "date"), own_key)
+        # A lone first result may have been misdated, and mended in a name at the same time.
+        first = self.places[free & self._early & has_score(self._rows)]
+        if len(first) == 1 and not self._incoming.double_headers:
+            for key, own_key in product(EITHER_SIDE, repeat=2):
+                self._pairing.pair(key, first, dated, own_key)
         # Another publisher may spell every name in its own way.
         strangers = free & (self._sides_listed == 0) & has_score(self._rows)
         self._pairing.pair(["date", *SCORES], self.places[strangers], dated)
@@ -255,7 +260,8 @@ class EarlierFile:
         return self._rows["season_id"].isin(self._incoming.rows["season_id"]).to_numpy()
 
     def _is_half_found(self) -> bool:
-        return bool(2 * self.found.sum() >= len(self.places))
+        """The fixtures of a team that has left do not count."""
+        return bool(2 * self.found.sum() >= (self.is_result | (self._sides_listed == 2)).sum())
 
     def _new_results(self) -> Bools:
         """Which of the incoming file's rows have a result that the league does not."""
