@@ -354,9 +354,10 @@ def test_sides_either_side_of_v_dot_s():
     ]
 
 
-def test_leaving_out_the_winner_does_not_make_fixtures():
-    text = "home,away,winner,g1,g2\nAyr,Bude,Ayr*,3,1\nBude,Cork,Cork,0,2\nCork,Ayr,Ayr,1,0"
-    assert advised(refusal(text, columns={"winner": ""}))[0] == {
+@pytest.mark.parametrize("role", ["winner", "result"])
+def test_leaving_out_the_winner_does_not_make_fixtures(role):
+    text = f"home,away,{role},g1,g2\nAyr,Bude,Ayr*,3,1\nBude,Cork,Cork,0,2\nCork,Ayr,Ayr,1,0"
+    assert advised(refusal(text, columns={role: ""}))[0] == {
         "columns": {"home_score": "g1", "away_score": "g2"}
     }
 

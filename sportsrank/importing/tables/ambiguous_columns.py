@@ -172,15 +172,17 @@ def refuse_further_names(name: str, header: Header, rows: Sequence[Row]) -> None
 
 def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> None:
     """Rows are not taken for fixtures while an ignored column looks like their results."""
-    # Leaving out a winner that cannot be read does not say that there are no scores.
-    roles = {*header.positions, *header.chosen} - ({"winner"} - header.positions.keys())
+    # Leaving out a winner or result that cannot be read does not say that there are no scores.
+    left_out = {role for role in ("winner", "result") if header.chosen.get(role) == ""}
+    roles = {*header.positions, *header.chosen} - left_out
     if header.shape is WINNER_LOSER or "away" not in header.positions or roles & {*RESULT_ROLES}:
         return
     home, away = (header.positions[side] for side in HOME_AWAY.sides)
     options, numbers = [], []
+    unwanted = {at for role in left_out for at in recognised_columns(header.cells).get(role, ())}
     for at in _ignored(header):
         said = [row[at] for row in rows if not is_missing(row[at])]
-        if not said:
+        if not said or at in unwanted:
             continue
         counts = [float(text) for text in said if is_number(text)]
         if 2 * sum(map(_may_be_a_score, said)) > len(said):
@@ -195,7 +197,7 @@ def refuse_unread_results(name: str, header: Header, rows: Sequence[Row]) -> Non
             2 * len(counts) > len(said) and counts != sorted(counts)
         ):
             numbers.append(at)
-    options = [o for o in options if "winner" not in header.chosen or "winner=" not in o]
+    options = [o for o in options if not any(f"{role}=" in o for role in left_out)]
     scores = header.shape.scores[:: 1 if home <= away else -1]
     if len(numbers) == 2 and all(any(is_number(row[at]) for row in rows) for at in numbers):
         options.append(" ".join(map(column_option, scores, map(header.typed, numbers))))
