@@ -30,7 +30,9 @@ def describe(database, day, a, b):
     history = _history(database)
     if a is None:
         a, b = Ranker(history).history(at=day)["team"][:2]
-    return {"a": a, "b": b, "season": history.seasons[history.season_at(to_day(day))]}
+    season = history.seasons[history.season_at(to_day(day))]
+    largest = history.competitions[np.bincount(history.competition).argmax()]
+    return {"a": a, "b": b, "season": season, "competition": largest}
 
 
 def time_call(database, call, values):

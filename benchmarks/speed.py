@@ -40,7 +40,7 @@ JOBS = {
     "seasons": ("seasons", "seasons(h)"),
     "teams": ("teams", "teams(h)"),
     "matches": ("matches --format csv", "matches(h).to_frame()"),
-    "standings": ("standings", "standings(h)"),
+    "standings": ("standings --competition {competition}", "standings(h, competition=competition)"),
     "config show": ("config show", "h.configuration.values()"),
     "rank": ("rank", "r.rank()"),
     "rank state-space": ("rank --model state-space", "Ranker(h, model='state-space').rank()"),
