@@ -10,7 +10,7 @@ from sqlalchemy import event, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import ORMExecuteState, Session
 
-import sportsrank.domain.tournament  # noqa: F401 - its tables refer to leagues and matches.
+from sportsrank.domain import tournament  # noqa: F401 - its tables refer to leagues and matches.
 from sportsrank.domain.league import HISTORY_READER, League
 from sportsrank.domain.match import Match
 from sportsrank.errors import SportsrankError, UnknownNameError, UsageError

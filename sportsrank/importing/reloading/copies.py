@@ -229,7 +229,9 @@ class EarlierFile:
         if self._same_name:
             return doubt | beyond | (self.lacking & self._early & (not has_news))
         # Under another name, a file that is shorter and otherwise unedited is an extract.
-        is_edited = has_news or bool((gone | self.moved | self.changed).any() or beyond.sum() == 1)
+        is_edited = has_news or bool(
+            (gone | self.moved | self.changed).any() or beyond.sum() == 1 < self.found.sum()
+        )
         beyond &= (
             self._in_competitions
             & is_edited
