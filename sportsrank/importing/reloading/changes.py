@@ -131,7 +131,7 @@ def _rewritten_rows(
     rows, match_id = stored.rows, matching.match_ids
     paired = matching.pairing.partner != UNPAIRED
     replaces = matching.replaces[paired]
-    shown = shown_rows(rows).reindex(match_id, fill_value=UNPAIRED).to_numpy()
+    shown = stored.shown.reindex(match_id, fill_value=UNPAIRED).to_numpy()
     is_own, is_listed = replaces != UNPAIRED, shown != UNPAIRED
     basis = np.select([is_own, is_listed], [replaces, shown], matching.pairing.partners)
     old = take(stored.versions, basis)

@@ -66,7 +66,8 @@ class EarlierFile:
         self._in_competitions: Bools = (
             rows["competition"].isin([0, *named]) | (not named.any())
         ).to_numpy()
-        self.covered: Bools = ~self._early & ~self._late & self._in_scope()
+        self._in_scope = self._find_scope()
+        self.covered: Bools = ~self._early & ~self._late & self._in_scope
         """The rows that a copy would list, given the days, teams and competitions that it has."""
         self._maybe_misdated = np.zeros(len(places), bool)
 
@@ -210,7 +211,7 @@ class EarlierFile:
             .max()
         )
         of_either = np.fmax(*(self._rows[side].map(latest).to_numpy(float) for side in SIDES))
-        lost = self.blanked | self.is_result & self.lacking & self._in_scope() & ~self.cut_off()
+        lost = self.blanked | self.is_result & self.lacking & self._in_scope & ~self.cut_off()
         played_on: Bools = of_either > np.nan_to_num(self._moment)
         return lost & (self._late | ~played_on)
 
@@ -248,7 +249,7 @@ class EarlierFile:
         in_reach = (in_seasons | ~self._early) & (self._in_competitions | self._same_name)
         return self.lacking & (in_reach | self.in_doubt() & bool(self.cut_off().sum() <= _A_FEW))
 
-    def _in_scope(self) -> Bools:
+    def _find_scope(self) -> Bools:
         """Of its teams and competitions. One team's own file covers only that team's matches."""
         theirs = self._incoming.rows
         in_scope: Bools = (self._sides_listed == 2) & self._in_competitions

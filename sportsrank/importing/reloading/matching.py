@@ -27,7 +27,7 @@ from sportsrank.importing.reloading.frames import (
     take,
 )
 from sportsrank.importing.reloading.pairing import HOSTED, PAIR, SCORE, UNPAIRED, RowPairing, hashed
-from sportsrank.importing.reloading.stored_matches import BY_HAND, StoredMatches, shown_rows
+from sportsrank.importing.reloading.stored_matches import BY_HAND, StoredMatches
 
 Intent: TypeAlias = Literal["append", "update"] | None
 """What the user said of a file: that it only adds matches, or that it is the latest copy."""
@@ -193,7 +193,7 @@ class Matching:
     def _contradicted(self) -> Ints:
         """The second rule: the stored results that a row differs from, and does not replace."""
         pairing, versions = self.pairing, self._stored.versions
-        shown: Ints = shown_rows(self._stored.rows).to_numpy()
+        shown: Ints = self._stored.shown.to_numpy()
         shown = shown[~pairing.is_free(shown) & ~column(versions, "removed")[shown]]
         new, old = pairing.side_by_side(shown)
         replaced = self.replaces[pairing.row_of(shown)]

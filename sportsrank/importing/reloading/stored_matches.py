@@ -1,6 +1,7 @@
 """The matches that a file could concern, and what earlier files say of them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -76,14 +77,19 @@ class StoredMatches:
         )
         return cls(files, matches, versions)
 
-    @property
+    @cached_property
     def rows(self) -> pd.DataFrame:
         """The versions that files gave, in the same places."""
         return take(self.versions, column(self.versions, "file_id") != BY_HAND)
 
+    @cached_property
+    def shown(self) -> "pd.Series[int]":
+        """By match id, the place of the row that it follows."""
+        return shown_rows(self.rows)
+
     def as_filed(self, places: Ints) -> pd.DataFrame:
         """The version that files make of each one's match, or itself if no file lists that."""
-        shown = shown_rows(self.rows).reindex(column(self.versions, "match_id")[places]).to_numpy()
+        shown = self.shown.reindex(column(self.versions, "match_id")[places]).to_numpy()
         return take(self.versions, np.where(np.isnan(shown), places, shown).astype(int))
 
 
