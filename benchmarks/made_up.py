@@ -42,7 +42,7 @@ def tour(matches=2_000_000, players=83_000, years=57):
             "loser_score": np.clip(11 - 2.5 * np.abs(edge), 0, 11).astype(int),
         }
     )
-    return frame[first != second].tail(matches)
+    return frame[first != second].drop_duplicates(["date", "winner", "loser"]).tail(matches)
 
 
 if __name__ == "__main__":
