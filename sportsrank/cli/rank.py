@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 @questions.rating
 @click.option("--season", metavar="LABEL", help="Rank on the day of that season's last result.")
 @click.option(
+    "--season-only", is_flag=True, help="Use only that season's matches, with nothing carried over."
+)
+@click.option(
     "--scale",
     type=click.Choice(["log-odds", "elo"], case_sensitive=False),
     default="log-odds",

@@ -29,6 +29,7 @@ from sportsrank.ranking.scope.period import Period, When
 from sportsrank.ranking.scope.ranked_teams import RankedTeams, find_teams
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
+from sportsrank.results.season_alone import season_alone
 from sportsrank.results.table import Table
 
 _MODELS_KEPT = 4
@@ -64,6 +65,7 @@ class Ranker:
         self.results = history.with_settings(_kernel_settings(self.model_name, bandwidth, kernel))
         """The history, with the options applied to its settings."""
         self._models: dict[tuple[int, bool], Model] = {}
+        self._alone: dict[int, Ranker] = {}
 
     def __repr__(self) -> str:
         return f"<Ranker with {self.model_name} of {self.results!r}>"
@@ -83,11 +85,21 @@ class Ranker:
             self._models[key] = model_class(self.model_name)(known, static=key[1])
         return self._models[key]
 
+    def season_alone(self, season: str) -> "Ranker":
+        """The Ranker that this would be if no other season had been loaded."""
+        index = self.results.find_season(season)
+        if len(self.results.seasons) == 1:
+            return self
+        if index not in self._alone:
+            self._alone = {index: Ranker(season_alone(self.results, index), model=self.model_name)}
+        return self._alone[index]
+
     def rank(
         self,
         as_of: DateLike | None = None,
         *,
         season: str | None = None,
+        season_only: bool = False,
         level: float = DEFAULT_LEVEL,
         joint: bool = False,
         side: Side = "both",
@@ -99,11 +111,26 @@ class Ranker:
 
         The likely rank is right at that ``level`` on average over teams. The band holds for any
         one team whatever the true strengths are, or with ``joint`` for all teams at once. With a
-        ``season``, the day is that of its last result.
+        ``season``, the day is that of its last result. With ``season_only`` nothing carries over
+        from earlier seasons: the ranking is the one that the day's season gives if loaded alone.
 
         ``scale="elo"`` gives ratings in Elo points. ``anchor`` is the average rating, a team to put
         at 0, or a team and its rating. With a team, standard errors are of the gaps from it.
         """
+        if season_only:
+            label = season or self.results.seasons[self.results.season_at(self._day(as_of))]
+            alone = self.season_alone(label)
+            ranking = alone.rank(
+                as_of,
+                season=season,
+                level=level,
+                joint=joint,
+                side=side,
+                scale=scale,
+                anchor=anchor,
+                **options,
+            )
+            return replace(ranking, title=f"{ranking.title}, on {alone.results.seasons[0]} alone")
         if season is not None:
             as_of = to_date(self._with_period(as_of=as_of, season=season)[1].last)
         question = self._question(as_of, season, **options).for_band(level, side)

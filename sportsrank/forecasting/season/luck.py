@@ -32,13 +32,16 @@ def luck(
 ) -> Table:
     """Points from played matches, less those expected from each week's ratings in hindsight.
 
-    ``schedule`` is the mean rating of the opponents faced. The luckiest team comes first.
+    The ratings come from that season's matches alone, or a team that had improved since the last
+    would seem lucky. ``schedule`` is the mean rating of the opponents faced. The luckiest is first.
     """
-    day = ranker.results.as_of_day(as_of)
-    so_far = SeasonSoFar.of(ranker.results, season, as_of, competition)
+    asked = SeasonSoFar.of(ranker.results, season, as_of, competition)
+    ranker = ranker.season_alone(asked.label)
+    so_far = SeasonSoFar.of(ranker.results, asked.label, as_of, asked.competition)
     played = so_far.matches.played
     if not len(played):
         raise NotEnoughDataError(f"No match of season {so_far.label} has been played yet.")
+    day = ranker.results.as_of_day(as_of)
     real = MatchSet.real(played, so_far.sides)
     sides = real.sides
 
