@@ -1,7 +1,7 @@
 """What a report covers: one league or competition, on one day, through one model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import Self, TypeVar
@@ -37,7 +37,9 @@ class ReportScope:
     top: int | None
     seed: Seed
     week_length: int = WEEK
-    """Shorter for an archive's last week, which begins on a Monday and ends with the season."""
+    """Shorter for an archive's last week, which ends with the season."""
+    is_latest: bool = False
+    """Whether the week is that of the last result, so that its later days may be yet to come."""
 
     @classmethod
     def of(
@@ -63,6 +65,21 @@ class ReportScope:
         until = None if as_of is None else to_date(day)
         return cls(ranker, until, results.seasons[season], competition, top, seed)
 
+    def to_end_of_week(self) -> Self:
+        """Where no day was asked for, the one that ends the week of the last result."""
+        results = self.ranker.results
+        if self.as_of is not None or not results.is_dated:
+            return self
+        end, ranker = to_date(results.week_end(self.day)), self.ranker
+        if any(each.since and each.since > end for each in results.adjustments):
+            # As in `standings`, points that were deducted since the last result still count.
+            given = (
+                replace(each, since=min(each.since or date.min, end))
+                for each in results.adjustments
+            )
+            ranker = Ranker(replace(results, adjustments=tuple(given)))
+        return replace(self, ranker=ranker, as_of=end, is_latest=True)
+
     @cached_property
     def day(self) -> int:
         return self.ranker.results.as_of_day(self.as_of)
@@ -71,6 +88,10 @@ class ReportScope:
     def last_week(self) -> int:
         """The day that moves and changes are measured from."""
         return self.day - self.week_length
+
+    @property
+    def last_week_date(self) -> date:
+        return to_date(self.last_week)
 
     @cached_property
     def date(self) -> date | None:

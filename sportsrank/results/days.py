@@ -1,12 +1,13 @@
 """Dates as users give them, and as the whole days since 1970 that the numerics count in."""
 
 from datetime import date, datetime, time, timedelta
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, get_args
 
 import numpy as np
 
 from sportsrank.arrays import Ints
 from sportsrank.errors import UsageError
+from sportsrank.settings.schema import Weekday
 
 DateLike: TypeAlias = date | str | np.datetime64
 Days = TypeVar("Days", int, Ints)
@@ -42,6 +43,14 @@ def to_time(seconds: float) -> time:
     return (datetime.min + timedelta(seconds=int(seconds))).time()
 
 
+def on_or_after(day: Days, weekday: Weekday) -> Days:
+    """The first such weekday from ``day`` on."""
+    return day + (get_args(Weekday).index(weekday) - _EPOCH_WEEKDAY - day) % 7
+
+
 def sunday_before(day: Days) -> Days:
-    """The last day of the week before ``day``'s. Weeks run from Monday to Sunday."""
-    return day - (day + _EPOCH_WEEKDAY) % 7 - 1
+    """The last day of the week before ``day``'s, in the weeks that models and backtests count.
+
+    A reader's weeks follow a setting: see ``History.week_end``.
+    """
+    return on_or_after(day, "sunday") - 7

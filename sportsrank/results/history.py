@@ -13,7 +13,7 @@ from sportsrank.arrays import Bools, Dates, Floats, Ints
 from sportsrank.errors import NotEnoughDataError, SportsrankError
 from sportsrank.names import find_by_part, find_competition, find_name, find_season
 from sportsrank.results.codes import WITH_RESULT, DecidedBy, Stage, Status
-from sportsrank.results.days import DateLike, to_date, to_day
+from sportsrank.results.days import DateLike, Days, on_or_after, to_date, to_day
 from sportsrank.settings.configuration import Configuration
 
 NO_TIME = NO_PLAYER = -1
@@ -202,15 +202,17 @@ class History:
         """
         day = to_day(when)
         later = self.day > day
+        hides_results = (later & self.has_result).any()
+        # With no later result the day is the present, and what has been called off is known.
         hidden = {
             name: np.where(later, _COLUMNS[name][1], getattr(self, name)).astype(_COLUMNS[name][0])
-            for name in _RESULT_COLUMNS
+            for name in (_RESULT_COLUMNS if hides_results else ())
         }
         known = (a for a in self.adjustments if a.since is None or a.since <= to_date(day))
         return replace(
             self,
             **hidden,
-            hidden_after=day if (later & self.has_result).any() else self.hidden_after,
+            hidden_after=day if hides_results else self.hidden_after,
             configuration=self.configuration.until(to_date(day)),
             adjustments=tuple(known),
             byes=self.byes and self.byes.select(self.byes.day <= day),
@@ -330,6 +332,10 @@ class History:
     def as_of_day(self, as_of: DateLike | None) -> int:
         """The day that an ``as_of`` option means: by default, that of the last result."""
         return self.last_result_day if as_of is None else to_day(as_of)
+
+    def week_end(self, day: Days) -> Days:
+        """The last day of the week in which a day falls, by the league's ``week_ends``."""
+        return on_or_after(day, self.configuration.settings().week_ends)
 
     @cached_property
     def season_spans(self) -> tuple[Ints, Ints]:

@@ -1,8 +1,8 @@
 """Every setting of a league, as one validated object."""
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import BeforeValidator, NonNegativeInt, PositiveInt
 
 from sportsrank.settings.elo import EloSettings
 from sportsrank.settings.krc import KrcPaperSettings, KrcSettings
@@ -11,6 +11,9 @@ from sportsrank.settings.rules import Rules
 from sportsrank.settings.state_space import StateSpaceSettings
 
 ModelName: TypeAlias = Literal["krc", "krc-paper", "state-space", "elo"]
+Weekday: TypeAlias = Literal[
+    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
+]
 
 
 class Settings(Rules):
@@ -22,6 +25,8 @@ class Settings(Rules):
     entrant: Literal["team", "player"]
     """What reports call those who are ranked."""
     calendar: Literal["seasons", "year-round"]
+    week_ends: Annotated[Weekday, BeforeValidator(str.lower)]
+    """The last day of a week, wherever a reader is shown weeks."""
     active_days: PositiveInt
     """In a year-round sport, how recently an entrant must have played to be ranked."""
     min_played: NonNegativeInt

@@ -69,6 +69,28 @@ def test_a_year_round_sport_ranks_those_who_played_within_its_window():
     assert active(history_of(ROWS, "tennis"), "2024-03-09") == {"Ash": 1, "Elm": 1}
 
 
+def test_a_readers_week_ends_on_the_weekday_that_is_set():
+    history = history_of([("2016-01-17", "A", "B", 1, 0)], "football")
+    days = to_day("2016-01-16") + np.arange(3)
+    assert (history.week_end(days) - days).tolist() == [1, 0, 6]
+    assert (history.with_settings({"week_ends": "Saturday"}).week_end(days) - days).tolist() == [
+        0,
+        6,
+        5,
+    ]
+
+
+def test_what_is_called_off_is_known_unless_later_results_are_hidden():
+    rows = [
+        ("2016-01-10", "A", "B", 1, 0),
+        ("2016-01-17", "B", "A", 1, 0),
+        ("2016-01-24", "A", "B", None, None),
+    ]
+    history = history_of(rows, status=[Status.PLAYED, Status.PLAYED, Status.CANCELLED])
+    assert history.until("2016-01-17").status[-1] == Status.CANCELLED
+    assert history.until("2016-01-10").status[-1] == Status.SCHEDULED
+
+
 def test_weeks_end_on_sunday():
     assert sunday_before(to_day("2016-01-18")) == to_day("2016-01-17")
     assert sunday_before(to_day("2016-01-17")) == to_day("2016-01-10")

@@ -20,7 +20,7 @@ from sportsrank.forecasting.season.final_positions import FinalPositions, final_
 from sportsrank.forecasting.season.playout import Playout
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.competitions import in_competition
-from sportsrank.results.days import DateLike, sunday_before, to_date
+from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.table import Column, Table, whole_where_possible
 from sportsrank.results.wording import headers, records
@@ -70,7 +70,7 @@ def odds(
 
     ``assume`` fixes results, written like "A beats B", "A draws B" or "A 2-1 B". With ``group``,
     rows and positions are those of its own table. ``positions`` adds a column for each, and
-    ``weekly`` gives the odds as they stood each Sunday. A ``draw``, which is a file or names in
+    ``weekly`` gives the odds as they stood each week. A ``draw``, which is a file or names in
     order, is played in place of a season, on a ``surface`` and over ``best_of`` sets. A chance is 0
     or 1 only if that is certain.
     """
@@ -188,8 +188,8 @@ def _weekly(ranker: Ranker, season: SeasonSoFar, day: int, **asked: Any) -> Odds
     matches = in_competition(season.history, season.competition)
     matches = matches.select(matches.season == season.index)
     played = matches.day[matches.has_result]
-    sundays = sunday_before(np.append(matches.day[0], played + 7))
-    days = np.unique(np.minimum(sundays, played[-1] if len(played) else day))
+    ends = matches.week_end(np.append(matches.day[0] - 7, played))
+    days = np.unique(np.minimum(ends, played[-1] if len(played) else day))
     asked |= {"season": season.label, "competition": season.competition}
     weeks: dict[int, Odds] = {}
     for each in progress.track(days.tolist(), "Going through the weeks"):

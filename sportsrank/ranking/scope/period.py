@@ -8,7 +8,7 @@ import numpy as np
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.ranking.scope.season_clock import SeasonClock
-from sportsrank.results.days import DateLike, sunday_before, to_date, to_day
+from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.results.history import History
 
 When: TypeAlias = DateLike | float
@@ -55,10 +55,10 @@ class Period:
         """The single times, or else the end of every week in a season, up to the last day."""
         if len(self.points):
             return self.points
-        sundays = np.arange(sunday_before(int(self.first)) + 7, self.last + 7, 7)
+        ends = np.arange(self._matches.week_end(int(self.first)), self.last + 7, 7)
         first, last = self._matches.season_spans
-        in_season = ((sundays[:, None] >= first) & (sundays[:, None] - 7 < last)).any(axis=1)
-        days = np.minimum(sundays[in_season], self.last)
+        in_season = ((ends[:, None] >= first) & (ends[:, None] - 7 < last)).any(axis=1)
+        days = np.minimum(ends[in_season], self.last)
         return days if len(days) else np.array([self.last])
 
     def holds(self, days: Ints) -> Bools:

@@ -12,7 +12,7 @@ from sportsrank.progress import track
 from sportsrank.reports.output.report import INDEX
 from sportsrank.reports.scope import WEEK, if_known
 from sportsrank.reports.weekly.page import Week
-from sportsrank.results.days import sunday_before, to_date
+from sportsrank.results.days import to_date
 
 
 class _Neighbours(NamedTuple):
@@ -40,10 +40,10 @@ def _weeks(last: Week) -> Iterator[Week]:
     scope = last.scope
     if scope.date is None:
         return
-    sundays = np.unique(sunday_before(scope.season_results.day) + WEEK)[:-1].tolist()
+    ends = np.unique(scope.known.week_end(scope.season_results.day))[:-1].tolist()
     earlier = None
-    for sunday in track(sundays, "Writing each week"):
-        then = replace(scope, as_of=to_date(sunday), week_length=WEEK)
+    for end in track(ends, "Writing each week"):
+        then = replace(scope, as_of=to_date(end), week_length=WEEK)
         if earlier := if_known(partial(Week.of, then, earlier)):
             yield earlier
     yield last

@@ -17,7 +17,7 @@ from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.output.folder import check_free, file_names
 from sportsrank.reports.output.rendering import render
 from sportsrank.reports.output.report import INDEX, Report
-from sportsrank.reports.scope import ReportScope
+from sportsrank.reports.scope import WEEK, ReportScope
 from sportsrank.reports.season.archive import archive
 from sportsrank.reports.season.front_page import SeasonReview
 from sportsrank.reports.season.team_page import team_page
@@ -25,7 +25,7 @@ from sportsrank.reports.sections.league_table import LeagueTable
 from sportsrank.reports.sections.matches import results_with_forecasts, upsets
 from sportsrank.reports.weekly.page import LEADERS, Week
 from sportsrank.reports.words import capitalised
-from sportsrank.results.days import DateLike, sunday_before, to_date
+from sportsrank.results.days import DateLike, to_date
 
 
 def report_season(
@@ -104,7 +104,7 @@ def _season_scope(scope: ReportScope, season: str | None) -> ReportScope:
     last_day = int(days[-1])
     if scope.date and last_day < scope.day:
         scope = replace(scope, as_of=to_date(last_day))
-    return replace(scope, week_length=last_day - sunday_before(last_day))
+    return replace(scope, week_length=last_day - results.week_end(last_day - WEEK))
 
 
 def _season_charts(review: SeasonReview) -> dict[str, Chart]:

@@ -26,10 +26,11 @@ def report_weekly(
 ) -> Report:
     """Write the report of the seven days up to ``as_of`` into the folder ``out``.
 
+    Without ``as_of`` it is the week of the last result, which ends on the league's ``week_ends``.
     With a ``competition``, it has only that one's teams and matches, though all matches are rated.
     ``top`` is how many teams the page shows: by default all, or the leading 50 of a large field.
     """
-    week = Week.of(ReportScope.of(ranker, competition, as_of, top, seed))
+    week = Week.of(ReportScope.of(ranker, competition, as_of, top, seed).to_end_of_week())
     downloads = {"Markdown": _MARKDOWN, "Picture": _CARD, "CSV": _CSV}
     page, charts = week.page(downloads=downloads, site=None, links={})
     card = ranking_card(week.title, week.headline, week.power)
