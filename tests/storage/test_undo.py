@@ -109,3 +109,10 @@ def test_the_command_asks_first(database, tmp_path):
     assert "Took back load 2" in cli("undo", input="y\n").stdout
     with Store(database) as store:
         assert stored_rows(store) == FIRST
+
+
+def test_the_listings_of_a_database_take_its_path(tmp_path):
+    file, database = tmp_path / "results.csv", tmp_path / "league.db"
+    file.write_text("date,home,away,home_score,away_score\n2025-01-04,Ash,Elm,2,1\n")
+    load(database, file, league="Woods", sport="football")
+    assert loads(database)["added"] == leagues(database)["matches"] == [1]
