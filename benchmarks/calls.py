@@ -1,9 +1,11 @@
 """The parts of benchmarks.speed that run in a process of their own. Each prints JSON."""
 
 import json
+import shutil
 import sys
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,8 @@ from benchmarks import peers
 from benchmarks.common import league, seconds
 from sportsrank import Ranker, Store
 from sportsrank.results.days import to_day
+
+LARGEST_DRAW = 128
 
 
 def _history(database):
@@ -26,30 +30,35 @@ def _best(job):
     return first if first > 5 else seconds(job, repeats=5 if first < 0.5 else 1)
 
 
-def describe(database, day, a, b):
+def describe(database, day, teams):
     history = _history(database)
-    if a is None:
-        a, b = Ranker(history).history(at=day)["team"][:2]
+    ranked = Ranker(history).history(at=day)["team"]
+    a, b = teams or ranked[:2]
     season = history.seasons[history.season_at(to_day(day))]
     largest = history.competitions[np.bincount(history.competition).argmax()]
-    return {"a": a, "b": b, "season": season, "competition": largest}
+    draw = Path(database).with_name("draw.txt")
+    places = min(LARGEST_DRAW, 2 ** int(np.log2(len(ranked))))
+    draw.write_text("\n".join(ranked[:places]), encoding="utf-8")
+    return {"a": a, "b": b, "season": season, "competition": largest, "draw": str(draw)}
 
 
-def time_call(database, call, values):
+def time_calls(database, calls, values):
     history = _history(database)
-
-    def stored(question):
-        with Store(database, "read") as store:
-            return question(store)
-
     with tempfile.TemporaryDirectory() as folder:
         names = {name: getattr(sportsrank, name) for name in sportsrank.__all__} | values
         names |= {
-            "stored": stored,
+            "database": database,
+            "new_folder": lambda: tempfile.mkdtemp(dir=folder),
             "new_database": lambda: Path(tempfile.mkdtemp(dir=folder), "db"),
+            "copied_database": lambda: shutil.copy(database, tempfile.mkdtemp(dir=folder)),
         }
-        # A copy of the history has none of the cached properties of the run before.
-        return _best(lambda: eval(call, names, {"h": (h := replace(history)), "r": Ranker(h)}))
+
+        def run(call):
+            # A copy of the history has none of the cached properties of the run before.
+            fresh = replace(history)
+            eval(call, names, {"h": fresh, "r": Ranker(fresh)})
+
+        return {label: _best(partial(run, call)) for label, call in calls.items()}
 
 
 def time_histories(database, with_errors):

@@ -1,91 +1,33 @@
 """Time and peak memory of every command and its Python call, on leagues of every size.
 
-    python -m benchmarks.speed [--league NAME]… [--job NAME]… [--peers]
+    python -m benchmarks.speed [--league NAME]… [--job NAME]… [--first] [--peers]
 
-"First" is a new process with nothing compiled yet, and "warm" the best of the processes after it.
-"Python" is the library call alone, repeated in one process on a History that is already in
-memory. A command is stopped after three minutes, and shown as inf. Compiling does not depend on
-size, so the largest league has no first run.
+"Warm" is the best of some new processes, and "first", with --first, one that has nothing compiled
+yet. "Python" is the library call alone, repeated in one process on a History that is already in
+memory. A command is stopped after five minutes, and shown as inf.
 
-The peers take minutes, so their times are kept in benchmarks/out until --peers is given.
+The peers take minutes, so they are timed only with --peers, and then kept in benchmarks/out.
 """
 
 import argparse
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import LEAGUES, OUT, league_files, process, show
+from benchmarks.common import LEAGUES, OUT, league_files, process, shared, show
+from benchmarks.jobs import CASES, JOBS, OTHER_COMMANDS
 
 IMPORTS = "import numpy, scipy.linalg, pandas, sqlalchemy"
-# For each league: its sport, a day in the middle of a season, two teams, and a backtest's start.
-CASES = {
-    "club": ("football", "2026-01-18", "Alderwick", "Ironbeck", "2024-08-01"),
-    "nba": ("basketball", "2016-01-18", "SAS", "GSW", "2015-08-01"),
-    "internationals": ("international-football", "2024-07-15", "Spain", "Brazil", "2015-01-01"),
-    "atp": ("tennis", "2024-07-15", "Jannik Sinner", "Carlos Alcaraz", "2015-01-01"),
-    "atp-x10": ("tennis", "2024-07-15", None, None, "2015-01-01"),
-}
-# Each job as a command and as Python, in which `r` is a new Ranker and `h` its History.
-JOBS = {
-    "load": (
-        "load {file} --league L --sport {sport}",
-        "load(new_database(), file, league='L', sport=sport)",
-    ),
-    "leagues": ("leagues", "stored(leagues)"),
-    "seasons": ("seasons", "seasons(h)"),
-    "teams": ("teams", "teams(h)"),
-    "matches": ("matches --format csv", "matches(h).to_frame()"),
-    "standings": ("standings --competition {competition}", "standings(h, competition=competition)"),
-    "config show": ("config show", "h.configuration.values()"),
-    "rank": ("rank", "r.rank()"),
-    "rank state-space": ("rank --model state-space", "Ranker(h, model='state-space').rank()"),
-    "rank elo": ("rank --model elo", "Ranker(h, model='elo').rank()"),
-    "rank --static": ("rank --static", "r.rank(static=True)"),
-    "history": ("history --format csv", "r.history().to_frame()"),
-    "history --bands": (
-        "history --team {a} --season {season} --bands",
-        "r.history(a, season=season, bands=True)",
-    ),
-    "test variation": ("test variation --season {season}", "r.test_variation(season=season)"),
-    "test equality": (
-        "test equality {a} {b} --season {season}",
-        "r.test_equality(a, b, season=season)",
-    ),
-    "test top-k": ("test top-k {a} --top 5", "r.test_top_k(a, top=5)"),
-    "test above": ("test above {a} {b}", "r.test_above(a, b)"),
-    "test between": ("test between {a} --best 1 --worst 9", "r.test_between(a, 1, 9)"),
-    "forecast": ("forecast {a} {b}", "forecast(r, a, b)"),
-    "odds": ("odds --as-of {day}", "odds(r, as_of=day)"),
-    "backtest": ("backtest --from {start} --model krc", "backtest(r, start, models=['krc'])"),
-    "report weekly": (
-        "report weekly --as-of {day} --out {out}",
-        "report_weekly(r, out, as_of=day)",
-    ),
-    "report season": (
-        "report season --season {season} --out {out}",
-        "report_season(r, out, season=season)",
-    ),
-    "tune": ("tune", "tune(r)"),
-}
-# A year-round sport has no table to play for.
-ONLY_WITH_SEASONS = {"odds"}
-# Commands that do not depend on a league's size, in an order in which each can run.
-OTHER_COMMANDS = [
-    "--help",
-    "demo --out {out}",
-    "tournament new Cup A B C D E F G H --top 2 --rounds 6 --courts 4",
-    "tournament next Cup",
-    "tournament record Cup 1 --draw",
-    "tournament status Cup",
-    "report tournament Cup --out {out}/cup",
-    "tournament simulate --teams 20 --top 4 --policy kl-lucb --policy laps",
-]
-MOST_SECONDS = 180
+MOST_SECONDS = 300
+# A command is run up to three times, until it has had this long.
+ENOUGH_SECONDS = 6
+# The Python call of a command that takes longer than this is not timed as well.
+SLOW_CALL = 60
 PEER_LEAGUES = ("nba", "atp")
 
 
@@ -95,71 +37,86 @@ def in_child(function, *arguments):
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def results_file(name, folder):
+def results_files(name, folder):
     if name in LEAGUES:
-        return league_files(name)[0]
+        return league_files(name)
     process("-m", "benchmarks.made_up", name, folder / "results.csv")
-    return folder / "results.csv"
+    return [folder / "results.csv"]
 
 
-def time_command(words, database, *, first_too=True):
-    """The first and the warm run. Each starts from the same database."""
-    changes_it = words[0] in ("tournament", "tune") and database.exists()
-    before = database.read_bytes() if changes_it else None
+def words_of(command, values):
+    quoted = {k: shlex.join(v if isinstance(v, list) else [v]) for k, v in values.items()}
+    return shlex.split(command.format(**quoted))
 
-    def run(env):
-        if words[0] == "load" or words[:2] == ["tournament", "new"]:
+
+def time_command(words, database, *, start_from, first):
+    """Each run begins with ``database`` as ``start_from`` is: another file, itself, or none."""
+
+    def run(env=None):
+        if start_from != database:
             database.unlink(missing_ok=True)
-        elif before is not None:
-            database.write_bytes(before)
+            if start_from.exists():
+                shutil.copy(start_from, database)
         arguments = ("-m", "sportsrank", "--db", database, *words)
         return process(*arguments, env=env, most_seconds=MOST_SECONDS)
 
-    with tempfile.TemporaryDirectory() as cache:
-        env = {**os.environ, "NUMBA_CACHE_DIR": cache} if first_too else None
-        first = run(env)[0] if first_too else None
-        runs = [run(env)]
-        runs += [run(env) for _ in range(2 if runs[0][0] < 1.5 else 0)]
-    warm, megabytes = min(runs)
-    return {"first": first, "warm": warm, "megabytes": megabytes}
+    row, runs = {}, []
+    if first:
+        with tempfile.TemporaryDirectory() as cache:
+            row["first"], _ = run({**os.environ, "NUMBA_CACHE_DIR": cache})
+    while len(runs) < 3 and sum(seconds for seconds, _ in runs) < ENOUGH_SECONDS:
+        runs.append(run())
+    row["warm"], row["megabytes"] = min(runs)
+    return row
 
 
-def time_league(name, jobs, folder):
-    sport, day, a, b, start = CASES[name]
-    database = folder / "league.db"
-    values = {"file": str(results_file(name, folder)), "sport": sport, "day": day, "start": start}
+def time_others(commands, folder, *, first):
+    names = [f"Side {number}" for number in range(200)]
+    values = {"out": str(folder / "out"), "twenty": names[:20], "two_hundred": names}
+    database, before = folder / "cup.db", folder / "before.db"
     rows = {}
-    for job in dict.fromkeys(["load", *jobs]):
-        if job in ONLY_WITH_SEASONS and name not in ("club", "nba"):
-            continue
-        command, call = JOBS[job]
-        values["out"] = str(folder / job)
-        words = shlex.split(command.format(**{k: shlex.quote(v) for k, v in values.items()}))
-        timed_on = database if job != "tune" else _copy(database)
-        rows[job] = time_command(words, timed_on, first_too=name != "atp-x10")
-        if job == "load":
-            values |= in_child("describe", str(database), day, a, b)
-        finished = rows[job]["warm"] < MOST_SECONDS
-        rows[job]["python"] = (
-            in_child("time_call", str(database), call, values) if finished else None
-        )
-        print(name, job, rows[job], file=sys.stderr)
-    rows["weekly ratings"] = in_child("time_histories", str(database), name in ("club", "nba"))
+    for command in commands:
+        words = words_of(command, values)
+        rows[command] = time_command(words, database, start_from=before, first=first)
+        if database.exists():
+            shutil.copy(database, before)
     return rows
 
 
-def _copy(database):
-    copy = database.with_name("copy.db")
-    copy.write_bytes(database.read_bytes())
-    return copy
+def time_league(name, jobs, folder, *, first):
+    case, database, copy = CASES[name], folder / "league.db", folder / "copy.db"
+    values = {"sport": case.sport, "day": case.day, "start": case.backtest_from, "out": str(folder)}
+    values["files"] = list(map(str, results_files(name, folder)))
+    words = words_of(JOBS["load"].command, values)
+    rows = {"load": time_command(words, database, start_from=copy, first=first)}
+    if case.playoffs:
+        teams, structure = case.playoffs
+        sportsrank = ("-m", "sportsrank", "--db", database)
+        process(*sportsrank, "load", shared() / "data" / teams, "--league", "L")
+        process(*sportsrank, "config", "set", "structure", structure)
+    values |= in_child("describe", str(database), case.day, case.teams)
+    for label in jobs:
+        job = JOBS[label]
+        if label not in rows and (case.has_table or not job.needs_table):
+            words, used = words_of(job.command, values), copy if job.writes else database
+            rows[label] = time_command(words, used, start_from=database, first=first)
+            print(name, label, rows[label], file=sys.stderr)
+    if "report weekly" in rows:
+        rows["report weekly"]["kB"] = (folder / "week/index.html").stat().st_size / 1000
+    calls = {job: JOBS[job].call for job in jobs if job in rows and rows[job]["warm"] < SLOW_CALL}
+    for label, seconds in in_child("time_calls", str(database), calls, values).items():
+        rows[label]["python"] = seconds
+    if "history" in jobs:
+        rows["weekly ratings"] = in_child("time_histories", str(database), case.has_table)
+    return rows
 
 
 def peer_seconds(name, *, again):
     kept = OUT / f"peers-{name}.json"
-    if again or not kept.exists():
+    if again:
         OUT.mkdir(exist_ok=True)
         kept.write_text(json.dumps(in_child("time_peers", name)))
-    return json.loads(kept.read_text())
+    return json.loads(kept.read_text()) if kept.exists() else {}
 
 
 def targets(measured, peers, imports, help_seconds):
@@ -173,6 +130,19 @@ def targets(measured, peers, imports, help_seconds):
     yield "NBA rank, MB", figure("nba", "rank", "megabytes"), "<=", 300
     yield "ATP rank / NBA rank", figure("atp", "rank") / figure("nba", "rank"), "<=", 4
     yield "ATP rank, MB", figure("atp", "rank", "megabytes"), "<=", 1000
+    growth = figure("internationals", "history") / figure("internationals", "rank")
+    yield "internationals history / rank", growth, "<=", 3
+    yield (
+        "NBA report weekly / rank",
+        figure("nba", "report weekly") / figure("nba", "rank"),
+        "<=",
+        3,
+    )
+    yield "NBA weekly report, kB", figure("nba", "report weekly", "kB"), "<=", 500
+    yield "ATP report season, MB", figure("atp", "report season", "megabytes"), "<=", 1000
+    for league in measured:
+        growth = figure(league, "report season") / figure(league, "rank")
+        yield f"{league} report season / rank", growth, "<=", 10
     for league, times in peers.items():
         static = times.pop("evalica")
         for model in ("krc", "state-space"):
@@ -196,28 +166,28 @@ def main():
     )
     parser.add_argument("--league", action="append", choices=CASES)
     parser.add_argument("--job", action="append", choices=JOBS)
+    parser.add_argument("--first", action="store_true")
     parser.add_argument("--peers", action="store_true")
     options = parser.parse_args()
     formats = dict.fromkeys(("first", "warm"), ".2f") | {"megabytes": ".0f"}
 
     imports, _ = process("-c", IMPORTS, repeats=7)
     print(f"{IMPORTS}: {imports:.2f} s")
-    others = {}
     with tempfile.TemporaryDirectory() as folder:
-        for command in OTHER_COMMANDS[: 1 if options.job else None]:
-            words = shlex.split(command.format(out=shlex.quote(f"{folder}/out")))
-            others[command] = time_command(words, Path(folder) / "cup.db")
+        commands = OTHER_COMMANDS[: 1 if options.job or options.league else None]
+        others = time_others(commands, Path(folder), first=options.first)
     show("Seconds", [{"command": name, **row} for name, row in others.items()], formats)
 
     measured, peers = {}, {}
     for name in options.league or CASES:
         with tempfile.TemporaryDirectory() as folder:
-            rows = measured[name] = time_league(name, options.job or JOBS, Path(folder))
+            rows = time_league(name, options.job or JOBS, Path(folder), first=options.first)
+        measured[name] = rows
         show(f"{name}: seconds", [{"job": j, **rows[j]} for j in JOBS if j in rows], formats)
-        if name in PEER_LEAGUES:
-            peers[name] = peer_seconds(name, again=options.peers)
-        ratings = rows["weekly ratings"] | peers.get(name, {})
-        show(f"{name}: all ratings", [{"by": by, "seconds": s} for by, s in ratings.items()])
+        if name in PEER_LEAGUES and (times := peer_seconds(name, again=options.peers)):
+            peers[name] = times
+        if ratings := rows.get("weekly ratings", {}) | peers.get(name, {}):
+            show(f"{name}: all ratings", [{"by": by, "seconds": s} for by, s in ratings.items()])
 
     rows = [
         {
