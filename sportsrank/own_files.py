@@ -20,6 +20,8 @@ from sportsrank.errors import SportsrankError
 
 # For each kind of output, each file's digests. A file has two only while it is being replaced.
 _Manifest: TypeAlias = dict[str, dict[str, list[str]]]
+# Under this key the manifest says instead what each kind of output was about.
+_SUBJECTS = "subjects"
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,14 @@ class OwnFiles:
             return None
         cause = "has changed since sportsrank wrote it" if digests else "is already there"
         return f"{path} {cause}"
+
+    def origin(self, name: str) -> tuple[str, str | None] | None:
+        """The kind of output that a file of ours belongs to, and its subject if that was noted."""
+        manifest = self._read()
+        for kind, files in manifest.items():
+            if self._matches(self.folder / name, files.get(name, [])):
+                return kind, next(iter(manifest.get(_SUBJECTS, {}).get(kind, [])), None)
+        return None
 
     def contains(self, path: Path) -> bool:
         """Whether the path stays inside the folder once its links are followed."""
@@ -60,9 +70,11 @@ class OwnFiles:
                     fcntl.flock(descriptor, fcntl.LOCK_EX)
             yield
 
-    def write(self, kind: str, contents: Mapping[str, bytes]) -> None:
+    def write(self, kind: str, contents: Mapping[str, bytes], subject: str | None = None) -> None:
         """Write the files, and remove those of ours that the last output of this kind left over."""
         manifest = self._read()
+        if subject is not None:
+            manifest.setdefault(_SUBJECTS, {})[kind] = [subject]
         earlier = manifest.get(kind, {})
         written = {name: [_digest(content)] for name, content in contents.items()}
 

@@ -1,6 +1,7 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,43 @@ def test_one_kind_of_output_leaves_anothers_files(tmp_path):
     write_files(tmp_path, "demo", {"results.csv": "r", "index.html": "old"})
     write_files(tmp_path, "weekly", {"index.html": "new"})
     assert contents(tmp_path) == {"results.csv": "r", "index.html": "new"}
+
+
+REPORTS = [
+    ("weekly", "A & B", "A &amp; B power rankings, 3 May 2025"),
+    ("weekly", "A & B Cup", "A &amp; B Cup power rankings"),
+    ("season", "A & B 2024-25", "A &amp; B 2024/25 in review"),
+    ("season", "A & B 2025-26", "A &amp; B 2025-26 in review"),
+    ("tournament", "A & B", "a &amp; b"),
+    ("tournament", "A & B in review", "A &amp; B in review"),
+]
+
+
+@pytest.mark.parametrize("by_first_release", [False, True])
+def test_a_report_replaces_only_its_own_earlier_edition(tmp_path, by_first_release):
+    for number, (first, second) in enumerate(product(REPORTS, REPORTS)):
+        out = tmp_path / str(number)
+        pages = {"index.html": f"<title>{first[2]}</title>", "teams/a.html": "a"}
+        write_files(out, first[0], pages, None if by_first_release else first[1])
+        if first != second:
+            with pytest.raises(SportsrankError, match=f"is the {first[0]} report of"):
+                write_files(out, second[0], {"index.html": "new"}, second[1])
+            assert contents(out) == pages
+            (out / "index.html").unlink()
+        for edition in ("new", "newer"):
+            write_files(out, second[0], {"index.html": edition}, second[1])
+            assert contents(out)["index.html"] == edition
+
+
+def test_the_commands_keep_each_others_reports(demo_cli, tmp_path):
+    out = tmp_path / "out"
+    for day in ("2025-05-04", "2025-09-07"):
+        demo_cli("report", "weekly", "--as-of", day, "--out", out)
+    page = (out / "index.html").read_bytes()
+    for other in (["season"], ["tournament", "Darts Open"]):
+        refusal = demo_cli("report", *other, "--out", out, status=1)
+        assert "is the weekly report of Demo" in refusal.stderr
+    assert (out / "index.html").read_bytes() == page
 
 
 def test_an_interrupted_run_can_be_repeated(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
-"""Writes a report into a user's folder without ever replacing or removing a file of theirs."""
+"""Writes a report into a folder without replacing a file of the user's, or another report."""
 
 import hashlib
+import html
 import re
 import unicodedata
 from collections import Counter
@@ -8,17 +9,24 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from sportsrank.errors import SportsrankError
+from sportsrank.names import name_key, season_key
 from sportsrank.own_files import OwnFiles
 
+INDEX = "index.html"
 MANIFEST = ".sportsrank-files.json"
 _LONGEST_SLUG = 60
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+# Release 0.1.0 noted no subjects, but its titles are the subject followed by this.
+_TITLE_ENDING = re.compile(r" (power rankings(, \d+ \w+ \d+)?|in review)$")
 
 
-def write_files(out: str | Path, kind: str, files: Mapping[str, str | bytes]) -> None:
+def write_files(
+    out: str | Path, kind: str, files: Mapping[str, str | bytes], subject: str | None = None
+) -> None:
     """Write ``files``, by relative path, and remove what an earlier output of this kind left over.
 
-    Nothing is written if any of them would replace a file that is not ours.
+    Nothing is written if any of them would replace a file that is not ours. A report gives its
+    ``subject``, which is its league, season or tournament, and replaces no report on another.
     """
     contents = {
         name: content.encode() if isinstance(content, str) else content
@@ -29,7 +37,27 @@ def write_files(out: str | Path, kind: str, files: Mapping[str, str | bytes]) ->
     own.folder.mkdir(parents=True, exist_ok=True)
     with own.locked():
         check_free(out, files)
-        own.write(kind, contents)
+        if subject is not None:
+            check_same_report(out, kind, subject)
+        own.write(kind, contents, subject)
+
+
+def check_same_report(out: str | Path, kind: str, subject: str) -> None:
+    """Refuse if the folder's front page is that of another kind of report, or another subject."""
+    page = Path(out, INDEX)
+    if not (origin := OwnFiles(Path(out), MANIFEST).origin(INDEX)):
+        return
+    found = re.search("<title>(.*?)</title>", page.read_text(encoding="utf-8"), re.DOTALL)
+    title = html.unescape(found[1]) if found else ""
+    its_kind, its_subject = origin
+    if its_subject is None:
+        its_subject = title if its_kind == "tournament" else _TITLE_ENDING.sub("", title)
+    if (its_kind, _subject_key(its_subject)) != (kind, _subject_key(subject)):
+        raise SportsrankError(
+            f"{page} is the {its_kind} report of {its_subject}, and this is the {kind} report of "
+            f"{subject}, so nothing was written. Choose another --out, or delete that file if "
+            "this report is to take its place."
+        )
 
 
 def check_free(out: str | Path, names: Iterable[str]) -> None:
@@ -58,6 +86,10 @@ def file_names(names: Iterable[str]) -> dict[str, str]:
         return f"{slug or 'team'}--{hashlib.sha256(name.encode()).hexdigest()[:10]}"
 
     return {name: distinct(name, slug) for name, slug in slugs.items()}
+
+
+def _subject_key(subject: str) -> list[str]:
+    return [season_key(word) for word in name_key(subject).split()]
 
 
 def _slug(name: str) -> str:

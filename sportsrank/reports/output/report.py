@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from sportsrank.reports.charts.style import Chart
+from sportsrank.reports.output.folder import INDEX as INDEX
 from sportsrank.reports.output.folder import write_files
 from sportsrank.results.export import write_csv
 from sportsrank.results.table import Table
-
-INDEX = "index.html"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,13 +29,14 @@ class Report:
         cls,
         out: str | Path,
         kind: str,
+        subject: str,
         files: Mapping[str, str | bytes],
         headline: str,
         stories: Mapping[str, str],
         figures: Mapping[str, Chart],
         notes: Sequence[str] = (),
     ) -> Self:
-        write_files(out, kind, files)
+        write_files(out, kind, files, subject)
         paths = tuple(Path(out) / name for name in files)
         headlines = (headline, *filter(None, stories.values()))
         return cls(Path(out) / INDEX, paths, headlines, figures, tuple(notes))

@@ -14,7 +14,7 @@ from sportsrank.reports.charts.calibration import calibration_chart
 from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart, small_chart
 from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.charts.svg import inline_svg
-from sportsrank.reports.output.folder import check_free, file_names
+from sportsrank.reports.output.folder import check_free, check_same_report, file_names
 from sportsrank.reports.output.rendering import render
 from sportsrank.reports.output.report import INDEX, Report
 from sportsrank.reports.scope import WEEK, ReportScope
@@ -47,6 +47,8 @@ def report_season(
     check_free(out, [INDEX])
     asked = ReportScope.of(ranker, competition, as_of, top, seed)
     scope = _season_scope(asked, season)
+    subject = f"{scope.title} {scope.season}"
+    check_same_report(out, "season", subject)
     last = Week.of(scope)
     names = file_names(row.team for row in last.power.shown)
     links = {team: f"teams/{name}.html" for team, name in names.items()}
@@ -85,7 +87,9 @@ def report_season(
         weeks=weeks,
         links=links,
     )
-    return Report.write(out, "season", files, review.headline, review.stories, figures, scope.notes)
+    return Report.write(
+        out, "season", subject, files, review.headline, review.stories, figures, scope.notes
+    )
 
 
 def _season_scope(scope: ReportScope, season: str | None) -> ReportScope:

@@ -46,7 +46,7 @@ def report_tournament(
         download=_CSV,
     )
     files = {INDEX: page, _CSV: csv_text(results)}
-    return Report.write(out, "tournament", files, headline, stories, figures)
+    return Report.write(out, "tournament", name, files, headline, stories, figures)
 
 
 def _by_round(results: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, Any]]]]:

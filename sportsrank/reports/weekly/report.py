@@ -44,4 +44,6 @@ def report_weekly(
     if week.why_no_odds and not week.scope.is_year_round:
         notes.append(week.why_no_odds)
     figures = charts | {"card": card}
-    return Report.write(out, "weekly", files, week.headline, week.stories, figures, notes)
+    return Report.write(
+        out, "weekly", week.scope.title, files, week.headline, week.stories, figures, notes
+    )
