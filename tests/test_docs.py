@@ -1,7 +1,7 @@
 """The manual's examples run, and its links lead somewhere.
 
-Each page's sh and python blocks run in order in a copy of the demo's folder, beside the files
-that the page shows in blocks opened with ```csv title="NAME".
+Each page's sh and python blocks run in order, in an empty folder or a copy of the demo's, beside
+the files that the page shows in blocks opened with ```csv title="NAME".
 """
 
 import os
@@ -19,6 +19,7 @@ from sportsrank.settings.presets import preset
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+FROM_AN_EMPTY_FOLDER = {"README", "league", "files", "guarantees"}
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(PROJECT)))
 
@@ -36,7 +37,8 @@ def demo(tmp_path_factory):
     ids=lambda page: page.stem,
 )
 def test_the_examples_run(page, demo, tmp_path, monkeypatch):
-    shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
+    if page.stem not in FROM_AN_EMPTY_FOLDER:
+        shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("SPORTSRANK_DB", raising=False)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
