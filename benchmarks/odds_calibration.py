@@ -12,7 +12,11 @@ import numpy as np
 from benchmarks.common import OUT, league, show
 from sportsrank import Ranker, odds, standings
 from sportsrank.forecasting.evaluation.scoring import reliability
-from sportsrank.reports.charts import style
+from sportsrank.reports.charts.axes import chance_axis
+from sportsrank.reports.charts.calibration import DIAGONAL
+from sportsrank.reports.charts.chart import Chart, Dots, Line
+from sportsrank.reports.charts.figures import as_figure, png
+from sportsrank.reports.charts.style import BAND, BLUE, Pen
 from sportsrank.results.days import to_date
 from sportsrank.results.table_matches import table_matches
 
@@ -60,24 +64,23 @@ def summary(seasons, stage, checks):
     }
 
 
-@style.styled
 def draw(checks):
     _, _, chances, truth = map(np.concatenate, zip(*checks, strict=True))
     bins = reliability(chances, truth)
-    chart, axes = style.new_chart("Reliability", (380, 340), left=42, right=18, top=28, bottom=42)
-    axes.plot([0, 1], [0, 1], color=style.MUTED, linewidth=1, linestyle="dashed")
-    error = np.sqrt(bins.forecast * (1 - bins.forecast) / bins.number)
-    axes.vlines(
-        bins.forecast, bins.forecast - 2 * error, bins.forecast + 2 * error, style.BAND, linewidth=7
+    errors = np.sqrt(bins.forecast * (1 - bins.forecast) / bins.number)
+    ranges = [
+        Line(np.full(2, chance), chance + error * np.array([-2, 2]), Pen(BAND, width=7))
+        for chance, error in zip(bins.forecast, errors, strict=True)
+    ]
+    chart = Chart.laid_out(
+        "Reliability",
+        chance_axis("Chance given of the title, top four or bottom three"),
+        chance_axis("How often it happened"),
+        [Dots(bins.forecast, bins.observed, BLUE, 3), DIAGONAL, *ranges],
+        size=(380, 340),
     )
-    axes.plot(bins.forecast, bins.observed, "o", color=style.BLUE, clip_on=False)
-    ticks = np.linspace(0, 1, 6)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_ticks(ticks, [f"{tick:.0%}" for tick in ticks])
-    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Chance given of the title, top four or bottom three")
-    style.name_scale(axes, "How often it happened")
     OUT.mkdir(exist_ok=True)
-    (OUT / "odds-reliability.png").write_bytes(style.png(chart, dpi=120))
+    (OUT / "odds-reliability.png").write_bytes(png(as_figure(chart), dpi=120))
 
 
 def main():

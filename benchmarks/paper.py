@@ -14,7 +14,10 @@ from sportsrank.ranking.inference.procedure import Procedure
 from sportsrank.ranking.inference.properties import AtWorst, p_values
 from sportsrank.ranking.models.krc_paper import PaperWalk
 from sportsrank.ranking.ratings import CovarianceErrors, Ratings
-from sportsrank.reports.charts import style
+from sportsrank.reports.charts.axes import number_axis
+from sportsrank.reports.charts.chart import Chart, Line
+from sportsrank.reports.charts.figures import as_figure, png
+from sportsrank.reports.charts.style import SERIES
 
 # As published. For each number of meetings: SRI and SRIS in case 1, and then in case 2.
 TABLE_1 = {
@@ -112,16 +115,15 @@ def equality(ranker):
     ]
 
 
-@style.styled
 def save_lines(name, scale, across, x, lines, top=None):
-    chart, axes = style.new_chart(name, (420, 260), left=40, right=80, top=26, bottom=42)
-    for index, values in enumerate(lines.values()):
-        axes.plot(x, values, **style.series_style(index))
-    axes.set(xlabel=across, xlim=(x[0], x[-1]), ylim=(0, top))
-    style.name_scale(axes, scale)
-    ends = zip(lines.items(), axes.lines, strict=True)
-    style.label_ends(axes, [(y[-1], label, line.get_color()) for (label, y), line in ends])
-    (OUT / f"{name}.png").write_bytes(style.png(chart, 144))
+    named = {
+        label: Line(np.array(x), np.array(y), pen)
+        for (label, y), pen in zip(lines.items(), SERIES, strict=False)
+    }
+    top = top or 1.05 * max(map(max, lines.values()))
+    axes = number_axis(x[0], x[-1], across), number_axis(0, top, scale)
+    chart = Chart.laid_out(name, *axes, [], named, size=(420, 260))
+    (OUT / f"{name}.png").write_bytes(png(as_figure(chart), 144))
 
 
 def figure_1(repeats, rng):

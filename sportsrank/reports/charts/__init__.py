@@ -1,1 +1,1 @@
-"""Charts as matplotlib figures in one style, and as SVG for pages."""
+"""Charts in one style: described once, and drawn as SVG for pages or by matplotlib."""

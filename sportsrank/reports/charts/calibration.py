@@ -2,33 +2,30 @@
 
 import numpy as np
 
-from sportsrank.reports.charts.style import BLUE, MUTED, PAPER, Chart, name_scale, new_chart, styled
+from sportsrank.reports.charts.axes import chance_axis
+from sportsrank.reports.charts.chart import WIDTH, Chart, Dots, Label, Line
+from sportsrank.reports.charts.style import BLUE, MUTED, Pen
 from sportsrank.results.table import Table
 
-_TICKS = (0, 0.25, 0.5, 0.75, 1)
+DIAGONAL = Line(np.array([0.0, 1.0]), np.array([0.0, 1.0]), Pen(MUTED, (3, 3), 1))
 
 
-@styled
 def calibration_chart(calibration: Table) -> Chart:
     """From a backtest's ``calibration``. A dot's area shows how many forecasts it holds."""
-    description = "How often forecasts came true, against the chance that they gave"
-    chart, axes = new_chart(description, (350, 250), left=38, right=16, bottom=38)
-    counts = np.array(calibration["count"])
-    axes.plot([0, 1], [0, 1], color=MUTED, linewidth=1, linestyle=(0, (3, 3)))
-    axes.scatter(
-        calibration["forecast"],
-        calibration["observed"],
-        s=12 + 110 * counts / counts.max(),
-        color=BLUE,
-        edgecolors=PAPER,
-        clip_on=False,
-        zorder=3,
+    given, happened, counts = (
+        np.array(calibration[column], float) for column in ("forecast", "observed", "count")
     )
-    axes.text(0.03, 0.88, "Happened more than forecast", color=MUTED)
-    axes.text(0.99, 0.08, "Happened less than forecast", color=MUTED, ha="right")
-    labels = [f"{tick:.0%}" for tick in _TICKS]
-    axes.set_xticks(_TICKS, labels)
-    axes.set_yticks(_TICKS, labels)
-    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Chance given")
-    name_scale(axes, "How often it happened")
-    return chart
+    pairs = (f"{y:.0%} of those given {x:.0%}" for x, y in zip(given, happened, strict=True))
+    chart = Chart.laid_out(
+        f"How often forecasts came true: {', '.join(pairs)}.",
+        chance_axis("Chance given"),
+        chance_axis("How often it happened"),
+        [Dots(given, happened, BLUE, np.sqrt(2 + 26 * counts / counts.max())), DIAGONAL],
+        size=(WIDTH, 250),
+    )
+    left, top, right, bottom = chart.plot
+    corners = [
+        Label(left + 8, top + 18, "Happened more than forecast"),
+        Label(right, bottom - 18, "Happened less than forecast", align="right"),
+    ]
+    return chart._replace(labels=[*chart.labels, *corners])

@@ -3,21 +3,12 @@
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from sportsrank.reports.charts.lettering import lettering, shortened, text_width
-from sportsrank.reports.charts.style import (
-    BAND,
-    BLUE,
-    GREEN,
-    INK,
-    MUTED,
-    PAPER,
-    RED,
-    RULE,
-    Chart,
-    new_chart,
-    styled,
-)
+from sportsrank.reports.charts.figures import new_figure, styled
+from sportsrank.reports.charts.fonts import drawn_advance, lettering
+from sportsrank.reports.charts.lettering import shortened, text_width
+from sportsrank.reports.charts.style import BAND, BLUE, GREEN, INK, MUTED, PAPER, RED, RULE
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
 from sportsrank.reports.words import ordinal, signed
 
@@ -32,8 +23,9 @@ _SIZE = 11
 
 
 @styled
-def ranking_card(title: str, headline: str, power: PowerRanking) -> Chart:
-    chart, axes = new_chart(title, (_WIDTH, _HEIGHT), left=0, right=0, top=0, bottom=0)
+def ranking_card(title: str, headline: str, power: PowerRanking) -> Figure:
+    chart = new_figure(_WIDTH, _HEIGHT)
+    axes = chart.add_axes((0, 0, 1, 1))
     axes.set(xlim=(0, _WIDTH), ylim=(_HEIGHT, 0), xticks=[], yticks=[])
     axes.set_axis_off()
     _draw_fitted(axes, _LEFT, 26, title, 10.5, _RIGHT - _LEFT, color=RED)
@@ -97,7 +89,7 @@ def _draw_fitted(
     axes: Axes, x: float, y: float, text: str, size: float, width: float, color: str = INK
 ) -> None:
     """Draw bold text, shrunk to fit the width. It is cut only if it would be too small to read."""
-    size = max(min(size, 0.99 * width / (text_width(text, 1) or 1)), 0.6 * size)
+    size = max(min(size, 0.99 * width / (text_width(text, 1, drawn_advance) or 1)), 0.6 * size)
     axes.text(x, y, "", size=size, weight="bold", color=color).set(
-        **lettering(shortened(text, size, width))
+        **lettering(shortened(text, size, width, drawn_advance))
     )

@@ -1,97 +1,51 @@
-"""Users' names in charts: drawn as typed, in fonts that have their letters, and measured."""
+"""Measures, wraps and cuts users' names, without knowing which font a reader will have."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import Any
-from unicodedata import east_asian_width
+from unicodedata import category, east_asian_width
 
-from matplotlib.font_manager import FontProperties, findfont, fontManager
-from matplotlib.ft2font import FT2Font
-
+from sportsrank.reports.charts.style import FONT_SIZE
 from sportsrank.reports.words import printable
 
-# These resemble the system fonts that pages use. The last comes with matplotlib.
-_PREFERRED = ("Segoe UI", "Noto Sans", "Roboto", "Arial", "Liberation Sans", "DejaVu Sans")
-# This family's glyphs are boxes that stand for missing letters.
-_PLACEHOLDER_FAMILY = "Last Resort"
-# Widths of a label, in points.
-_ONE_LINE, _WIDEST_LINE = 118, 165
+_ADVANCES = {" ijlIJ.,:;'!|": 0.33, "frt()/-": 0.45, "mwMW%@&…—": 0.98}
 
 
 @cache
-def _main_family() -> str:
-    installed = {font.name for font in fontManager.ttflist}
-    return next(family for family in _PREFERRED if family in installed)
+def usual_advance(letter: str) -> float:
+    """A letter's width in a fairly wide bold font, as a share of the font's size."""
+    if category(letter) in ("Mn", "Me", "Cf"):
+        return 0
+    if east_asian_width(letter) in "WF":
+        return 1
+    usual = 0.76 if letter.isupper() else 0.66
+    return next((width for letters, width in _ADVANCES.items() if letter in letters), usual)
 
 
-def families(text: str = "") -> list[str]:
-    """Fonts to try in turn, which between them have our own signs and that text's letters."""
-    needed = filter(None, map(_family_with, text))
-    return list(dict.fromkeys([_main_family(), _PREFERRED[-1], *needed]))
-
-
-def lettering(name: str) -> dict[str, Any]:
-    """The options of a matplotlib text that show this name."""
-    text = printable(name)
-    return {"text": text, "family": families(text), "parse_math": False}
-
-
-def text_width(name: str, size: float) -> float:
+def text_width(name: str, size: float, advance: Callable[[str], float] = usual_advance) -> float:
     """Roughly the points that a name takes in bold."""
-    return size * sum(map(_advance, printable(name)))
+    return size * sum(map(advance, printable(name)))
 
 
-def shortened(name: str, size: float, width: float) -> str:
+def shortened(
+    name: str, size: float, width: float, advance: Callable[[str], float] = usual_advance
+) -> str:
     """The name, cut with an ellipsis only if it is wider than ``width``."""
-    if text_width(name, size) <= width:
+    if text_width(name, size, advance) <= width:
         return name
-    used = text_width("…", size)
+    used = text_width("…", size, advance)
     for length, letter in enumerate(name):
-        used += text_width(letter, size)
+        used += text_width(letter, size, advance)
         if used > width:
             return f"{name[:length].rstrip()}…"
     return name
 
 
-def wrapped(name: str, size: float) -> list[str]:
+def wrapped(name: str, one_line: float = 110, widest: float = 165) -> list[str]:
     """A label's lines: two if it is long and has a space, and cut only if that is not enough."""
+    name = printable(name)
     breaks = [place + 1 for place, letter in enumerate(name) if letter == " "]
     lines = [name]
-    if breaks and text_width(name, size) > _ONE_LINE:
+    if breaks and text_width(name, FONT_SIZE) > one_line:
         middle = min(breaks, key=lambda place: abs(place - len(name) / 2))
         lines = [name[:middle], name[middle:]]
-    return [shortened(line, size, _WIDEST_LINE) for line in lines]
-
-
-@cache
-def _bold_font() -> FT2Font:
-    font = FT2Font(findfont(FontProperties(family=[_main_family()], weight="bold")))
-    font.set_size(100, 72)
-    return font
-
-
-@cache
-def _advance(letter: str) -> float:
-    font = _bold_font()
-    if not font.get_char_index(ord(letter)):
-        return 1.0 if east_asian_width(letter) in "WF" else 0.6
-    return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100
-
-
-@cache
-def _family_with(letter: str) -> str | None:
-    """An installed family that has this letter, if there is one."""
-    if _bold_font().get_char_index(ord(letter)):
-        return _main_family()
-    return next((family for family, font in _fallbacks() if font.get_char_index(ord(letter))), None)
-
-
-@cache
-def _fallbacks() -> list[tuple[str, FT2Font]]:
-    """One face of each installed family, sans-serif first."""
-    faces = {
-        font.name: font.fname
-        for font in fontManager.ttflist
-        if font.style == "normal" and not font.name.startswith(_PLACEHOLDER_FAMILY)
-    }
-    in_order = sorted(faces, key=lambda name: ("Sans" not in name, "Mono" in name, name))
-    return [(family, FT2Font(faces[family])) for family in in_order]
+    return [shortened(line, FONT_SIZE, widest) for line in lines]

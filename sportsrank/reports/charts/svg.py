@@ -1,66 +1,98 @@
 """A chart as SVG to put inside a page, where the stylesheet sets its colours and type."""
 
-import re
-from xml.etree import ElementTree
+from collections.abc import Iterator
+from unicodedata import bidirectional
 
-from markupsafe import Markup
+import numpy as np
+from markupsafe import Markup, escape
 
-from sportsrank.reports.charts.style import PALETTE, Chart, saved
-from sportsrank.reports.words import printable
+from sportsrank.arrays import Floats, Ints
+from sportsrank.reports.charts.chart import Chart, Dots, Label, Line, Shade
+from sportsrank.reports.charts.style import GRIDLINE, HAIRLINE, PALETTE, Pen
 
 _VARIABLES = {colour: f"var(--{name})" for name, colour in PALETTE.items()}
-_COLOUR = re.compile("#[0-9a-f]{6}")
-_FONT = re.compile(r"font(-size|-family)?: ([^;]*)(; )?")
-_FINE_DIGITS = re.compile(r"(\.\d)\d+")
-_REFERENCE = re.compile(r"#([\w-]+)")
-_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
+_MIRRORED = {"left": "end", "center": "middle", "right": "start"}
 
 
-def inline_svg(chart: Chart, name: str) -> Markup:
-    """``name`` keeps the chart's ids apart from those of others on the page."""
-    svg = ElementTree.fromstring(
-        saved(chart, format="svg", transparent=True, metadata=_NO_METADATA)
+def inline_svg(chart: Chart) -> Markup:
+    shades = (_shade(chart, mark) for mark in chart.marks if isinstance(mark, Shade))
+    above = (
+        _line(chart, mark) if isinstance(mark, Line) else _dots(chart, mark)
+        for mark in reversed(chart.marks)
+        if not isinstance(mark, Shade)
     )
-    for element in svg.iter():
-        _tidy(element, name)
-    for definitions in svg.findall("defs[style]"):
-        # matplotlib's own style sheet would apply to the whole page.
-        svg.remove(definitions)
-    svg.attrib = {
-        "class": "chart",
-        "viewBox": svg.attrib["viewBox"],
-        "role": "img",
-        "aria-label": printable(chart.description),
-    }
-    return Markup(ElementTree.tostring(svg, encoding="unicode"))
+    width, height = chart.size
+    return Markup(
+        f'<svg class="chart" viewBox="0 0 {width:g} {height:g}" role="img" '
+        f'aria-label="{escape(chart.description)}">'
+        f"{''.join([*shades, *_axes(chart), *above, *map(_text, chart.labels)])}</svg>"
+    )
 
 
-def _tidy(element: ElementTree.Element, name: str) -> None:
-    element.tag = _local(element.tag)
-    element.tail = None
-    attributes = {_local(key): value for key, value in element.attrib.items()}
-    if element.tag == "text":
-        attributes["style"] = _FONT.sub("", attributes["style"])
-        if attributes.get("transform", "").startswith("rotate(-0 "):
-            del attributes["transform"]
-    else:
-        element.text = None
-    if element.tag == "g":
-        attributes.pop("id", None)
-    element.attrib = {key: _tidy_value(key, value, name) for key, value in attributes.items()}
+def _axes(chart: Chart) -> Iterator[str]:
+    left, _, right, bottom = chart.plot
+    across, down = _placed(chart, np.array([*chart.x.ticks]), np.array([*chart.y.ticks]))
+    yield _stroke("".join(f"M{left:.1f} {y:.1f}H{right:.1f}" for y in down), GRIDLINE)
+    notches = "".join(f"M{x:.1f} {bottom:.1f}v3.5" for x in across)
+    yield _stroke(f"M{left:.1f} {bottom:.1f}H{right:.1f}{notches}", HAIRLINE)
+    for x, text in zip(across, chart.x.ticks.values(), strict=True):
+        yield _text(Label(x, bottom + 11, text, align="center"))
+    for y, text in zip(down, chart.y.ticks.values(), strict=True):
+        yield _text(Label(left - 4, y, text, align="right"))
 
 
-def _tidy_value(key: str, value: str, name: str) -> str:
-    if key == "style":
-        return _COLOUR.sub(lambda colour: _VARIABLES.get(colour[0], colour[0]), value)
-    if key == "id":
-        return f"{name}-{value}"
-    if key in ("href", "clip-path"):
-        return _REFERENCE.sub(rf"#{name}-\1", value)
-    if key in ("d", "x", "y"):
-        return " ".join(_FINE_DIGITS.sub(r"\1", value).split())
-    return value
+def _line(chart: Chart, line: Line) -> str:
+    paths = (_path(chart, line.x[run], line.y[run]) for run in _unbroken(line.y))
+    return _stroke("".join(paths), line.pen)
 
 
-def _local(qualified: str) -> str:
-    return qualified.rpartition("}")[2]
+def _shade(chart: Chart, shade: Shade) -> str:
+    outlines = "".join(
+        _path(chart, shade.x[[*run, *run[::-1]]], np.append(shade.low[run], shade.high[run[::-1]]))
+        for run in _unbroken(shade.low + shade.high)
+    )
+    return f'<path d="{outlines}" fill="{_VARIABLES[shade.colour]}" opacity="{shade.opacity:g}"/>'
+
+
+def _dots(chart: Chart, dots: Dots) -> str:
+    radii = np.broadcast_to(dots.radius, len(dots.x)).tolist()
+    circles = "".join(
+        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}"/>'
+        for x, y, radius in zip(*_placed(chart, dots.x, dots.y), radii, strict=True)
+    )
+    return f'<g fill="{_VARIABLES[dots.colour]}">{circles}</g>'
+
+
+def _text(label: Label) -> str:
+    # A name in Arabic or Hebrew starts at its right end, and is cut at its left.
+    directions = (kind for kind in map(bidirectional, label.text) if kind in ("L", "R", "AL"))
+    is_mirrored = next(directions, "L") != "L"
+    anchor = (_MIRRORED if is_mirrored else _ANCHORS)[label.align]
+    options = ' direction="rtl"' * is_mirrored + ' font-weight="bold"' * label.bold
+    return (
+        f'<text x="{label.x:.1f}" y="{label.y:.1f}" dy=".35em" text-anchor="{anchor}" '
+        f'fill="{_VARIABLES[label.colour]}"{options}>{escape(label.text)}</text>'
+    )
+
+
+def _stroke(path: str, pen: Pen) -> str:
+    dashes = " ".join(f"{length * pen.width:g}" for length in pen.dashes) or "none"
+    return (
+        f'<path d="{path}" fill="none" stroke="{_VARIABLES[pen.colour]}" '
+        f'stroke-width="{pen.width:g}" stroke-dasharray="{dashes}"/>'
+    )
+
+
+def _path(chart: Chart, x: Floats, y: Floats) -> str:
+    return "M" + " ".join(map("{:.1f},{:.1f}".format, *_placed(chart, x, y)))
+
+
+def _placed(chart: Chart, x: Floats, y: Floats) -> tuple[list[float], list[float]]:
+    return chart.plot.across(chart.x.share(x)).tolist(), chart.plot.down(chart.y.share(y)).tolist()
+
+
+def _unbroken(values: Floats) -> list[Ints]:
+    """The positions of each run of values that has no NaN."""
+    known = np.flatnonzero(~np.isnan(values))
+    return np.split(known, np.flatnonzero(np.diff(known) > 1) + 1) if len(known) else []

@@ -1,30 +1,20 @@
 """How a tournament's expected number of wrong picks fell as the results came in."""
 
-from matplotlib.ticker import MaxNLocator
+import numpy as np
 
-from sportsrank.reports.charts.style import (
-    BAND,
-    BLUE,
-    Chart,
-    label_ends,
-    name_scale,
-    new_chart,
-    styled,
-)
+from sportsrank.reports.charts.axes import number_axis
+from sportsrank.reports.charts.chart import Chart, Line, Shade
+from sportsrank.reports.charts.style import BLUE, Pen
 from sportsrank.results.table import Table
 
 
-@styled
 def wrong_picks_chart(table: Table) -> Chart:
     """From ``TournamentScheduler.doubt``."""
-    matches, wrong = table["matches"], table["doubt"]
-    description = f"Expected wrong picks, from {wrong[0]:.1f} at the start to {wrong[-1]:.1f}"
-    chart, axes = new_chart(description, (350, 230), right=38, bottom=38)
-    axes.fill_between(matches, wrong, color=BAND, alpha=0.6, linewidth=0)
-    axes.plot(matches, wrong, color=BLUE, marker="o", markersize=4, markevery=[-1], clip_on=False)
-    axes.set(xlim=(0, matches[-1]), ylim=(0, 1.05 * max(wrong) or 1), xlabel="Matches played")
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    name_scale(axes, "Expected number of wrong picks")
-    label_ends(axes, [(wrong[-1], f"{wrong[-1]:.2f}", BLUE)])
-    return chart
+    matches, wrong = np.array(table["matches"], float), np.array(table["doubt"], float)
+    return Chart.laid_out(
+        f"Expected wrong picks, from {wrong[0]:.1f} at the start to {wrong[-1]:.1f}",
+        number_axis(0, matches[-1] or 1, "Matches played", least_step=1),
+        number_axis(0, 1.05 * wrong.max() or 1, "Expected number of wrong picks", 5),
+        [Shade(matches, np.zeros_like(wrong), wrong, opacity=0.6)],
+        named={f"{wrong[-1]:.2f}": Line(matches, wrong, Pen(BLUE))},
+    )

@@ -9,7 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sportsrank import __version__
 from sportsrank.reports import words
-from sportsrank.reports.charts.style import PALETTE, Chart
+from sportsrank.reports.charts.chart import Chart
+from sportsrank.reports.charts.style import PALETTE
 from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.sections import row_graphics
 
@@ -22,7 +23,7 @@ class MethodNote(NamedTuple):
 
 
 def render(template: str, charts: Mapping[str, Chart], **values: Any) -> str:
-    drawn = {name: inline_svg(chart, name) for name, chart in charts.items()}
+    drawn = {name: inline_svg(chart) for name, chart in charts.items()}
     return _environment().get_template(template).render(values, charts=drawn)
 
 

@@ -25,7 +25,7 @@ from sportsrank.results.competitions import in_competition
 _NOTABLE_LUCK = 1.0
 # A team that varied, but whose rating changed by less than this overall, "rose and fell".
 _CLEAR_TREND = 0.05
-_LINE_COLUMNS = ("rating", "rating_se", "rank", "band_best", "band_worst")
+_LINE_COLUMNS = ("rating",)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +100,9 @@ class SeasonReview:
     @cached_property
     def kept_places(self) -> list[tuple[str, int, int]]:
         """Those whose own band stays near the top, with their worst rank by each band."""
-        rows = (
-            (team, int(self.lines[team].band_worst.max()), worst)
-            for team, worst in self.worst_ranks.items()
-        )
+        trends = self._hindsight(joint=False)
+        own = trends.lines("band_worst") if trends else {}
+        rows = ((team, int(own[team].max()), worst) for team, worst in self.worst_ranks.items())
         return [
             (team, min(own, worst), worst) for team, own, worst in rows if own <= self._near_top
         ]

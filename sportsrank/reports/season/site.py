@@ -11,8 +11,8 @@ from sportsrank.errors import NotEnoughDataError
 from sportsrank.progress import track
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.charts.calibration import calibration_chart
+from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart, small_chart
-from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.output.folder import check_free, check_same_report, file_names
 from sportsrank.reports.output.rendering import render
@@ -63,12 +63,11 @@ def report_season(
     )
     charts = _season_charts(review)
     figures, small = dict(charts), {}
-    for order, team in enumerate(track(review.teams, f"Writing each {scope.noun}'s page")):
+    for team in track(review.teams, f"Writing each {scope.noun}'s page"):
         files[links[team]], own = team_page(review, team, results, inner_links)
         if team in review.lines:
-            limits, last_rank = review.rating_limits, review.last.power.last_rank
-            own["summary"] = small_chart(review.lines[team], limits, last_rank)
-            small[team] = inline_svg(own["summary"], f"team{order}")
+            own["summary"] = small_chart(review.lines[team], review.rating_limits)
+            small[team] = inline_svg(own["summary"])
         figures |= {f"{name}: {team}": chart for name, chart in own.items()}
 
     files[INDEX] = render(

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from sportsrank.reports.charts.lines import rank_chart, rating_chart
-from sportsrank.reports.charts.style import Chart
+import numpy as np
+
+from sportsrank.reports.charts.chart import Chart
+from sportsrank.reports.charts.lines import places_chart, rating_chart
 from sportsrank.reports.output.rendering import render
 from sportsrank.reports.season.front_page import SeasonReview
 from sportsrank.reports.sections.matches import PlayedMatch
@@ -20,7 +22,10 @@ def team_page(
     charts = {}
     if lines := review.lines.get(team):
         charts["rating"] = rating_chart(lines)
-        charts["rank"] = rank_chart(lines, power.last_rank)
+        ranked = review.ranked(team)
+        days = np.array([week.scope.day for week, _ in ranked])
+        places = {"By strength": np.array([row.rank for _, row in ranked], float)}
+        charts["rank"] = places_chart("Place", days, places, power.last_rank)
     standings = (row for rows in table.parts.values() for row in rows) if table else ()
     page = render(
         "team.html",

@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
 from sportsrank.arrays import DEFAULT_SEED, Floats, Seed
-from sportsrank.reports.charts.style import MUTED, Chart, label_ends, png, series_style, styled
+from sportsrank.reports.charts.chart import Box, end_labels
+from sportsrank.reports.charts.figures import line_style, new_figure, png, styled, write
+from sportsrank.reports.charts.style import MUTED, SERIES
 from sportsrank.reports.output.folder import check_free, write_files
 from sportsrank.reports.output.report import csv_text
 from sportsrank.results.table import Table
@@ -16,7 +19,7 @@ from sportsrank.tournament.simulated.experiments import FIGURES, experiments
 from sportsrank.tournament.simulated.simulation import DEFAULT_RUNS, table_of
 
 _SERIES = {"laps": 0, "lucb": 1, "kl-lucb": 3, "bayes": 2, "skill": 0, "uniform": 1}
-_INCHES = (9.0, 5.0)
+_WIDTH, _HEIGHT = 648, 360
 _DPI = 130
 
 
@@ -39,7 +42,7 @@ def report_experiments(
 
 
 @styled
-def _scores(table: Table, runs: int) -> Chart:
+def _scores(table: Table, runs: int) -> Figure:
     chart, (axes,) = _panels(
         "How scores are spread in the two kinds of field", f"50 teams, {runs:,} fields of each kind"
     )
@@ -53,7 +56,7 @@ def _scores(table: Table, runs: int) -> Chart:
 
 
 @styled
-def _by_teams(table: Table, runs: int) -> Chart:
+def _by_teams(table: Table, runs: int) -> Figure:
     chart, (axes,) = _panels(
         "Matches needed to pick the top fifth",
         f"ε = δ = 0.1, mean of {runs:,} runs. bayes stops when 90% sure, which is no guarantee.",
@@ -64,24 +67,27 @@ def _by_teams(table: Table, runs: int) -> Chart:
     axes.tick_params(axis="y", which="minor", length=0)
     _name_scale(axes, "Matches (log scale)")
     ends = _lines(axes, table, "teams", "mean_matches", "matches")
-    label_ends(axes, [(end, policy, _style(policy)["color"]) for policy, end in ends.items()])
+    left, bottom, right, top = axes.get_position().extents
+    plot = Box(left * _WIDTH, (1 - top) * _HEIGHT, right * _WIDTH, (1 - bottom) * _HEIGHT)
+    heights = plot.down(np.interp(np.log([*ends.values()]), np.log(axes.get_ylim()), (0, 1)))
+    write(chart, end_labels(plot, heights, list(ends), [_style(name)["color"] for name in ends]))
     return chart
 
 
 @styled
-def _by_matches(table: Table, runs: int) -> Chart:
+def _by_matches(table: Table, runs: int) -> Figure:
     subtitle = f"The top 4 of 20, ε = 0.1, {runs:,} runs. Bands are 95% intervals."
     return _mistakes(table, "Mistakes if play is stopped early", subtitle, "matches", "Matches")
 
 
 @styled
-def _by_top(table: Table, runs: int) -> Chart:
+def _by_top(table: Table, runs: int) -> Figure:
     subtitle = f"50 teams, ε = 0.1, {runs:,} runs. Bands are 95% intervals."
     return _mistakes(table, "Mistakes after only 100 matches", subtitle, "top", "Teams to pick, K")
 
 
 @styled
-def _by_epsilon(table: Table, runs: int) -> Chart:
+def _by_epsilon(table: Table, runs: int) -> Figure:
     epsilons = sorted(set(table["epsilon"]))
     chart, panels = _panels(
         f"How long a run takes: {table['policy'][0]} beside laps and bayes",
@@ -101,7 +107,7 @@ def _by_epsilon(table: Table, runs: int) -> Chart:
     return chart
 
 
-def _mistakes(table: Table, title: str, subtitle: str, x: str, x_name: str) -> Chart:
+def _mistakes(table: Table, title: str, subtitle: str, x: str, x_name: str) -> Figure:
     chart, (runs, picks) = _panels(title, subtitle, columns=2)
     _lines(runs, table, x, "mistake_rate", "mistake")
     _lines(picks, table, x, "wrong_share")
@@ -114,9 +120,10 @@ def _mistakes(table: Table, title: str, subtitle: str, x: str, x_name: str) -> C
     return chart
 
 
-def _panels(title: str, subtitle: str, rows: int = 1, columns: int = 1) -> tuple[Chart, list[Axes]]:
-    chart = Chart(figsize=_INCHES)
-    chart.description = f"{title}. {subtitle}"
+def _panels(
+    title: str, subtitle: str, rows: int = 1, columns: int = 1
+) -> tuple[Figure, list[Axes]]:
+    chart = new_figure(_WIDTH, _HEIGHT)
     chart.text(0.02, 0.94, title, size=14, weight="bold")
     chart.text(0.02, 0.89, subtitle, color=MUTED)
     margins = {"left": 0.09, "right": 0.86, "top": 0.79 if rows == 1 else 0.85, "bottom": 0.11}
@@ -137,7 +144,7 @@ def _groups(table: Table, key: str) -> dict[str, dict[str, Floats]]:
 
 
 def _style(series: str) -> dict[str, Any]:
-    return series_style(_SERIES[series])
+    return line_style(SERIES[_SERIES[series]])
 
 
 def _lines(axes: Axes, table: Table, x: str, y: str, band: str = "") -> dict[str, float]:

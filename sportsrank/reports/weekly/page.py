@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from sportsrank.errors import NotEnoughDataError
+from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart
-from sportsrank.reports.charts.style import Chart
 from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections import matches, row_graphics

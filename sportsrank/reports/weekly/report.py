@@ -5,7 +5,7 @@ from pathlib import Path
 from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.charts.card import CARD_DPI, ranking_card
-from sportsrank.reports.charts.style import png
+from sportsrank.reports.charts.figures import png
 from sportsrank.reports.output.report import INDEX, Report, csv_text
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.weekly.newsletter import newsletter
