@@ -6,16 +6,19 @@ from datetime import date
 from functools import cached_property
 from typing import Self, TypeVar
 
+import numpy as np
+
 from sportsrank.arrays import Seed
 from sportsrank.errors import CompetitionNeededError, NotEnoughDataError, UsageError
 from sportsrank.names import find_competition
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.bracket.marking import known_on
-from sportsrank.results.competitions import in_competition
+from sportsrank.results.competitions import in_competition, is_in
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.wording import entrant_word
+from sportsrank.settings.configuration import Configuration
 from sportsrank.settings.schema import Settings
 
 Answer = TypeVar("Answer")
@@ -100,19 +103,26 @@ class ReportScope:
 
     @cached_property
     def known(self) -> History:
-        """The league as it was known on the day. A report reads matches from nowhere else."""
+        """The league as it was known on the day. It is a copy, so ask only if need be."""
         return (
             self.ranker.results if self.as_of is None else known_on(self.ranker.results, self.as_of)
         )
 
+    def results_since(self, first_day: int) -> History:
+        """The results from that day to the report's, of the competition if one was asked for."""
+        matches = self.ranker.results
+        span = matches.select(slice(*np.searchsorted(matches.day, (first_day, self.day + 1))))
+        return span.select(span.has_result & is_in(span, self.competition))
+
     @cached_property
     def results(self) -> History:
-        """The results so far, of the competition if one was asked for."""
-        return in_competition(self.known.select(self.known.has_result), self.competition)
+        return self.results_since(self.ranker.results.day[0])
 
     @cached_property
     def season_results(self) -> History:
-        return self.results.select(self.results.season == self.known.find_season(self.season))
+        season = self.ranker.results.seasons.index(self.season)
+        results = self.results_since(self.ranker.results.season_spans[0][season])
+        return results.select(results.season == season)
 
     @cached_property
     def season_so_far(self) -> SeasonSoFar | None:
@@ -148,9 +158,15 @@ class ReportScope:
         """Whether the season's results, and so the ranking's records, come from several."""
         return len(set(self.season_results.competition.tolist())) > 1
 
-    @property
+    @cached_property
+    def configuration(self) -> Configuration:
+        """Without the settings that were tuned later."""
+        configuration = self.ranker.results.configuration
+        return configuration if self.as_of is None else configuration.until(self.as_of)
+
+    @cached_property
     def settings(self) -> Settings:
-        return self.known.configuration.settings(self.season, self.competition)
+        return self.configuration.settings(self.season, self.competition)
 
     @property
     def is_year_round(self) -> bool:
@@ -159,9 +175,9 @@ class ReportScope:
     @property
     def title(self) -> str:
         """The league's name, and that of the competition if one was asked for."""
-        return " ".join(filter(None, [self.known.league, self.competition])) or "League"
+        return " ".join(filter(None, [self.ranker.results.league, self.competition])) or "League"
 
-    @property
+    @cached_property
     def noun(self) -> str:
         return entrant_word(self.ranker.results)
 
@@ -173,13 +189,16 @@ class ReportScope:
 
     def shown(self, entrants: int) -> int:
         """How many of that many entrants have a row."""
-        return min(
-            entrants, self.top or (_LEADING if entrants > _LARGEST_SHOWN_WHOLE else entrants)
-        )
+        return min(entrants, self.top or leading(entrants))
 
     def is_crowd(self, entrants: int) -> bool:
         """Whether they are a tour or an open field, for which a table of points means nothing."""
         return self.is_year_round and entrants > _LARGEST_SHOWN_WHOLE
+
+
+def leading(entrants: int) -> int:
+    """How many of a field the news is about: all of a league, or the leading few of a crowd."""
+    return _LEADING if entrants > _LARGEST_SHOWN_WHOLE else entrants
 
 
 def if_known(question: Callable[[], Answer]) -> Answer | None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from sportsrank.results.history import History
 from sportsrank.results.season import SeasonSoFar
+from sportsrank.settings.points import Points
 
 
 def entrant_word(history: History) -> str:
@@ -19,6 +20,19 @@ def points_word(season: SeasonSoFar) -> str:
     return "wins" if points.per_match or (is_one_a_win and not has_others) else "points"
 
 
+def record_letters(points: Points, *, has_draws: bool) -> list[str]:
+    """The parts of a record in the sport's own order, such as W, D, L or W, L, T."""
+    if points.per_match or points.counts_overtime:
+        return ["W", "L", *["T"] * has_draws, *["OTL"] * points.counts_overtime]
+    return ["W", *["D"] * has_draws, "L"]
+
+
+def record_counts(letters: list[str], won: int, drawn: int, lost: int, late: int) -> list[int]:
+    """``late`` of the defeats came in overtime. A record that would end in no ties omits them."""
+    counts = {"W": won, "D": drawn, "T": drawn, "L": lost - late * ("OTL" in letters), "OTL": late}
+    return [counts[each] for each in letters if drawn or each != "T" or each != letters[-1]]
+
+
 def records(season: SeasonSoFar) -> tuple[str, list[str]] | None:
     """A header such as ``W-L-T`` and each team's record, in sports whose tables show one."""
     points = season.rules.points
@@ -27,13 +41,9 @@ def records(season: SeasonSoFar) -> tuple[str, list[str]] | None:
     played, won, tied, late = (
         season.tally.total(name)[:, 0] for name in ("played", "wins", "draws", "overtime-losses")
     )
-    counts = {"W": won, "L": played - won - tied - late * points.counts_overtime}
-    if season.has_draws:
-        counts["T"] = tied
-    if points.counts_overtime:
-        counts["OTL"] = late
-    rows = np.rint([*counts.values()]).astype(int).T.tolist()
-    return "-".join(counts), ["-".join(map(str, row)) for row in rows]
+    letters = record_letters(points, has_draws=season.has_draws)
+    rows = np.rint([won, tied, played - won - tied, late]).astype(int).T.tolist()
+    return "-".join(letters), ["-".join(map(str, record_counts(letters, *row))) for row in rows]
 
 
 def headers(season: SeasonSoFar, *of_points: str) -> dict[str, str]:

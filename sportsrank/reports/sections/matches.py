@@ -19,7 +19,8 @@ from sportsrank.results.days import to_day
 from sportsrank.results.history import History
 from sportsrank.results.scorelines import Scorelines
 
-LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
+LETTERS = np.array(["L", "D", "W"])
+"""By twice the share of a match."""
 _VERBS = {(1, 0): "beat", (0.5, 0.5): "drew with", (0, 1): "lost to", (0, 0): "both lost"}
 _MOST_LISTED = 64
 _MOST_UPSETS = 3
@@ -92,7 +93,7 @@ class PlayedMatch(NamedTuple):
     @property
     def letter(self) -> str:
         """W, D or L, for the side that is written first."""
-        return LETTERS[self.home_share]
+        return str(LETTERS[int(2 * self.home_share)])
 
     @property
     def remark(self) -> str:

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, NamedTuple, Self
+from itertools import pairwise
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -13,9 +12,11 @@ from sportsrank.ranking.questions.power_ranking import Ranking
 from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.reports.sections.matches import LETTERS, shares
 from sportsrank.reports.words import span
+from sportsrank.results.codes import DecidedBy, Stage
 from sportsrank.results.days import to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
+from sportsrank.results.wording import record_counts, record_letters
 
 _FORM_MATCHES = 5
 _SHORTEST_SCALE = 40
@@ -43,6 +44,8 @@ class RankingRow(NamedTuple):
     lost: int
     form: str
     """The last few results, latest last."""
+    overtime_lost: int
+    """How many of the defeats."""
 
     @property
     def likely(self) -> str:
@@ -64,7 +67,13 @@ class PowerRanking:
     ranking: Ranking
     everyone: list[RankingRow]
     shown: list[RankingRow]
-    """Those whom the page shows."""
+    """Those whom the page shows in full."""
+    record_parts: list[str]
+
+    range_meaning: ClassVar[str] = (
+        "Results involve luck, so the real place by strength could be anywhere in this range, "
+        "which is right about 19 times in 20."
+    )
 
     @classmethod
     def of(cls, scope: ReportScope) -> Self:
@@ -77,7 +86,13 @@ class PowerRanking:
             _row(row, before.get(row["team"]), letters.get(row["team"], ""), bool(scope.date))
             for row in ranking
         ]
-        return cls(ranking, everyone, everyone[: scope.shown(len(everyone))])
+        has_draws = any(row.drawn for row in everyone)
+        return cls(
+            ranking,
+            everyone,
+            everyone[: scope.shown(len(everyone))],
+            record_letters(scope.settings.points, has_draws=has_draws),
+        )
 
     @cached_property
     def by_team(self) -> dict[str, RankingRow]:
@@ -89,11 +104,7 @@ class PowerRanking:
 
     @property
     def has_form(self) -> bool:
-        return any(row.form for row in self.shown)
-
-    @property
-    def has_tiers(self) -> bool:
-        return self.shown[-1].tier > 1
+        return any(row.form for row in self.everyone)
 
     @cached_property
     def last_rank(self) -> int:
@@ -105,29 +116,33 @@ class PowerRanking:
 
     @property
     def caution(self) -> str:
-        """A warning if some of the teams shown are not linked by any chain of matches."""
-        shown = {row.team for row in self.shown}
-        groups = ([team for team in each if team in shown] for each in self.ranking.strangers)
-        named = [list_names(group, _MOST_STRANGERS) for group in groups if group]
+        """A warning if some of the teams are not linked by any chain of matches."""
+        named = [list_names(group, _MOST_STRANGERS) for group in self.ranking.strangers]
         if len(named) < 2:
             return ""
         more = "; and others" if len(named) > _MOST_STRANGERS else ""
         return (
             "These groups have never met, even through common opponents, so the order between "
-            f"them is a guess: {'; '.join(named[:_MOST_STRANGERS])}{more}."
+            f"them by strength is a guess: {'; '.join(named[:_MOST_STRANGERS])}{more}."
         )
 
-    def record(self, row: RankingRow) -> str:
-        counts = (row.won, row.drawn, row.lost) if self.has_draws else (row.won, row.lost)
-        return "–".join(map(str, counts))
-
-    @cached_property
+    @property
     def has_draws(self) -> bool:
-        return any(row.drawn for row in self.shown)
+        return "D" in self.record_parts
+
+    @property
+    def record_heading(self) -> str:
+        return "–".join(self.record_parts)
+
+    def record(self, row: RankingRow) -> str:
+        counts = record_counts(self.record_parts, row.won, row.drawn, row.lost, row.overtime_lost)
+        return "–".join(map(str, counts))
 
     def to_table(self) -> Table:
         """Every ranked team, shown or not."""
-        return Table(dict(zip(RankingRow._fields, zip(*self.everyone, strict=True), strict=True)))
+        columns = dict(zip(RankingRow._fields, zip(*self.everyone, strict=True), strict=True))
+        del columns["overtime_lost"]
+        return Table(columns)
 
 
 def _row(
@@ -139,8 +154,9 @@ def _row(
         rating_change=ranked["rating"] - before[1] if before else None,
         won=letters.count("W"),
         drawn=letters.count("D"),
-        lost=letters.count("L"),
-        form=letters[-_FORM_MATCHES:] if is_dated else "",
+        lost=letters.count("L") + letters.count("O"),
+        overtime_lost=letters.count("O"),
+        form=letters[-_FORM_MATCHES:].replace("O", "L") if is_dated else "",
     )
 
 
@@ -161,20 +177,23 @@ def _counted_results(scope: ReportScope) -> History:
     """The results in a record: the season's, or the recent ones of a whole year-round league."""
     if not scope.is_year_round or scope.competition is not None:
         return scope.season_results
-    results = scope.results
-    return results.select(results.day > scope.day - scope.settings.active_days)
+    return scope.results_since(scope.day - scope.settings.active_days + 1)
 
 
 def _result_letters(results: History) -> dict[str, str]:
-    """Each team's results in order, such as "WWDL".
+    """Each team's results in order, such as "WWDL". O is an overtime defeat outside the playoffs.
 
     Within a day wins come first, as they must where a whole knockout is filed under one date.
     """
     teams, side = results.players(np.concatenate((results.home, results.away)))
     outcomes = np.concatenate(shares(results))[side]
     order = np.lexsort((-outcomes, np.tile(results.day, 2)[side], teams))
-    pairs = zip(teams[order].tolist(), outcomes[order].tolist(), strict=True)
+    is_late = np.isin(results.decided_by, (DecidedBy.OVERTIME, DecidedBy.SHOOTOUT))
+    is_late = np.tile(is_late & (results.stage == Stage.REGULAR), 2)[side] & (outcomes == 0)
+    letters = "".join(np.where(is_late, "O", LETTERS[(2 * outcomes).astype(int)])[order].tolist())
+    played, starts = np.unique(teams[order], return_index=True)
+    spans = pairwise([*starts.tolist(), len(letters)])
     return {
-        results.teams[team]: "".join(LETTERS[outcome] for _, outcome in own)
-        for team, own in groupby(pairs, itemgetter(0))
+        results.teams[team]: letters[start:stop]
+        for team, (start, stop) in zip(played.tolist(), spans, strict=True)
     }
