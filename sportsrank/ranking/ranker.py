@@ -18,13 +18,20 @@ from sportsrank.ranking.inference.procedure import (
     Side,
 )
 from sportsrank.ranking.models.base import Model
+from sportsrank.ranking.models.earlier import EarlierModel
 from sportsrank.ranking.models.registry import MODELS, model_class, model_for
-from sportsrank.ranking.questions.power_ranking import Ranking, power_ranking
+from sportsrank.ranking.questions.power_ranking import (
+    LikelyRanks,
+    Ranking,
+    likely_ranking,
+    power_ranking,
+)
 from sportsrank.ranking.questions.question import Options, PeriodOptions, Question
 from sportsrank.ranking.questions.rank_tests import RankTests
 from sportsrank.ranking.questions.rating_history import BandOptions, rating_history
 from sportsrank.ranking.questions.rating_scale import Anchor, RatingScale, ScaleName
 from sportsrank.ranking.questions.verdict import Verdict
+from sportsrank.ranking.questions.without_hindsight import tuning_days
 from sportsrank.ranking.scope.period import Period, When
 from sportsrank.ranking.scope.ranked_teams import RankedTeams, find_teams
 from sportsrank.results.days import DateLike, to_date
@@ -65,25 +72,21 @@ class Ranker:
         self.results = history.with_settings(_kernel_settings(self.model_name, bandwidth, kernel))
         """The history, with the options applied to its settings."""
         self._models: dict[tuple[int, bool], Model] = {}
+        self._latest_day: int | None = None
         self._alone: dict[int, Ranker] = {}
 
     def __repr__(self) -> str:
         return f"<Ranker with {self.model_name} of {self.results!r}>"
 
     def model(self, as_of: DateLike | None = None, static: bool = False) -> Model:
-        """The model of the results up to that day. Results with no dates are always static."""
+        """The model of the results up to that day. Results with no dates are always static.
+
+        Once a day has been asked about, the models of earlier days share its work.
+        """
         key = (self._day(as_of), static or not self.results.is_dated)
-        if key not in self._models:
-            known = self.results.until(to_date(key[0]))
-            if not len(known.played) and len(self.results.played):
-                raise NotEnoughDataError(
-                    f"No match had been played by {to_date(key[0])}. "
-                    f"The first was on {to_date(self.results.played.day[0])}."
-                )
-            if len(self._models) == _MODELS_KEPT:
-                del self._models[next(iter(self._models))]
-            self._models[key] = model_class(self.model_name)(known, static=key[1])
-        return self._models[key]
+        model = self._models.pop(key, None) or self._new_model(*key)
+        self._models = dict([*self._models.items(), (key, model)][-_MODELS_KEPT:])
+        return model
 
     def season_alone(self, season: str) -> "Ranker":
         """The Ranker that this would be if no other season had been loaded."""
@@ -136,6 +139,17 @@ class Ranker:
         question = self._question(as_of, season, **options).for_band(level, side)
         shown_on = RatingScale.of(question, scale, anchor)
         return power_ranking(question, level, shown_on, joint=joint, side=side)
+
+    def likely_ranks(
+        self,
+        as_of: DateLike | None = None,
+        *,
+        level: float = DEFAULT_LEVEL,
+        **options: Unpack[Options],
+    ) -> LikelyRanks:
+        """:meth:`rank` without its bands and tiers, which are most of a large league's work."""
+        question = self._question(as_of, None, **options).for_band(level, "both")
+        return likely_ranking(question, level, RatingScale.of(question, "log-odds", None))[0]
 
     def history(
         self,
@@ -215,6 +229,22 @@ class Ranker:
         property must be about that, as in ``ranks["A"] <= 4 and ranks["A"] < ranks["B"]``.
         """
         return self._rank_tests(options).custom(team, holds)
+
+    def _new_model(self, day: int, static: bool) -> Model:
+        known = self.results.until(to_date(day))
+        if not len(known.played) and len(self.results.played):
+            raise NotEnoughDataError(
+                f"No match had been played by {to_date(day)}. "
+                f"The first was on {to_date(self.results.played.day[0])}."
+            )
+        model = model_class(self.model_name)(known, static=static)
+        # One day's matches alone are rated as a static league's are.
+        if static or not model.serves_earlier_days or not np.ptp(model.matches.day[[0, -1]]):
+            return model
+        self._latest_day = max(day, self._latest_day or day)
+        untuned_until = (each - 1 for each in tuning_days(self.results) if each > day)
+        later = min([self._latest_day, *untuned_until])
+        return model if later == day else EarlierModel(model, day, self.model(to_date(later)))
 
     def _rank_tests(self, options: PeriodOptions) -> RankTests:
         if options.get("draws") is None:

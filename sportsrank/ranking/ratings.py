@@ -50,17 +50,17 @@ class CovarianceErrors(Errors):
 
 
 @dataclass(frozen=True)
-class InflatedErrors(Errors):
-    """Other errors, with their variances multiplied by a factor that is found when it is needed."""
+class DeferredErrors(Errors):
+    """Other errors, with their variances multiplied by a factor. Both are found when needed."""
 
-    errors: Errors
-    factor: Callable[[], float]
+    errors: Callable[[], Errors]
+    factor: Callable[[], float] = lambda: 1.0
 
     def covariance(self, time: int) -> Floats:
-        return self.factor() * self.errors.covariance(time)
+        return self.factor() * self.errors().covariance(time)
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[Floats]:
-        return (self.factor() ** 0.5 * each for each in self.errors.draw(rng, count))
+        return (self.factor() ** 0.5 * each for each in self.errors().draw(rng, count))
 
 
 class Posterior(ABC):
@@ -114,8 +114,8 @@ class Ratings:
     """Log-odds for each unit of ``values`` and ``errors``."""
     posterior: Posterior | None = None
     """Without one, noise is taken to be the only error."""
-    stand_ins: Sequence[Floats] | None = None
-    """Where ``values`` have no errors of their own, the estimates that ``errors`` belong to."""
+    stand_in: Callable[[int], Floats] | None = None
+    """Where ``values`` have no errors of their own, this gives :meth:`noisy_values`."""
 
     def one_day(self, time: int) -> Self:
         """That day alone. It caches its covariance, which is costly in a large league."""
@@ -126,10 +126,14 @@ class Ratings:
             days=self.days[day],
             teams=self.teams[day],
             values=self.values[day],
-            stand_ins=self.stand_ins and self.stand_ins[day],
+            stand_in=self.stand_in and (lambda _: self.noisy_values(time)),
             errors=CovarianceErrors(covariance),
             posterior=self.posterior and _PosteriorOnADay(self.posterior, time),
         )
+
+    def noisy_values(self, time: int) -> Floats:
+        """The estimates that ``errors`` belong to."""
+        return self.stand_in(time) if self.stand_in else self.values[time]
 
     def centred(self, time: int) -> Floats:
         """Ratings in log-odds, less the mean of the teams rated that day."""
@@ -160,7 +164,7 @@ class Ratings:
     def estimate(self, time: int, *, lag: bool) -> tuple[Floats, Floats]:
         """A centred mean and a covariance for that day's true strengths, in log-odds."""
         if not lag or self.posterior is None:
-            mean = self.scale * (self.stand_ins or self.values)[time]
+            mean = self.scale * self.noisy_values(time)
             covariance = self.scale**2 * self.errors.covariance(time)
         else:
             mean, covariance = self.posterior.moments(time)

@@ -37,6 +37,8 @@ class Model(ABC):
     """How its bands and tests of rank are computed, unless a question's options say otherwise."""
     rates_players: ClassVar[bool] = False
     """Whether it can rate the players of doubles, whose sides change from match to match."""
+    serves_earlier_days: ClassVar[bool] = True
+    """Whether the models of earlier days are to take their ratings and forecasts from it."""
 
     def __init__(self, history: History, *, static: bool = False) -> None:
         if not len(history.played):
@@ -47,6 +49,7 @@ class Model(ABC):
         self.static = static
         self._drift = LeagueDrift(history, static=static)
         self._links: dict[int, Links] = {}
+        self._checked: dict[int, tuple[Pairings, Gaps, Floats]] = {}
 
     @abstractmethod
     def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
@@ -138,13 +141,22 @@ class Model(ABC):
         )
 
     def _fit_links(self, first_row: int, known: Ints) -> Links:
+        past, gaps, outcome = self._checked_forecasts(first_row)
+        seen = slice(np.searchsorted(past.day, known[-1], "right"))
+        past, gaps, outcome = past.take(seen), Gaps(*(each[seen] for each in gaps)), outcome[seen]
         days = self.matches.day
-        rows = np.arange(
-            np.searchsorted(days, days[first_row]), np.searchsorted(days, known[-1], "right")
-        )
-        past, gaps = self.past_gaps(rows)
-        outcome = self.matches.outcome[rows]
         first_day = self.matches.select(slice(np.searchsorted(days, days[0], "right")))
         by_outcomes = bool(np.isnan(margins(first_day)).all())
         link, scale = self.settings.link, self.expected_scale
         return fit_links(past, gaps, outcome, known, link, scale, by_outcomes=by_outcomes)
+
+    def _checked_forecasts(self, first_row: int) -> tuple[Pairings, Gaps, Floats]:
+        """The forecasts and outcomes for every link that learns from that row's day onwards."""
+        if first_row not in self._checked:
+            days = self.matches.day
+            stop = min(first_row + 2 * _LINK_MATCHES, len(days))
+            rows = np.arange(np.searchsorted(days, days[first_row]), stop)
+            # Questions about one week after another go to and fro between two of these at most.
+            self._checked = dict(list(self._checked.items())[-1:])
+            self._checked[first_row] = *self.past_gaps(rows), self.matches.outcome[rows]
+        return self._checked[first_row]

@@ -136,6 +136,7 @@ class KrcPaper(Model):
     tunable: ClassVar[Mapping[str, tuple[float, float]]] = {"krc_paper.bandwidth": (0.005, 2.0)}
     kernel_section = "krc_paper"
     procedure = Procedure(step_down=False, studentise=False)
+    serves_earlier_days = False
 
     def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
         values = [

@@ -24,21 +24,27 @@ from sportsrank.results.wording import entrant_word
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ranking(Table):
-    """Teams from best to worst. Arrays are in the order of the rows."""
+class LikelyRanks(Table):
+    """Teams from best to worst."""
 
     as_of: date | None
     level: float
+    strangers: tuple[tuple[str, ...], ...]
+    """The groups that no chain of matches links. Empty where all teams are linked."""
+    left_out: tuple[str, ...]
+    """Sentences that name those who have played but are not ranked, and say why."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking(LikelyRanks):
+    """With what the results prove of each rank. Arrays are in the order of the rows."""
+
     band: RankRange
     """This holds for any one team that was chosen beforehand."""
     joint_band: RankRange
     """This holds for all teams at once."""
     proved_above: Bools
     """Whether the joint band proves each row's team to be above each column's."""
-    strangers: tuple[tuple[str, ...], ...]
-    """The groups that no chain of matches links. Empty where all teams are linked."""
-    left_out: tuple[str, ...]
-    """Sentences that name those who have played but are not ranked, and say why."""
 
     def is_above(self, team: str, rival: str) -> bool:
         """Whether the joint band proves it, so the pair may be picked after seeing the table."""
@@ -52,17 +58,52 @@ class Ranking(Table):
         return tuple(map(tuple, np.split(names, np.flatnonzero(np.diff(tier)) + 1)))
 
 
-def power_ranking(
-    question: Question, level: float, scale: RatingScale, *, joint: bool, side: Side
-) -> Ranking:
+def likely_ranking(
+    question: Question, level: float, scale: RatingScale
+) -> tuple[LikelyRanks, Ratings]:
+    """The table, and the ratings that it shows."""
     days = np.array([float(question.as_of)])
     ((teams, played),) = question.ranked.on(days, question.when(question.as_of))
     today = question.model.ratings(days, [teams], hindsight=False).one_day(0)
-    values = today.centred(0)
-    ranks = ranks_of(values)
+    ranks = ranks_of(today.centred(0))
     order = np.argsort(ranks, kind="stable")
     ratings, errors = scale.apply(question, today)
     likely = _likely(question, today, level)
+    left_out = question.ranked.left_out(question.as_of, teams)
+    as_of = to_date(question.as_of) if question.results.is_dated else None
+    columns: dict[str, Column] = {
+        "rank": ranks[order],
+        "team": names_of(question.results, teams[order]),
+        "rating": ratings[order],
+        "rating_se": errors[order],
+        "likely_best": likely.best[order],
+        "likely_worst": likely.worst[order],
+        "played": played[order],
+    }
+    table = LikelyRanks(
+        columns,
+        as_of,
+        level,
+        question.islands.groups(teams[order]),
+        tuple(left_out),
+        title=_title(question, as_of, level),
+        notes=(
+            *question.islands.notes(teams[order]),
+            *(f"{who} {mend} to list them." for who, mend in left_out.items()),
+            *staleness(question.results, question.as_of),
+        ),
+        formats=scale.formats,
+        headers={"team": entrant_word(question.results)},
+    )
+    return table, today
+
+
+def power_ranking(
+    question: Question, level: float, scale: RatingScale, *, joint: bool, side: Side
+) -> Ranking:
+    likely, today = likely_ranking(question, level, scale)
+    values = today.centred(0)
+    order = np.argsort(ranks_of(values), kind="stable")
 
     # The bootstrap allows for noise and for the number of comparisons. Each comparison must also
     # be significant by itself once drift is allowed for.
@@ -82,39 +123,21 @@ def power_ranking(
     joint_band = _sorted(bands(together, for_all, side), order)
     lead = together.leads(0).lead[np.ix_(order, order)]
 
-    left_out = question.ranked.left_out(question.as_of, teams)
     shown = joint_band if joint else band
-    as_of = to_date(question.as_of) if question.results.is_dated else None
-    columns: dict[str, Column] = {
-        "rank": ranks[order],
-        "team": names_of(question.results, teams[order]),
-        "rating": ratings[order],
-        "rating_se": errors[order],
-        "likely_best": likely.best[order],
-        "likely_worst": likely.worst[order],
+    columns = dict(likely.columns)
+    columns |= {
         "band_best": shown.best,
         "band_worst": shown.worst,
-        "played": played[order],
+        "played": columns.pop("played"),
         "tier": tiers(values[order], lead, for_all[0], level),
     }
+    changed = {
+        "columns": columns,
+        "title": likely.title + joint * " and bands that hold for all teams at once",
+        "notes": (*likely.notes, *_too_early(band)),
+    }
     return Ranking(
-        columns,
-        as_of,
-        level,
-        band,
-        joint_band,
-        lead > for_all[0],
-        question.islands.groups(teams[order]),
-        tuple(left_out),
-        title=_title(question, as_of, level, joint),
-        notes=(
-            *question.islands.notes(teams[order]),
-            *(f"{who} {mend} to list them." for who, mend in left_out.items()),
-            *_too_early(band),
-            *staleness(question.results, question.as_of),
-        ),
-        formats=scale.formats,
-        headers={"team": entrant_word(question.results)},
+        **vars(likely) | changed, band=band, joint_band=joint_band, proved_above=lead > for_all[0]
     )
 
 
@@ -128,11 +151,10 @@ def _likely(question: Question, today: Ratings, level: float) -> RankRange:
     return likely_ranks(today.centred(0), strengths, level)
 
 
-def _title(question: Question, as_of: date | None, level: float, joint: bool) -> str:
+def _title(question: Question, as_of: date | None, level: float) -> str:
     league = f"{question.results.league}: ranks" if question.results.league else "Ranks"
     when = f" as of {as_of}" if as_of else ""
-    together = " and bands that hold for all teams at once" if joint else ""
-    return f"{league}{question.ranked.description}{when}, with {100 * level:g}% ranges{together}"
+    return f"{league}{question.ranked.description}{when}, with {100 * level:g}% ranges"
 
 
 def _sorted(ranks: RankRange, order: Ints) -> RankRange:

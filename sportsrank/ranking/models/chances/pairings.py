@@ -112,7 +112,7 @@ class Pairings:
         earlier[order] = np.repeat(before + (count - 1) / 2, count)
         return earlier
 
-    def take(self, rows: Bools | Ints) -> Self:
+    def take(self, rows: Bools | Ints | slice) -> Self:
         return type(self)(*(getattr(self, each.name)[rows] for each in fields(self)))
 
     def __len__(self) -> int:

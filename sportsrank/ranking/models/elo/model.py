@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from sportsrank.ranking.models.inputs.running_estimates import run_starts
 from sportsrank.ranking.models.inputs.schedule import Careers
 from sportsrank.ranking.models.state_space.dynamics import fresh_starts
 from sportsrank.ranking.models.state_space.model import StateSpace
-from sportsrank.ranking.ratings import InflatedErrors, Ratings, by_day
+from sportsrank.ranking.ratings import DeferredErrors, Ratings, by_day
 
 LOG_ODDS_PER_POINT = math.log(10) / 400
 
@@ -50,16 +50,21 @@ class Elo(Model):
     }
 
     def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
-        scale = self.link(int(self.matches.day[-1])).scale
-        walk = self._random_walk.ratings(days, teams, hindsight=hindsight)
-        factor = walk.scale / scale
-        errors = InflatedErrors(walk.errors, lambda: factor**2)
-        walked = [factor * each for each in walk.values]
+        walk = cache(partial(self._random_walk.ratings, days, teams, hindsight=hindsight))
+
+        @cache
+        def factor() -> float:
+            return walk().scale / self.link(int(self.matches.day[-1])).scale
+
+        def walked(time: int) -> Floats:
+            return factor() * walk().values[time]
+
+        errors = DeferredErrors(lambda: walk().errors, lambda: factor() ** 2)
         if hindsight or self.static or not self.history.is_dated:
-            return Ratings(days, teams, walked, errors)
+            return Ratings(days, teams, list(map(walked, range(len(days)))), errors)
         day = np.repeat(np.floor(days).astype(np.int64), [len(each) for each in teams])
         values = by_day(self._look_up(np.concatenate(teams), day, day).rating, teams)
-        return Ratings(days, teams, values, errors, stand_ins=walked)
+        return Ratings(days, teams, values, errors, stand_in=walked)
 
     def gaps(self, pairings: Pairings) -> Gaps:
         if self.static or not self.history.is_dated:

@@ -13,7 +13,7 @@ from sportsrank.ranking.models.inputs.running_estimates import run_starts
 from sportsrank.ranking.models.krc.dense import DenseWalk
 from sportsrank.ranking.models.krc.evidence import Evidence
 from sportsrank.ranking.models.krc.walk import LEAST_VARIANCE, Walk
-from sportsrank.ranking.ratings import InflatedErrors, Ratings
+from sportsrank.ranking.ratings import DeferredErrors, Ratings
 
 # Up to this many matrix entries over all days, solving densely is quicker than importing numba.
 _MOST_DENSE_ENTRIES = 6_000_000
@@ -36,7 +36,7 @@ class Krc(Model):
 
     def strengths(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
         walk = self._walk(days, teams, hindsight=hindsight)
-        errors = InflatedErrors(walk, lambda: self._dispersion)
+        errors = DeferredErrors(lambda: walk, lambda: self._dispersion)
         return Ratings(days, teams, [np.log(scores) for scores in walk.scores], errors)
 
     def gaps(self, pairings: Pairings) -> Gaps:
