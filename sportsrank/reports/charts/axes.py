@@ -10,7 +10,7 @@ from sportsrank.reports.words import month, short_date
 from sportsrank.results.days import to_date
 
 _DAYS_TOO_FEW_FOR_MONTHS = 75
-_DAY_STEPS = (1, 2, 7, 14, 28, 42)
+_DAY_STEPS = (1, 2, 7, 14, 21, 28, 42)
 
 
 def number_axis(low: float, high: float, name: str, most: int = 6, least_step: float = 0) -> Axis:
@@ -43,7 +43,7 @@ def calendar_axis(days: Ints, most: int) -> Axis:
     """At most that many months, or days if the period is short."""
     first, last = int(days[0]), int(days[-1])
     if last - first < _DAYS_TOO_FEW_FOR_MONTHS:
-        most = max(most * 2 // 3, 2)
+        most = max(most * 2 // 3, 3)
         step = next(step for step in _DAY_STEPS if (last - first) // step < most)
         ticks, name = np.arange(first, last + 1, step), short_date
     else:

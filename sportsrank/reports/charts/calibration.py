@@ -20,7 +20,7 @@ def calibration_chart(calibration: Table) -> Chart:
         f"How often forecasts came true: {', '.join(pairs)}.",
         chance_axis("Chance given"),
         chance_axis("How often it happened"),
-        [Dots(given, happened, BLUE, np.sqrt(2 + 26 * counts / counts.max())), DIAGONAL],
+        [Dots(given, happened, BLUE, np.sqrt(4 + 24 * counts / counts.max())), DIAGONAL],
         size=(WIDTH, 250),
     )
     left, top, right, bottom = chart.plot

@@ -10,13 +10,15 @@ import numpy as np
 
 from sportsrank.arrays import Floats
 from sportsrank.reports.charts.lettering import text_width, wrapped
-from sportsrank.reports.charts.style import BAND, FONT_SIZE, MUTED, Pen
+from sportsrank.reports.charts.style import FONT_SIZE, MUTED, Pen
 from sportsrank.reports.words import printable
 
 # The usual width fits a phone.
 WIDTH = 350
+SAMPLE_LENGTH = 20
 _ROW = FONT_SIZE + 4
 _GAP = 7
+_TOO_CLOSE = 5
 
 
 class Axis(NamedTuple):
@@ -29,14 +31,6 @@ class Axis(NamedTuple):
     def share(self, values: Floats | Sequence[float]) -> Floats:
         """How far along it the values lie, from 0 to 1."""
         return (np.asarray(values, float) - self.start) / (self.end - self.start)
-
-
-class Shade(NamedTuple):
-    x: Floats
-    low: Floats
-    high: Floats
-    colour: str = BAND
-    opacity: float = 1
 
 
 class Line(NamedTuple):
@@ -62,6 +56,8 @@ class Label(NamedTuple):
     colour: str = MUTED
     bold: bool = False
     align: Literal["left", "center", "right"] = "left"
+    sample: Pen | None = None
+    """A piece of the line that it names, which is drawn before it."""
 
 
 class Box(NamedTuple):
@@ -77,9 +73,6 @@ class Box(NamedTuple):
         return self.bottom - (self.bottom - self.top) * shares
 
 
-Mark = Shade | Line | Dots
-
-
 class Chart(NamedTuple):
     description: str
     """What it shows, for a reader who cannot see it."""
@@ -87,8 +80,8 @@ class Chart(NamedTuple):
     plot: Box
     x: Axis
     y: Axis
-    marks: Sequence[Mark]
-    """Shades lie under the grid. The others lie above it, the earlier above the later."""
+    marks: Sequence[Line | Dots]
+    """The earlier lie above the later."""
     labels: Sequence[Label] = ()
 
     @classmethod
@@ -97,7 +90,7 @@ class Chart(NamedTuple):
         description: str,
         x: Axis,
         y: Axis,
-        marks: Sequence[Mark],
+        marks: Sequence[Line | Dots],
         named: Mapping[str, Line] | None = None,
         key: Mapping[str, str] | None = None,
         size: tuple[float, float] = (WIDTH, 240),
@@ -107,58 +100,48 @@ class Chart(NamedTuple):
         The ``key`` has a colour for each of its phrases, and makes the chart taller.
         """
         (width, height), named = size, named or {}
-        names = [line for name in named for line in wrapped(name)]
-        left = max(text_width(text, FONT_SIZE) for text in y.ticks.values()) + _GAP
-        right = max((text_width(name, FONT_SIZE) + _GAP for name in names), default=2 * _GAP)
         # The vertical scale is named above it, where nobody has to read sideways.
         heading = wrapped(y.name, width, width) if y.name else []
-        labels = [Label(0, _GAP + _ROW * row, line) for row, line in enumerate(heading)]
-        top = _ROW * len(heading) + _GAP
-        plot = Box(left, top, width - right, height - _GAP - _ROW * (2 if x.name else 1))
-        if x.name:
-            labels.append(Label((left + plot.right) / 2, height - _GAP, x.name, align="center"))
+        labels = [Label(1, _GAP + _ROW * row, line) for row, line in enumerate(heading)]
+        left = max(text_width(text, FONT_SIZE) for text in y.ticks.values()) + _GAP
+        bottom = height - _GAP - _ROW * (2 if x.name else 1)
+        plot = Box(left, (_ROW + 2) * len(heading) + _GAP, width, bottom)
         ends = [_end_of(line) for line in named.values()]
         heights = plot.down(y.share([end.y[0] for end in ends]))
-        labels += end_labels(plot, heights, list(named), [end.colour for end in ends])
-        if key:
-            labels += _key_labels(key, height + _GAP)
-            height += _ROW
-        all_marks = [*ends, *named.values(), *marks]
-        return cls(printable(description), (width, height), plot, x, y, all_marks, labels)
+        names = end_labels(plot, heights, {name: line.pen for name, line in named.items()})
+        overhangs = (name.x - width + text_width(name.text, FONT_SIZE) + 2 for name in names)
+        margin = max(overhangs, default=_ROW + 1)
+        plot = plot._replace(right=width - margin)
+        labels += [name._replace(x=name.x - margin) for name in names]
+        if x.name:
+            labels.append(Label((left + plot.right) / 2, height - _GAP, x.name, align="center"))
+        for order, (phrase, colour) in enumerate((key or {}).items()):
+            labels.append(Label(left + order * width / 3, height + _GAP, phrase, colour))
+        size = width, height + (_ROW if key else 0)
+        marks = [*ends, *named.values(), *marks]
+        return cls(printable(description), size, plot, x, y, marks, labels)
 
 
-def end_labels(
-    plot: Box, heights: Floats, names: Sequence[str], colours: Sequence[str]
-) -> list[Label]:
+def end_labels(plot: Box, heights: Floats, pens: Mapping[str, Pen]) -> list[Label]:
     """Names in the right margin, in order, each as near to its height as the others allow."""
-    labels = [wrapped(name) for name in names]
     order = np.argsort(heights, kind="stable")
-    sizes = np.array([FONT_SIZE * len(labels[index]) + 2 for index in order])
-    stacked = np.cumsum(sizes) - sizes / 2
-    drops = heights[order] - stacked
+    names = [list(pens)[index] for index in order]
+    sizes = np.array([FONT_SIZE * len(wrapped(name)) + 2 for name in names])
+    stacked = np.cumsum(sizes) - sizes
+    drops = heights[order] - sizes / 2 - stacked
     halfway = (np.maximum.accumulate(drops) + np.minimum.accumulate(drops[::-1])[::-1]) / 2
-    middles = stacked + np.clip(halfway, plot.top - _GAP, plot.bottom + _GAP - sizes.sum())
-    return [
-        Label(
-            plot.right + _GAP,
-            middle + FONT_SIZE * (row - (len(labels[index]) - 1) / 2),
-            line,
-            colours[index],
-            bold=True,
-        )
-        for index, middle in zip(order, middles, strict=True)
-        for row, line in enumerate(labels[index])
-    ]
+    tops = stacked + np.clip(halfway, plot.top - _GAP, plot.bottom + _GAP - sizes.sum())
+    # Without colour, only their dashes tell apart the lines that end together.
+    has_samples = bool((np.diff(heights[order]) < _TOO_CLOSE).any())
+    x, labels = plot.right + _GAP + SAMPLE_LENGTH * has_samples, []
+    for name, top in zip(names, tops, strict=True):
+        for row, line in enumerate(wrapped(name)):
+            y, pen = top + 1 + FONT_SIZE * (row + 0.5), pens[name]
+            sample = pen if has_samples and not row else None
+            labels.append(Label(x, y, line, pen.colour, bold=True, sample=sample))
+    return labels
 
 
 def _end_of(line: Line) -> Dots:
     last = np.flatnonzero(~np.isnan(line.y))[-1:]
     return Dots(line.x[last], line.y[last], line.pen.colour)
-
-
-def _key_labels(key: Mapping[str, str], y: float) -> list[Label]:
-    labels, x = [], 0.0
-    for phrase, colour in key.items():
-        labels.append(Label(x, y, phrase, colour))
-        x += text_width(phrase, FONT_SIZE) + _GAP
-    return labels

@@ -9,8 +9,9 @@ from typing import Any
 import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from sportsrank.reports.charts.chart import Chart, Dots, Label, Line, Shade
+from sportsrank.reports.charts.chart import SAMPLE_LENGTH, Chart, Label, Line
 from sportsrank.reports.charts.fonts import families, lettering
 from sportsrank.reports.charts.style import FONT_SIZE, INK, MUTED, PAPER, RULE, Pen
 
@@ -73,13 +74,11 @@ def as_figure(chart: Chart) -> Figure:
     )
     for order, mark in enumerate(chart.marks):
         above: dict[str, Any] = {"zorder": 2 + len(chart.marks) - order, "clip_on": False}
-        match mark:
-            case Shade(x, low, high, colour, opacity):
-                axes.fill_between(x, low, high, color=colour, alpha=opacity, linewidth=0, zorder=0)
-            case Line(x, y, pen):
-                axes.plot(x, y, **line_style(pen), **above)
-            case Dots(x, y, colour, radius):
-                axes.scatter(x, y, 4 * np.square(radius), color=colour, linewidth=0, **above)
+        if isinstance(mark, Line):
+            axes.plot(mark.x, mark.y, **line_style(mark.pen), **above)
+        else:
+            areas = np.square(2 * mark.radius)
+            axes.scatter(mark.x, mark.y, areas, color=mark.colour, linewidth=0, **above)
     for axis, scale in ((axes.xaxis, chart.x), (axes.yaxis, chart.y)):
         axis.set_ticks(list(scale.ticks), scale.ticks.values())
     axes.set(xlim=(chart.x.start, chart.x.end), ylim=(chart.y.start, chart.y.end))
@@ -95,10 +94,13 @@ def line_style(pen: Pen) -> dict[str, Any]:
 
 def write(figure: Figure, labels: Iterable[Label]) -> None:
     width, height = figure.get_size_inches() * _POINTS_PER_INCH
-    for x, y, text, colour, bold, align in labels:
+    for x, y, text, colour, bold, align, sample in labels:
         place = x / width, 1 - (y + 0.35 * FONT_SIZE) / height
         written = figure.text(*place, "", color=colour, ha=align)
         written.set(weight="bold" if bold else "normal", **lettering(text))
+        if sample:
+            piece = [(x - SAMPLE_LENGTH) / width, (x - 3) / width], [1 - y / height] * 2
+            figure.add_artist(Line2D(*piece, **line_style(sample)))
 
 
 @styled

@@ -8,7 +8,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.reports.charts.axes import calendar_axis, chance_axis, signed_axis
-from sportsrank.reports.charts.chart import WIDTH, Axis, Chart, Dots, Line, Mark
+from sportsrank.reports.charts.chart import WIDTH, Axis, Chart, Dots, Line
 from sportsrank.reports.charts.lettering import text_width
 from sportsrank.reports.charts.style import BLUE, FONT_SIZE, HAIRLINE, INK, SERIES, Pen
 from sportsrank.reports.sections.row_graphics import rank_ticks
@@ -99,7 +99,7 @@ def _rating_chart(
 ) -> Chart:
     line = Line(lines.days.astype(float), lines.rating, Pen(BLUE))
     weeks, ratings = np.array([*lines.at_the_time.items()], float).reshape(-1, 2).T
-    marks = [Dots(weeks, ratings, INK, dot), line, *_average(lines.days, y)]
+    marks: list[Line | Dots] = [Dots(weeks, ratings, INK, dot), line, *_average(lines.days, y)]
     description = f"Rating of {lines.team}, looking back: {_course(line, signed)}."
     return Chart.laid_out(
         description, calendar_axis(lines.days, months), y, marks, key=key, size=size
@@ -125,7 +125,7 @@ def _named(
     y: Axis,
     lines: Mapping[str, Line],
     say: Callable[[float], str],
-    marks: Sequence[Mark],
+    marks: Sequence[Line],
 ) -> Chart:
     courses = (f"{name}: {_course(line, say)}." for name, line in lines.items())
     has_long_name = any(text_width(name, FONT_SIZE) > 90 for name in lines)
@@ -141,5 +141,5 @@ def _course(line: Line, say: Callable[[float], str]) -> str:
     )
 
 
-def _average(days: Ints, y: Axis) -> list[Mark]:
+def _average(days: Ints, y: Axis) -> list[Line]:
     return [Line(days[[0, -1]].astype(float), np.zeros(2), HAIRLINE)] if y.start < 0 < y.end else []

@@ -1,13 +1,14 @@
 """A chart as SVG to put inside a page, where the stylesheet sets its colours and type."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from unicodedata import bidirectional
 
 import numpy as np
 from markupsafe import Markup, escape
 
-from sportsrank.arrays import Floats, Ints
-from sportsrank.reports.charts.chart import Chart, Dots, Label, Line, Shade
+from sportsrank.arrays import Floats
+from sportsrank.reports.charts.chart import SAMPLE_LENGTH, Chart, Dots, Label, Line
 from sportsrank.reports.charts.style import GRIDLINE, HAIRLINE, PALETTE, Pen
 
 _VARIABLES = {colour: f"var(--{name})" for name, colour in PALETTE.items()}
@@ -16,17 +17,15 @@ _MIRRORED = {"left": "end", "center": "middle", "right": "start"}
 
 
 def inline_svg(chart: Chart) -> Markup:
-    shades = (_shade(chart, mark) for mark in chart.marks if isinstance(mark, Shade))
-    above = (
+    marks = (
         _line(chart, mark) if isinstance(mark, Line) else _dots(chart, mark)
         for mark in reversed(chart.marks)
-        if not isinstance(mark, Shade)
     )
     width, height = chart.size
     return Markup(
         f'<svg class="chart" viewBox="0 0 {width:g} {height:g}" role="img" '
         f'aria-label="{escape(chart.description)}">'
-        f"{''.join([*shades, *_axes(chart), *above, *map(_text, chart.labels)])}</svg>"
+        f"{''.join([*_axes(chart), *marks, *map(_text, chart.labels)])}</svg>"
     )
 
 
@@ -43,16 +42,9 @@ def _axes(chart: Chart) -> Iterator[str]:
 
 
 def _line(chart: Chart, line: Line) -> str:
-    paths = (_path(chart, line.x[run], line.y[run]) for run in _unbroken(line.y))
-    return _stroke("".join(paths), line.pen)
-
-
-def _shade(chart: Chart, shade: Shade) -> str:
-    outlines = "".join(
-        _path(chart, shade.x[[*run, *run[::-1]]], np.append(shade.low[run], shade.high[run[::-1]]))
-        for run in _unbroken(shade.low + shade.high)
-    )
-    return f'<path d="{outlines}" fill="{_VARIABLES[shade.colour]}" opacity="{shade.opacity:g}"/>'
+    points = map("{:.1f},{:.1f}".format, *_placed(chart, line.x, line.y))
+    runs = groupby(points, key=lambda point: point.endswith("nan"))
+    return _stroke("".join(f"M{' '.join(run)}" for is_gap, run in runs if not is_gap), line.pen)
 
 
 def _dots(chart: Chart, dots: Dots) -> str:
@@ -70,7 +62,8 @@ def _text(label: Label) -> str:
     is_mirrored = next(directions, "L") != "L"
     anchor = (_MIRRORED if is_mirrored else _ANCHORS)[label.align]
     options = ' direction="rtl"' * is_mirrored + ' font-weight="bold"' * label.bold
-    return (
+    piece = f"M{label.x - SAMPLE_LENGTH:.1f} {label.y:.1f}h{SAMPLE_LENGTH - 3}"
+    return (_stroke(piece, label.sample) if label.sample else "") + (
         f'<text x="{label.x:.1f}" y="{label.y:.1f}" dy=".35em" text-anchor="{anchor}" '
         f'fill="{_VARIABLES[label.colour]}"{options}>{escape(label.text)}</text>'
     )
@@ -84,15 +77,5 @@ def _stroke(path: str, pen: Pen) -> str:
     )
 
 
-def _path(chart: Chart, x: Floats, y: Floats) -> str:
-    return "M" + " ".join(map("{:.1f},{:.1f}".format, *_placed(chart, x, y)))
-
-
 def _placed(chart: Chart, x: Floats, y: Floats) -> tuple[list[float], list[float]]:
     return chart.plot.across(chart.x.share(x)).tolist(), chart.plot.down(chart.y.share(y)).tolist()
-
-
-def _unbroken(values: Floats) -> list[Ints]:
-    """The positions of each run of values that has no NaN."""
-    known = np.flatnonzero(~np.isnan(values))
-    return np.split(known, np.flatnonzero(np.diff(known) > 1) + 1) if len(known) else []

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sportsrank.reports.charts.axes import number_axis
-from sportsrank.reports.charts.chart import Chart, Line, Shade
+from sportsrank.reports.charts.chart import Chart, Line
 from sportsrank.reports.charts.style import BLUE, Pen
 from sportsrank.results.table import Table
 
@@ -15,6 +15,6 @@ def wrong_picks_chart(table: Table) -> Chart:
         f"Expected wrong picks, from {wrong[0]:.1f} at the start to {wrong[-1]:.1f}",
         number_axis(0, matches[-1] or 1, "Matches played", least_step=1),
         number_axis(0, 1.05 * wrong.max() or 1, "Expected number of wrong picks", 5),
-        [Shade(matches, np.zeros_like(wrong), wrong, opacity=0.6)],
+        [],
         named={f"{wrong[-1]:.2f}": Line(matches, wrong, Pen(BLUE))},
     )

@@ -70,7 +70,7 @@ def _by_teams(table: Table, runs: int) -> Figure:
     left, bottom, right, top = axes.get_position().extents
     plot = Box(left * _WIDTH, (1 - top) * _HEIGHT, right * _WIDTH, (1 - bottom) * _HEIGHT)
     heights = plot.down(np.interp(np.log([*ends.values()]), np.log(axes.get_ylim()), (0, 1)))
-    write(chart, end_labels(plot, heights, list(ends), [_style(name)["color"] for name in ends]))
+    write(chart, end_labels(plot, heights, {name: SERIES[_SERIES[name]] for name in ends}))
     return chart
 
 
