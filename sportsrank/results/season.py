@@ -9,6 +9,7 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, SportsrankError
 from sportsrank.names import find_competition
+from sportsrank.results.advice import Advice
 from sportsrank.results.bracket.marking import with_knockouts_marked
 from sportsrank.results.codes import Status
 from sportsrank.results.competitions import (
@@ -226,12 +227,12 @@ class SeasonSoFar:
 
     def zones(self) -> tuple[dict[str, list[Places]], list[str]]:
         """Where each zone lies in each table that has it, and a note on any that lies nowhere."""
-        zones, problems = {}, []
+        zones, problems = {}, list[str]()
         for zone in self.rules.zones:
             try:
                 zones[zone.name] = self.places(zone)
             except SportsrankError as error:
-                problems.append(f"Zone {zone.name!r} is left out. {error}")
+                problems.append(Advice(f"Zone {zone.name!r} is left out. {error}"))
         return zones, problems
 
     def places(self, zone: Zone) -> list[Places]:

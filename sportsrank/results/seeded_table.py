@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sportsrank.errors import NotEnoughDataError
+from sportsrank.results.advice import Advice
 from sportsrank.results.bracket.seeding import current_seeds, season_layout
 from sportsrank.results.positions import deciding_steps, positions
 from sportsrank.results.season import SeasonSoFar
@@ -19,7 +20,7 @@ def with_seeds(table: Table, season: SeasonSoFar) -> Table:
         layout = season_layout(season, structure)
         seeds = current_seeds(season, layout)
     except NotEnoughDataError as error:
-        return replace(table, notes=(*table.notes, f"Seeds are left out. {error}"))
+        return replace(table, notes=(*table.notes, Advice(f"Seeds are left out. {error}")))
     first, labels = structure.first_table, np.array(list(season.groups), object)
     rows = np.array([season.names.index(name) for name in table["team"]])
     everyone, among = np.arange(len(season.teams)), layout.groups[first.per][:, None] + 1

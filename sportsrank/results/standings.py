@@ -8,6 +8,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.names import list_names, name_key
+from sportsrank.results.advice import Advice
 from sportsrank.results.criteria import DECIMALS, team_figures
 from sportsrank.results.days import DateLike, to_date, to_day
 from sportsrank.results.extras import statistic
@@ -168,7 +169,9 @@ def _withdrawal_notes(state: SeasonSoFar) -> list[str]:
     return [
         f"{name} withdrew, and none of its matches count."
         if name_key(name) in known
-        else f"The setting withdrawn names {name!r}, but there is no such team. Check the spelling."
+        else Advice(
+            f"The setting withdrawn names {name!r}, but there is no such team. Check the spelling."
+        )
         for name in state.rules.withdrawn
     ]
 
@@ -182,8 +185,11 @@ def _group_notes(state: SeasonSoFar, steps: Sequence[str | None], position: Ints
     if not skipped or ({*steps} <= {None, *earlier} and not is_shared):
         return []
     return [
-        f"Ties are broken without {list_names(skipped)} where teams have no division. For the "
-        "official order, load a list of teams with the columns team, conference and division."
+        Advice(
+            f"Ties are broken without {list_names(skipped)} where teams have no division. For the "
+            "official order, load a list of teams with the columns team, conference and division.",
+            "Teams that are level may not be in the official order, since divisions are not known.",
+        )
     ]
 
 
@@ -194,6 +200,9 @@ def _try_notes(state: SeasonSoFar) -> list[str]:
     if not (state.rules.points.bonuses.try_bonus and count):
         return []
     return [
-        f"No try bonus is counted in {count:,} of the results, "
-        "which have neither tries nor bonus points. Load a file that has columns for either."
+        Advice.after(
+            f"No try bonus is counted in {count:,} of the results, "
+            "which have neither tries nor bonus points.",
+            "Load a file that has columns for either.",
+        )
     ]

@@ -17,6 +17,7 @@ from sportsrank.forecasting.knockout.reach import (
 from sportsrank.forecasting.knockout.referee import KnockoutMatches
 from sportsrank.forecasting.simulator import MatchSimulator
 from sportsrank.names import list_names
+from sportsrank.results.advice import Advice
 from sportsrank.results.bracket.engine import Bracket, FilledPlaces
 from sportsrank.results.bracket.layout import Layout
 from sportsrank.results.bracket.seeding import misfits
@@ -138,13 +139,16 @@ class Knockouts:
             for _, home, away, standing, _ in self.next_matches()
             if any(standing)
         ]
-        return [f"Ties under way: {list_names(ties, len(ties))}."] if ties else []
+        return [Advice(f"Ties under way: {list_names(ties, len(ties))}.")] if ties else []
 
     def _unknown_winners(self, trial: FilledPlaces) -> list[str]:
         names, champions = self.layout.names, self.possible[self.layout.steps[-1].outputs[0, 0]]
         return [
-            f"{names[one]} v {names[other]} was level, and who went through is not stored, so "
-            "each gets half. `--assume` can say who did."
+            Advice.after(
+                f"{names[one]} v {names[other]} was level, and who went through is not "
+                "stored, so each gets half.",
+                "`--assume` can say who did.",
+            )
             for each in trial.rounds
             for one, other in each.sides[:, (each.is_open & np.isnan(each.next_outcome))[:, 0], 0].T
             if champions[one] and champions[other]

@@ -1,6 +1,6 @@
 """How a season finishes: over many runs, or for certain once it is over."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,8 @@ class FinalPositions(NamedTuple):
     """A row of each team's low points, and one of its high."""
     bracket: Mapping[str, Floats]
     """Each team's chance of each round, and of the structure's other columns."""
+    watched: Floats | None = None
+    """The sum over all runs of whatever else was to be counted in them."""
 
     def outcomes(self, zones: Mapping[str, Sequence[Places]]) -> dict[str, Floats]:
         """Each team's chance of each zone, and then of each column of the bracket."""
@@ -35,23 +37,29 @@ class FinalPositions(NamedTuple):
         return {**shares, **self.bracket}
 
 
-def final_positions(playout: Playout, runs: int, *, every_position: bool) -> FinalPositions:
+def final_positions(
+    playout: Playout,
+    runs: int,
+    *,
+    every_position: bool,
+    watch: Callable[[PlayedRuns], Floats] | None = None,
+) -> FinalPositions:
     """Without ``every_position``, the chances of positions are right only in sum over a zone."""
     knockouts, size = playout.knockouts, len(playout.season.teams)
     if playout.is_over:
         return _final_table(playout, knockouts.settled_chances() if knockouts else {})
 
-    def count(played: PlayedRuns) -> tuple[list[Ints], Floats]:
+    def count(played: PlayedRuns) -> tuple[list[Ints], Floats, Floats | float]:
         counts = [count_places(each - 1, len(each)) for each in played.positions.values()]
         if played.bracket:
             counts.append(count_places(played.bracket.places, size))
-        return counts, played.points
+        return counts, played.points, watch(played) if watch else 0.0
 
     counts: list[Ints] = []
-    total, kept = np.zeros(size), list[Floats]()
-    for more, points in playout.play(runs, count, every_position=every_position):
+    total, kept, watched = np.zeros(size), list[Floats](), np.zeros(())
+    for more, points, seen in playout.play(runs, count, every_position=every_position):
         counts = list(map(np.add, counts, more)) if counts else more
-        total += points.sum(axis=1)
+        total, watched = total + points.sum(axis=1), watched + seen
         if len(kept) * points.shape[1] < _RUNS_FOR_INTERVALS:
             kept.append(points)
 
@@ -59,14 +67,14 @@ def final_positions(playout: Playout, runs: int, *, every_position: bool) -> Fin
     if knockouts:
         bracket = bracket_chances(knockouts.layout, counts.pop(), knockouts.possible)
     if not len(playout.remaining):
-        return _final_table(playout, bracket)
+        return _final_table(playout, bracket)._replace(watched=watched)
     chances = {
         members: position_chances(found, playout.possible_positions(np.array(members)))
         for members, found in zip(playout.tables, counts, strict=True)
     }
     ordered = np.sort(np.hstack(kept))
     interval = np.array([_low_end(ordered), -_low_end(-ordered[:, ::-1])])
-    return FinalPositions(chances, total / runs, interval, bracket)
+    return FinalPositions(chances, total / runs, interval, bracket, watched)
 
 
 def _final_table(playout: Playout, bracket: Mapping[str, Floats]) -> FinalPositions:

@@ -7,6 +7,7 @@ import numpy as np
 from sportsrank.arrays import Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.results.active import active_teams, appearances
+from sportsrank.results.advice import Advice
 from sportsrank.results.codes import Stage, Status
 from sportsrank.results.history import History
 from sportsrank.results.round_robin import pair_counts, round_robin_count
@@ -90,9 +91,10 @@ def _inferred(season: SeasonSoFar, has_fixtures: bool) -> SeasonPlan:
     times = round_robin_count(season.matches)
     looks_over = times % 2 == 0 and listed[0] >= usual and len(season.teams) > 2
     if times and (has_fixtures or looks_over):
-        guess = (
+        guess = Advice(
             f"Season {season.label} is taken to be the {Format('round-robin', times)} that is "
-            "stored. If it is longer, load its fixtures or use `config set format`."
+            "stored. If it is longer, load its fixtures or use `config set format`.",
+            "The season is taken to have no more matches than are listed so far.",
         )
         return SeasonPlan(_LISTED, notes=(guess,) if times % 2 or not has_fixtures else ())
 

@@ -102,7 +102,7 @@ def odds(
         again = Playout(ranker, so_far, day, assumed, group, deepcopy(start))
         return _by_position(again, final_positions(again, runs, every_position=True))
 
-    found = replace(_season_odds(playout, final, group, by_position), notes=notes)
+    found = replace(season_odds(playout, final, group, by_position), notes=notes)
     return found.with_positions() if positions else found
 
 
@@ -114,9 +114,13 @@ def _by_position(playout: Playout, final: FinalPositions) -> Floats:
     return chances
 
 
-def _season_odds(
-    playout: Playout, final: FinalPositions, group: str | None, by_position: Callable[[], Floats]
+def season_odds(
+    playout: Playout,
+    final: FinalPositions,
+    group: str | None,
+    by_position: Callable[[], Floats] | None = None,
 ) -> Odds:
+    """Of runs that have been played. ``by_position`` is needed unless they had every position."""
     season = playout.season
     left, layout = len(playout.remaining), playout.knockouts.layout if playout.knockouts else None
     shares = {f"p_{name}": share for name, share in final.outcomes(playout.zones).items()}
@@ -167,7 +171,7 @@ def _season_odds(
         still = f"{still} in the table" if left else f"ties left: {playout.knockouts.ties_left}"
     return Odds(
         columns,
-        lambda: by_position()[rows],
+        lambda: (by_position() if by_position else placed)[rows],
         tuple(playout.zones)[1:],
         left,
         title=f"Odds for {season.title(group)}{when}, {still}",

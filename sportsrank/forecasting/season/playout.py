@@ -20,6 +20,7 @@ from sportsrank.forecasting.season.certainty import merit_bounds, possible_posit
 from sportsrank.forecasting.season.schedule import host_teams, remaining_matches
 from sportsrank.forecasting.simulator import MatchSimulator, Runs
 from sportsrank.ranking.ranker import Ranker
+from sportsrank.results.advice import Advice
 from sportsrank.results.bracket.engine import Bracket, FilledPlaces
 from sportsrank.results.bracket.layout import Layout, Step
 from sportsrank.results.bracket.seeding import (
@@ -94,7 +95,7 @@ class Playout:
         self.zones = {"first": [Places(members, 1, 1) for members in self.shown], **zones}
         self.knockouts = None if layout is None else self._knockouts(layout)
         if layout and (twice := {*zones} & {*layout.columns, *layout.rounds}):
-            self._problems.append(f"The structure's p_{min(twice)} replaces the zone's.")
+            self._problems.append(Advice(f"The structure's p_{min(twice)} replaces the zone's."))
             self.zones = {name: at for name, at in self.zones.items() if name not in twice}
         self.tables = list(dict.fromkeys(each.members for each in chain(*self.zones.values())))
 
@@ -127,11 +128,13 @@ class Playout:
             notes += self.knockouts.notes(self._assumed.for_knockouts)
             notes += self.seeds.lots if self.seeds else ()
         elif (playoffs & is_in(history, season.competition)).any():
-            notes.append("These odds end with the table. `config set structure` adds the playoffs.")
+            mend = "`config set structure` adds the playoffs."
+            notes.append(Advice.after("These odds end with the table.", mend))
         if self.is_over:
-            notes.append(f"Season {season.label} has no fixtures left, so this is its final table.")
+            over = f"Season {season.label} has no fixtures left, so this is its final table."
+            notes.append(Advice(over))
             later = season.editions.season[season.editions.season > season.index]
-            notes += [f"--season {history.seasons[at]} gives the next." for at in later[:1]]
+            notes += [Advice(f"--season {history.seasons[at]} gives the next.") for at in later[:1]]
         else:
             notes += thin_evidence(history, season.teams)
         return (*notes, *self._problems)

@@ -12,6 +12,7 @@ from sportsrank.forecasting.season.formats import SeasonPlan, season_plan, times
 from sportsrank.names import list_names
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.results.active import appearances
+from sportsrank.results.advice import Advice
 from sportsrank.results.bracket.seeding import table_is_over
 from sportsrank.results.codes import Status
 from sportsrank.results.season import SeasonSoFar
@@ -183,10 +184,15 @@ def _notes(plan: SeasonPlan, supplied: int) -> tuple[str, ...]:
     if not supplied:
         return plan.notes
     guessed = ", against likely opponents" if plan.format.kind == "matches" else ""
-    return (
+    note = (
         f"{supplied:,} of the matches left are not stored. They come from the format, "
-        f"{plan.format}{' as last season' if plan.inferred else ''}{guessed}.",
+        f"{plan.format}{' as last season' if plan.inferred else ''}{guessed}."
     )
+    caveats = {
+        "The season is taken to be played as the last one was.": plan.inferred,
+        f"Who plays whom is a guess in {supplied:,} of the matches left.": guessed,
+    }
+    return (Advice(note, " ".join(text for text, holds in caveats.items() if holds)),)
 
 
 def _surplus(season: SeasonSoFar, format: Format) -> list[str]:
@@ -197,8 +203,11 @@ def _surplus(season: SeasonSoFar, format: Format) -> list[str]:
     if not (most and over):
         return []
     return [
-        f"The format, {format}, gives a team {most} matches, but more are stored for "
-        f"{list_names(over, 4)}. All are counted, so correct the fixtures or the format."
+        Advice(
+            f"The format, {format}, gives a team {most} matches, but more are stored for "
+            f"{list_names(over, 4)}. All are counted, so correct the fixtures or the format.",
+            f"More than the usual {most} matches are counted for {list_names(over, 4)}.",
+        )
     ]
 
 

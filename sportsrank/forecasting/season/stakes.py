@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import DEFAULT_SEED, Dates, Floats, Ints, Seed
+from sportsrank.arrays import DEFAULT_SEED, Bools, Dates, Floats, Ints, Seed
 from sportsrank.errors import UsageError
 from sportsrank.forecasting.batches import DEFAULT_RUNS, check_runs
 from sportsrank.forecasting.knockout.reach import column_places
@@ -15,6 +15,7 @@ from sportsrank.forecasting.presentation import percent
 from sportsrank.forecasting.season.assumptions import parse_assumptions
 from sportsrank.forecasting.season.final_positions import final_positions
 from sportsrank.forecasting.season.playout import PlayedRuns, Playout
+from sportsrank.forecasting.season.schedule import host_teams
 from sportsrank.names import find_name
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.bracket.layout import CHAMPION
@@ -44,14 +45,6 @@ class _Coming(NamedTuple):
     knockouts: list[NextMatch]
 
 
-class _Entries(NamedTuple):
-    """One for each player of each side of each coming match."""
-
-    side: Ints
-    match: Ints
-    team: Ints
-
-
 def stakes(
     ranker: Ranker,
     *,
@@ -77,56 +70,13 @@ def stakes(
     day = ranker.results.as_of_day(as_of)
     assumed = parse_assumptions(assume, so_far.side_names)
     playout = Playout(ranker, so_far, day, assumed, group, np.random.default_rng(seed))
-    notes, coming = playout.notes, _coming(playout, days)
-    outcomes = [
-        *(playout.zones if len(playout.remaining) or not playout.knockouts else ()),
-        *(column_places(playout.knockouts.layout) if playout.knockouts else ()),
-    ]
-    if outcome is not None:
-        typed = outcome.removeprefix("p_")
-        if typed == "title" and typed not in outcomes:
-            typed = CHAMPION if playout.knockouts else "first"
-        outcomes = [outcomes[find_name(typed, outcomes, "outcome")]]
-
-    players = so_far.history.members[so_far.sides[coming.sides]]
-    side, match, _ = there = np.nonzero(players != NO_PLAYER)
-    team = np.searchsorted(so_far.teams, players[there])
-
-    chances, swings = _estimates(playout, coming, _Entries(side, match, team), outcomes, runs)
-    if len(outcomes) > 1 and coming.knockouts:
-        swings[:, :-1] = 0  # Going through is plainly at stake, so the title says more.
-    most, swing = swings.argmax(axis=1), swings.max(axis=1)
-    rows = np.flatnonzero((swing >= _LEAST_SWING) & np.isin(team, np.concatenate(playout.shown)))
-    given = chances[rows, :, most[rows]]
-
-    @cache
-    def if_assumed(match: int, result: float) -> list[dict[str, Floats]]:
-        return _odds_if(playout, coming, match, result)
-
-    # Runs cannot prove that something is certain, so that is put to the arithmetic of the odds.
-    for at, column in np.argwhere((given == 0) | (given == 1)):
-        row, result = rows[at], [*_RESULTS.values()][column]
-        ways = if_assumed(int(match[row]), 1 - result if side[row] else result)
-        if {way[outcomes[most[row]]][team[row]] for way in ways} != {given[at, column]}:
-            given[at, column] = abs(given[at, column] - 0.5 / runs)
-    swing = np.abs(given[:, 0] - given[:, 2])
-    order = np.argsort(-swing, kind="stable")
-    rows = rows[order]
-
-    names = np.array(so_far.history.teams, object)
-    columns: dict[str, Column] = {
-        "date": coming.date[match[rows]],
-        "home": names[so_far.sides[coming.sides[0, match[rows]]]],
-        "away": names[so_far.sides[coming.sides[1, match[rows]]]],
-        "team": names[so_far.teams[team[rows]]],
-        "outcome": [outcomes[at] for at in most[rows]],
-        **dict(zip(_RESULTS, given[order].T, strict=True)),
-        "swing": swing[order],
-    }
+    notes, at_stake = playout.notes, Stakes(playout, days, outcome)
+    sums = sum(playout.play(runs, at_stake.add_up), np.zeros(())) if len(at_stake) else None
+    columns = at_stake.columns(sums, runs)
     if playout.is_over:
         notes = (f"Season {so_far.label} is over. `--as-of` looks at an earlier day.",)
-    elif not len(rows):
-        found = f"{runs:,} runs show nothing at stake" if len(team) else "There are no fixtures"
+    elif not len(columns["team"]):
+        found = f"{runs:,} runs show nothing at stake" if len(at_stake) else "There are no fixtures"
         notes = (f"{found} in the next {days} days. `--days` looks further.", *notes)
     has_draws = not np.isnan(columns["p_if_draw"]).all()
     return Table(
@@ -139,6 +89,108 @@ def stakes(
             **({} if has_draws else {"p_if_draw": None}),
         },
     )
+
+
+class Stakes:
+    """Follows the coming matches through a playout's runs.
+
+    It has an entry for each player of each side of each match. A team wins more often in the runs
+    in which it is strong, which would give even a dead rubber a swing. So each run is weighted by
+    one over the chance that its strengths gave to the result.
+    """
+
+    def __init__(self, playout: Playout, days: int, outcome: str | None = None) -> None:
+        season, coming = playout.season, _coming(playout, days)
+        self._playout, self._coming, self._outcomes = playout, coming, _outcomes(playout, outcome)
+        players = season.history.members[season.sides[coming.sides]]
+        self._side, self._match, _ = there = np.nonzero(players != NO_PLAYER)
+        self._team = np.searchsorted(season.teams, players[there])
+        if len(self):
+            # The weights must come from the chances that the runs are played with.
+            table = playout.open.select(coming.rows).conditions
+            conditions = {
+                name: np.pad(each, (0, len(coming.knockouts))) for name, each in table.items()
+            }
+            conditions["neutral"][len(coming.rows) :] = [each.neutral for each in coming.knockouts]
+            self._matchups = playout.simulator.matchups(coming.sides, coming.day, **conditions)
+
+    def __len__(self) -> int:
+        return len(self._team)
+
+    def add_up(self, played: PlayedRuns) -> Floats:
+        """Entries by results: runs, weights, their squares, and the weights with each outcome and
+        without it.
+        """
+        came = _results(played, self._coming)[:, None] == np.array([*_RESULTS.values()])[:, None]
+        weight = came / np.maximum(played.strengths.chances(self._matchups), _LEAST_CHANCE)
+        did = np.stack([_achieved(self._playout, played, name) for name in self._outcomes], axis=1)
+        did = np.concatenate((did, 1 - did), axis=1)
+        totals = np.stack([came.sum(axis=2), weight.sum(axis=2), (weight**2).sum(axis=2)], axis=2)
+        return np.array(
+            [
+                np.hstack((totals[match], weight[match] @ did[team].T))[:: -1 if side else 1]
+                for side, match, team in zip(self._side, self._match, self._team, strict=True)
+            ]
+        )
+
+    def columns(self, sums: Floats | None, runs: int, most: int | None = None) -> dict[str, Column]:
+        """Those of ``stakes``, from the sum of :meth:`add_up` if there are entries.
+
+        With ``most``, only that many matches have a row, for the side that has more at stake.
+        """
+        playout, coming, outcomes = self._playout, self._coming, self._outcomes
+        side, match, team = self._side, self._match, self._team
+        if sums is None or not len(self):
+            sums = np.zeros((0, len(_RESULTS), 3 + 2 * len(outcomes)))
+        chances, swings = _estimates(sums, runs)
+        if len(outcomes) > 1 and coming.knockouts:
+            swings[:, :-1] = 0  # Going through is plainly at stake, so the title says more.
+        moved, swing = swings.argmax(axis=1), swings.max(axis=1)
+        rows = np.flatnonzero(
+            (swing >= _LEAST_SWING) & np.isin(team, np.concatenate(playout.shown))
+        )
+        if most is not None:
+            rows = rows[np.argsort(-swing[rows], kind="stable")]
+            rows = rows[np.sort(np.unique(match[rows], return_index=True)[1])[:most]]
+        given = chances[rows, :, moved[rows]]
+
+        @cache
+        def if_assumed(match: int, result: float) -> list[dict[str, Floats]]:
+            return _odds_if(playout, coming, match, result)
+
+        # Runs cannot prove that something is certain, so that is put to the arithmetic of the odds.
+        for at, column in np.argwhere((given == 0) | (given == 1)):
+            row, result = rows[at], [*_RESULTS.values()][column]
+            ways = if_assumed(int(match[row]), 1 - result if side[row] else result)
+            if {way[outcomes[moved[row]]][team[row]] for way in ways} != {given[at, column]}:
+                given[at, column] = abs(given[at, column] - 0.5 / runs)
+        swing = np.abs(given[:, 0] - given[:, 2])
+        order = np.argsort(-swing, kind="stable")
+        rows, season = rows[order], playout.season
+
+        names = np.array(season.history.teams, object)
+        return {
+            "date": coming.date[match[rows]],
+            "home": names[season.sides[coming.sides[0, match[rows]]]],
+            "away": names[season.sides[coming.sides[1, match[rows]]]],
+            "team": names[season.teams[team[rows]]],
+            "outcome": [outcomes[at] for at in moved[rows]],
+            **dict(zip(_RESULTS, given[order].T, strict=True)),
+            "swing": swing[order],
+        }
+
+
+def _outcomes(playout: Playout, chosen: str | None) -> list[str]:
+    outcomes = [
+        *(playout.zones if len(playout.remaining) or not playout.knockouts else ()),
+        *(column_places(playout.knockouts.layout) if playout.knockouts else ()),
+    ]
+    if chosen is None:
+        return outcomes
+    typed = chosen.removeprefix("p_")
+    if typed == "title" and typed not in outcomes:
+        typed = CHAMPION if playout.knockouts else "first"
+    return [outcomes[find_name(typed, outcomes, "outcome")]]
 
 
 def _coming(playout: Playout, days: int) -> _Coming:
@@ -154,42 +206,26 @@ def _coming(playout: Playout, days: int) -> _Coming:
         date = stored.date[pair][0] if pair.any() else np.datetime64("NaT", "D")
         if not date > last:
             dates.append(date)
-            knockouts.append(each)
+            knockouts.append(_at_the_hosts(each, host_teams(season)))
     sides = np.array([(each.home, each.away) for each in knockouts], np.intp).reshape(-1, 2).T
     sides = np.hstack((table.sides[:, rows], sides))
     day = np.append(table.day[rows], np.full(len(knockouts), playout.day + 1))
     return _Coming(np.array(dates, "datetime64[D]"), day, sides, rows, knockouts)
 
 
-def _estimates(
-    playout: Playout, coming: _Coming, entries: _Entries, outcomes: Sequence[str], runs: int
-) -> tuple[Floats, Floats]:
-    """Entries by results by outcomes: the chances. Entries by outcomes: the swings, or 0 if noise.
+def _at_the_hosts(match: NextMatch, hosts: Bools) -> NextMatch:
+    """On neutral ground a host is at home, unless it meets another."""
+    if not match.neutral or hosts[match.home] == hosts[match.away]:
+        return match
+    if hosts[match.away]:
+        match = match._replace(home=match.away, away=match.home, standing=match.standing[::-1])
+    return match._replace(neutral=False)
 
-    A team wins more often in the runs in which it is strong, which would give even a dead rubber a
-    swing. So each run is weighted by one over the chance that its strengths gave to the result.
-    """
-    side, match, team = entries
-    sums: Floats = np.zeros((len(team), len(_RESULTS), 3 + 2 * len(outcomes)))
-    if len(team):
-        # The weights must come from the chances that the runs are played with.
-        table = playout.open.select(coming.rows).conditions
-        conditions = {
-            name: np.pad(each, (0, len(coming.knockouts))) for name, each in table.items()
-        }
-        conditions["neutral"][len(coming.rows) :] = [each.neutral for each in coming.knockouts]
-        matchups = playout.simulator.matchups(coming.sides, coming.day, **conditions)
 
-        def add_up(played: PlayedRuns) -> Floats:
-            came = _results(played, coming)[:, None] == np.array([*_RESULTS.values()])[:, None]
-            weight = came / np.maximum(played.strengths.chances(matchups), _LEAST_CHANCE)
-            weight = np.array([weight, weight[:, ::-1]])[side, match]
-            did = np.stack([_achieved(playout, played, name)[team] for name in outcomes], axis=2)
-            totals = np.stack([weight > 0, weight, weight**2], axis=3).sum(axis=2)
-            return np.concatenate((totals, weight @ did, weight @ (1 - did)), axis=2)
-
-        sums = sum(playout.play(runs, add_up), sums)
-    count, weight, square, did, did_not = np.split(sums, [1, 2, 3, 3 + len(outcomes)], axis=2)
+def _estimates(sums: Floats, runs: int) -> tuple[Floats, Floats]:
+    """Entries by results by outcomes: the chances. Entries by outcomes: swings, or 0 if noise."""
+    count, weight, square = np.split(sums[..., :3], 3, axis=2)
+    did, did_not = np.split(sums[..., 3:], 2, axis=2)
     enough = np.where(count >= _LEAST_SHARES * runs, 1, np.nan)
     chances = did / (enough * (did + did_not))
     variances = chances * (1 - chances) * square / (enough * weight**2)

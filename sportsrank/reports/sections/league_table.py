@@ -1,16 +1,26 @@
-"""The official table with its zones, and the odds on how it will end."""
+"""A competition's official table, in its groups, with its zones and seeds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
 from sportsrank.forecasting.season.odds import odds
 from sportsrank.reports.scope import ReportScope, if_known
-from sportsrank.reports.words import capitalised
+from sportsrank.reports.sections.outcomes import is_at_foot, label_of
+from sportsrank.results.advice import caveats
+from sportsrank.results.bracket.layout import Layout
+from sportsrank.results.bracket.seeding import season_layout
 from sportsrank.results.days import to_date
+from sportsrank.results.positions import positions
 from sportsrank.results.season import SeasonSoFar
+from sportsrank.results.seeded_table import with_seeds
 from sportsrank.results.standings import season_table, team_zones
 from sportsrank.results.table import Table
+from sportsrank.results.wording import points_word
+from sportsrank.settings.structure import TableStage
 
 _ZONE_COLOURS = 4
 
@@ -25,30 +35,58 @@ class ZoneStyle(NamedTuple):
 
     @property
     def label(self) -> str:
-        return capitalised(self.name.replace("_", " "))
+        return label_of(self.name)
+
+
+_GOING_ON = ZoneStyle("qualifying places", False, "zone-on")
 
 
 @dataclass(frozen=True, eq=False)
 class LeagueTable:
     whole: Table
+    """As ``standings`` gives it."""
+    groups: dict[str, list[dict[str, Any]]]
+    """Every row of each group's table, or under "" of the whole league's."""
     parts: dict[str, list[dict[str, Any]]]
-    """The rows to show for each conference, or under "" for the whole league."""
+    """Those of them to show."""
     zones: dict[str, ZoneStyle]
     """Narrowest first."""
     team_zones: dict[str, list[str]]
+    layout: Layout | None
+    """Its structure's, if it has one that fits its teams."""
+    unit: str
+    """``wins`` or ``points``."""
 
     @classmethod
     def of(cls, scope: ReportScope) -> Self | None:
         state = scope.season_so_far
         if state is None or scope.is_crowd(len(state.teams)):
             return None
-        whole = season_table(state)
-        tables = {group: season_table(state, group) for group in _conferences(state)}
-        parts = {
-            name: list(table)[: scope.shown(len(table))]
-            for name, table in (tables or {"": whole}).items()
-        }
-        return cls(whole, parts, _zone_styles(state), team_zones(state))
+        return cls.of_season(state, scope.shown)
+
+    @classmethod
+    def of_season(cls, state: SeasonSoFar, shown: Callable[[int], int]) -> Self:
+        """``shown`` gives how many of a group's rows to show."""
+        whole, structure = with_seeds(season_table(state), state), state.rules.structure
+        layout = structure and if_known(partial(season_layout, state, structure))
+        rows, groups = {row["team"]: row for row in whole}, {}
+        names, stage = _deciding_groups(state, layout) if layout else (_conferences(state), None)
+        tiebreakers = (stage and stage.tiebreakers) or state.rules.tiebreakers
+        for name in names:
+            members = state.members(name)
+            place = positions(state.tally, tiebreakers, members)[:, 0]
+            groups[name] = [
+                rows[state.names[members[at]]] | {"position": int(place[at])}
+                for at in np.argsort(place, kind="stable")
+            ]
+        groups = groups or {"": list(rows.values())}
+        parts = {name: own[: shown(len(own))] for name, own in groups.items()}
+        zones, in_zones = _zone_styles(state), team_zones(state)
+        if len(state.results) and (seeded := [team for team in rows if rows[team].get("seed")]):
+            zones.setdefault(_GOING_ON.name, _GOING_ON)
+            for team in seeded:
+                in_zones[team].append(_GOING_ON.name)
+        return cls(whole, groups, parts, zones, in_zones, layout, points_word(state))
 
     @cached_property
     def counts(self) -> list[str]:
@@ -57,13 +95,44 @@ class LeagueTable:
         overtime = ["overtime_lost"] if "overtime_lost" in self.whole.columns else []
         return ["played", "won", *drawn, "lost", *overtime]
 
+    @property
+    def record_heading(self) -> str:
+        """Such as "W–L–T", in a sport whose tables show a record in place of the counts."""
+        return (self.whole.headers.get("record") or "").replace("-", "–")
+
     @cached_property
     def has_scores(self) -> bool:
-        return any(self.whole["scored"])
+        return any(self.whole["scored"]) and self.whole.headers.get("scored", True) is not None
+
+    @cached_property
+    def seeds(self) -> dict[str, int | None]:
+        """Each team's, if the table ended now."""
+        return {row["team"]: row.get("seed") for row in self.whole}
+
+    @property
+    def has_groups(self) -> bool:
+        """Whether teams meet only within their groups until the knockout rounds."""
+        return self.layout is not None and self.layout.steps[0].stage.per == "group"
+
+    @cached_property
+    def seeds_mean_rank(self) -> bool:
+        """Those of groups that never meet only number the teams that go on."""
+        return any(self.seeds.values()) and not self.has_groups
+
+    @cached_property
+    def shows_seeds(self) -> bool:
+        """Whether they say more than the positions do."""
+        rows = (row for rows in self.groups.values() for row in rows)
+        is_divided = len(self.groups) > 1 and self.seeds_mean_rank
+        return is_divided and any(row["seed"] not in (None, row["position"]) for row in rows)
+
+    @cached_property
+    def longest_word(self) -> int:
+        return max(len(word) for team in self.seeds for word in team.split() or [""])
 
     @cached_property
     def conferences(self) -> dict[str, str]:
-        """The conference of each team that is shown."""
+        """The group of each team that is shown."""
         return {row["team"]: part for part, rows in self.parts.items() if part for row in rows}
 
     @property
@@ -71,8 +140,8 @@ class LeagueTable:
         return "win_percentage" in self.whole.columns
 
     @property
-    def unit(self) -> str:
-        return "wins" if self.by_percentage else "points"
+    def caveats(self) -> list[str]:
+        return caveats(self.whole.notes)
 
     def zone_of(self, team: str) -> ZoneStyle | None:
         """The narrowest zone that the team is in."""
@@ -116,6 +185,21 @@ class SeasonOdds:
         return int(round(100 * row[column]) - round(100 * before))
 
 
+def _deciding_groups(state: SeasonSoFar, layout: Layout) -> tuple[list[str], TableStage]:
+    """The groups of the table that teams go on from, such as the NFL's divisions, and its stage."""
+    taken = np.concatenate([step.inputs.ravel() for step in layout.steps])
+    firsts = (step for step in layout.steps if step.is_first_table)
+    stage = next(step.stage for step in firsts if np.isin(step.outputs, taken).any())
+    assert isinstance(stage, TableStage)
+    if stage.per == "league":
+        return [], stage
+    own = state.conferences if stage.per == "conference" else state.divisions
+    labels = list(state.groups)
+    return [
+        labels[group] for _, group in sorted({*zip(state.conferences, own, strict=True)})
+    ], stage
+
+
 def _conferences(state: SeasonSoFar) -> list[str]:
     """The largest groups that divide the season's teams between them, if any do."""
     playing = set(state.names)
@@ -131,8 +215,8 @@ def _conferences(state: SeasonSoFar) -> list[str]:
 def _zone_styles(state: SeasonSoFar) -> dict[str, ZoneStyle]:
     spans = {name: places[0] for name, places in state.zones()[0].items() if places}
     styles = {}
-    for order, (name, (members, best, worst)) in enumerate(spans.items()):
-        is_bad = best > 1 and worst == len(members)
+    for order, (name, places) in enumerate(spans.items()):
+        is_bad = is_at_foot(places)
         styles[name] = ZoneStyle(
             name, is_bad, "zone-bad" if is_bad else f"zone{order % _ZONE_COLOURS}"
         )

@@ -1,0 +1,263 @@
+"""Each competition on a day: its table, odds and bracket, and what changed in the week."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import partial
+from typing import Any, NamedTuple
+
+from sportsrank.errors import NotEnoughDataError
+from sportsrank.forecasting.batches import DEFAULT_RUNS
+from sportsrank.forecasting.season.outlook import Outlook
+from sportsrank.reports.scope import WEEK, ReportScope
+from sportsrank.reports.sections.bracket import Round, bracket_rounds
+from sportsrank.reports.sections.competitions import leagues
+from sportsrank.reports.sections.league_table import LeagueTable
+from sportsrank.reports.sections.outcomes import Outcome, season_outcomes
+from sportsrank.reports.sections.race_odds import RaceOdds, Stake
+from sportsrank.results.advice import Advice
+from sportsrank.results.season import SeasonSoFar
+
+_MOST_STAKES = 3
+# A season's earlier weeks get the most runs that play no more than so many matches in all.
+_FEWER_RUNS, _ARCHIVE_MATCHES = (DEFAULT_RUNS, 2000, 1000), 120_000_000
+# Filling a place of a bracket, with its tie-breakers, costs as much as this many matches.
+_MATCHES_FOR_A_PLACE = 5
+
+
+class Swing(NamedTuple):
+    team: str
+    outcome: Outcome
+    before: float
+    now: float
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    """It holds no matches, so that a season's worth takes little memory."""
+
+    competition: str
+    """As it is stored."""
+    name: str
+    """The competition's, where the league has several."""
+    day: int
+    table: LeagueTable
+    outcomes: list[Outcome]
+    """In the order of the columns of ``odds``."""
+    find_before: Callable[[], "Race | None"]
+    odds: RaceOdds | None = None
+    """Once it is over, each chance is 0 or 1, unless teams cannot be parted."""
+    why_no_odds: str = ""
+    """A note for whoever runs the league."""
+    is_over: bool = False
+    rounds: list[Round] = field(default_factory=list)
+    stakes: list[Stake] = field(default_factory=list)
+
+    @property
+    def before(self) -> "Race | None":
+        """On the day that changes are measured from."""
+        return self.find_before()
+
+    @property
+    def notes(self) -> list[str]:
+        """For whoever runs the league."""
+        notes = [self.why_no_odds, *(n for n in self.table.whole.notes if isinstance(n, Advice))]
+        return [f"{self.name}: {note}" if self.name else note for note in notes if note]
+
+    @property
+    def leaders(self) -> dict[str, list[str]]:
+        """Those who are first in each group that has had a result."""
+        return {
+            part: [row["team"] for row in rows if row["position"] == 1]
+            for part, rows in self.table.groups.items()
+            if any(row["played"] for row in rows)
+        }
+
+    @property
+    def title(self) -> Outcome:
+        """What fans care for most: the title, or a prize such as promotion."""
+        layout = self.table.layout
+        if layout and layout.prize:
+            return next(each for each in self.outcomes if each.column == f"p_{layout.prize}")
+        return self.outcomes[-1 if layout else 0]
+
+    @property
+    def champion(self) -> str | None:
+        """As soon as that is certain."""
+        sure = (self.certain(each) for each in self.outcomes if each.label == "Title")
+        return next(iter(next(sure, ())), None)
+
+    @property
+    def table_outcomes(self) -> list[Outcome]:
+        """What the table decides. The best record of several groups wins nothing in itself."""
+        layout, own = self.table.layout, [each for each in self.outcomes if not each.is_knockout]
+        if layout is None:
+            return own
+        skipped = len(self.table.groups) > 1 and not self.table.has_groups
+        return own[skipped:] + ([] if layout.prize else self.knockout_outcomes[:1])
+
+    @property
+    def knockout_outcomes(self) -> list[Outcome]:
+        return [each for each in self.outcomes if each.is_knockout]
+
+    @property
+    def knockouts_name(self) -> str:
+        layout = self.table.layout
+        is_cup = layout and any(name.startswith("round-of") for name in layout.rounds)
+        return "knockout rounds" if is_cup else "playoffs"
+
+    @property
+    def open_rounds(self) -> list[Outcome]:
+        """Those that someone may or may not reach."""
+        odds = self.odds
+        return [
+            each
+            for each in self.knockout_outcomes
+            if odds and not self.is_over and {*odds.chances(each).values()} - {0, 1}
+        ]
+
+    @property
+    def contenders(self) -> list[dict[str, Any]]:
+        """The odds of those who can still win the last round, likeliest first."""
+        column = self.outcomes[-1].column
+        rows = (row for row in self.odds.by_team.values() if row[column]) if self.odds else ()
+        return sorted(rows, key=lambda row: -row[column])
+
+    @property
+    def charted(self) -> list[Outcome]:
+        """The title, and relegation, or else the playoffs, or else the first zone."""
+        own = self.table_outcomes
+        others = (
+            [each for each in own if each.is_bad][-1:] or self.knockout_outcomes[:1] or own[1:2]
+        )
+        return list(dict.fromkeys([self.title, *others]))
+
+    def chart_key(self, outcome: Outcome) -> str:
+        return " ".join(filter(None, ["odds:", self.name, outcome.column.removeprefix("p_")]))
+
+    def certain(self, outcome: Outcome, chance: int = 1) -> list[str]:
+        """Those who are sure of it, or with a ``chance`` of 0 are sure to miss it."""
+        chances = self.odds.chances(outcome) if self.odds else {}
+        return [team for team, own in chances.items() if own == chance]
+
+    @property
+    def newly_certain(self) -> dict[Outcome, list[str]]:
+        """Weightiest first."""
+        return self._newly(1)
+
+    @property
+    def newly_impossible(self) -> dict[Outcome, list[str]]:
+        return self._newly(0)
+
+    @property
+    def swings(self) -> list[Swing]:
+        """The week's changes in the title and in what the table decides, largest first."""
+        found = [
+            Swing(team, outcome, before, now)
+            for outcome in dict.fromkeys([self.title, *self.table_outcomes])
+            for team, (before, now) in self._changes(outcome).items()
+            if before != now
+        ]
+        return sorted(found, key=lambda swing: -abs(swing.now - swing.before))
+
+    def moves(self, outcomes: Sequence[Outcome]) -> dict[Outcome, dict[str, int]]:
+        """Percentage points gained in the week, between the figures as they were printed."""
+        return {
+            outcome: {
+                team: round(100 * now) - round(100 * before)
+                for team, (before, now) in self._changes(outcome).items()
+                if abs(now - before) >= 0.01
+            }
+            for outcome in outcomes
+        }
+
+    def _changes(self, outcome: Outcome) -> dict[str, tuple[float, float]]:
+        if not (self.odds and (before := self.before) and before.odds):
+            return {}
+        earlier = before.odds.chances(outcome)
+        now = self.odds.chances(outcome).items()
+        return {team: (earlier[team], chance) for team, chance in now if team in earlier}
+
+    def _newly(self, chance: int) -> dict[Outcome, list[str]]:
+        titles = [each for each in self.outcomes if each.label == "Title"]
+        bad = [each for each in self.outcomes if each.is_bad]
+        ordered = [*titles, self.title, *bad, *self.knockout_outcomes[::-1], *self.table_outcomes]
+        found = {
+            outcome: [
+                team
+                for team, (before, now) in self._changes(outcome).items()
+                if before != chance == now
+            ]
+            for outcome in ordered
+        }
+        return {outcome: teams for outcome, teams in found.items() if teams}
+
+
+class Races:
+    """Works out each day of one report once.
+
+    The days before ``archived_before`` are a season's earlier weeks, which may get fewer runs.
+    """
+
+    def __init__(self, archived_before: int | None = None) -> None:
+        self._archived_before = archived_before
+        self._days: dict[tuple[str, str | None, date | None], list[Race]] = {}
+
+    def of(self, scope: ReportScope) -> list[Race]:
+        """One for each competition that has a table, the default first."""
+        key = scope.season, scope.competition, scope.as_of
+        if key not in self._days:
+            self._days[key] = [self._race(scope, season) for season in leagues(scope)]
+        # A fresh scope has cached no matches.
+        return [
+            replace(race, find_before=partial(self._before, replace(scope), race.name))
+            for race in self._days[key]
+        ]
+
+    def _before(self, scope: ReportScope, name: str) -> Race | None:
+        if not scope.ranker.results.is_dated:
+            return None
+        then = replace(scope, as_of=scope.last_week_date, week_length=WEEK)
+        return next((race for race in self.of(then) if race.name == name), None)
+
+    def _race(self, scope: ReportScope, season: SeasonSoFar) -> Race:
+        table = LeagueTable.of_season(season, scope.shown)
+        name = season.competition if len(season.history.competitions) > 1 else ""
+        outcomes = season_outcomes(season, table.layout, in_parts=len(table.groups) > 1)
+        race = Race(season.competition, name, scope.day, table, outcomes, lambda: None)
+        is_archived = self._archived_before is not None and scope.day < self._archived_before
+        runs = _archive_runs(season, table) if is_archived else DEFAULT_RUNS
+        try:
+            outlook = Outlook.of(
+                scope.ranker,
+                season,
+                scope.day,
+                runs=runs,
+                seed=scope.seed,
+                days=WEEK,
+                matches=_MOST_STAKES,
+            )
+        except NotEnoughDataError as error:
+            why = "" if scope.is_year_round else f"There are no season odds. {error}"
+            return replace(race, why_no_odds=why)
+        knockouts, by_column = outlook.playout.knockouts, {each.column: each for each in outcomes}
+        if knockouts and len(season.results):
+            race = replace(race, rounds=bracket_rounds(season, knockouts, table.seeds))
+        return replace(
+            race,
+            odds=RaceOdds.of(outlook, runs),
+            is_over=outlook.playout.is_over,
+            stakes=[
+                Stake.of(row, by_column[f"p_{row['outcome']}"], says_tie=table.by_percentage)
+                for row in outlook.stakes
+            ],
+        )
+
+
+def _archive_runs(season: SeasonSoFar, table: LeagueTable) -> int:
+    """The same in every week. On average, half of a season's matches are left to play."""
+    days, layout = season.matches.day, table.layout
+    weeks = len(set(season.history.week_end(days).tolist()))
+    each_run = len(days) / 2 + _MATCHES_FOR_A_PLACE * (layout.size if layout else 0)
+    fitting = (runs for runs in _FEWER_RUNS if weeks * each_run * runs <= _ARCHIVE_MATCHES)
+    return next(fitting, _FEWER_RUNS[-1])

@@ -1,0 +1,62 @@
+"""The odds on how a competition will end, and the coming matches that move them most."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple, Self
+
+from sportsrank.forecasting.season.outlook import Outlook
+from sportsrank.reports.sections.outcomes import Outcome
+from sportsrank.reports.words import chance
+from sportsrank.results.advice import caveats
+
+_RESULTS = {"p_if_win": "a win", "p_if_draw": "a draw", "p_if_loss": "a defeat"}
+
+
+@dataclass(frozen=True, eq=False)
+class RaceOdds:
+    by_team: dict[str, dict[str, Any]]
+    """The rows of ``odds``, in its order."""
+    runs: int
+    remaining: int
+    """How many matches the table has left."""
+    caveats: list[str]
+
+    @classmethod
+    def of(cls, outlook: Outlook, runs: int) -> Self:
+        rows = {row["team"]: row for row in outlook.odds}
+        return cls(rows, runs, len(outlook.playout.remaining), caveats(outlook.odds.notes))
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """By expected points."""
+        return sorted(self.by_team.values(), key=lambda row: -row["expected_points"])
+
+    def chance(self, team: str, outcome: Outcome) -> float:
+        return float(self.by_team[team][outcome.column])
+
+    def chances(self, outcome: Outcome) -> dict[str, float]:
+        """Empty if there are no odds on it."""
+        column = outcome.column
+        return {team: row[column] for team, row in self.by_team.items() if column in row}
+
+
+class Stake(NamedTuple):
+    """A coming match, and what it means to the side that has more riding on it."""
+
+    home: str
+    away: str
+    date: date | None
+    sentence: str
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any], outcome: Outcome, *, says_tie: bool) -> Self:
+        """From a row of ``stakes``."""
+        *others, last = (
+            f"{chance(row[column])} with {'a tie' if says_tie and result == 'a draw' else result}"
+            for column, result in _RESULTS.items()
+            if row[column] is not None
+        )
+        whose = row["team"] + ("’" if row["team"].endswith("s") else "’s")
+        sentence = f"{whose} chance of {outcome.gerund} is {', '.join(others)} and {last}."
+        return cls(row["home"], row["away"], row["date"], sentence)
