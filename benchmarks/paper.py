@@ -117,10 +117,10 @@ def equality(ranker):
 
 def save_lines(name, scale, across, x, lines, top=None):
     named = {
-        label: Line(np.array(x), np.array(y), pen)
+        label: Line(np.array(x), np.array(y, float), pen)
         for (label, y), pen in zip(lines.items(), SERIES, strict=False)
     }
-    top = top or 1.05 * max(map(max, lines.values()))
+    top = top or 1.05 * np.nanmax([line.y for line in named.values()])
     axes = number_axis(x[0], x[-1], across), number_axis(0, top, scale)
     chart = Chart.laid_out(name, *axes, [], named, size=(420, 260))
     (OUT / f"{name}.png").write_bytes(png(as_figure(chart), 144))

@@ -96,6 +96,12 @@ def test_help_and_rank_import_only_what_they_need(league):
     assert not by_rank & {"pandas", "alembic", "matplotlib", "numba", "scipy.stats"}
 
 
+def test_a_seasons_site_is_drawn_without_matplotlib(league, tmp_path):
+    modules = imported("--db", league, "report", "season", "--out", tmp_path / "site")
+    assert 'class="chart"' in (tmp_path / "site/index.html").read_text(encoding="utf-8")
+    assert "matplotlib" not in modules
+
+
 def test_a_mistyped_command_gets_the_nearest(cli):
     assert "standings" in cli("standing", status=2).stderr
 

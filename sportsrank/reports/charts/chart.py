@@ -30,7 +30,8 @@ class Axis(NamedTuple):
 
     def share(self, values: Floats | Sequence[float]) -> Floats:
         """How far along it the values lie, from 0 to 1."""
-        return (np.asarray(values, float) - self.start) / (self.end - self.start)
+        lengths: Floats = np.asarray(values, float) - self.start
+        return lengths / (self.end - self.start)
 
 
 class Line(NamedTuple):
