@@ -84,6 +84,7 @@ def test_a_past_season_uses_no_later_result_and_replaces_the_last_site(tmp_path)
     with watching(lambda job, done, total: jobs.add(job)):
         latest = report_season(Ranker(history_of(rows, "basketball")), tmp_path / "one")
     assert "Writing each week" in jobs
+    latest.path.unlink()
     one, other = (
         report_season(Ranker(history_of(each, "basketball")), tmp_path / name, season="2020")
         for name, each in (("one", rows), ("other", changed))
