@@ -60,8 +60,12 @@ def _load_league(folder: Path) -> None:
     (folder / RESULTS).write_bytes(csv_text(league.simulate_results()).encode())
     with Store(folder / DATABASE) as store:
         load(store, folder / RESULTS, league=league.NAME, sport=league.SPORT)
+        configure = store.league(league.NAME).configure
         for key, value in league.SETTINGS.items():
-            store.league(league.NAME).configure(key, value)
+            configure(key, value)
+        configure("structure", league.PLAYOFFS)
+        for season in league.SEASONS_WITHOUT_PLAYOFFS:
+            configure("structure", "none", season=season)
         save_tournament(store, tournament.NAME, tournament.play_tournament())
 
 

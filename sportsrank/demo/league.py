@@ -12,6 +12,7 @@ from sportsrank.results.table import Table
 NAME = "Demo"
 SPORT = "football"
 SETTINGS = {"format": "double-round-robin", "zones": "europe=1-4,relegation=15-16"}
+PLAYOFFS = "six-team-playoffs"
 
 # Strongest first, over the long run. The last three begin in the division below.
 CLUBS = (
@@ -40,6 +41,8 @@ _RELEGATED = 2
 _YEARS = range(2022, 2026)
 _ROUNDS_PLAYED_IN_LAST_SEASON = 22
 _SEED = 2
+_LABELS = {year: f"{year}-{(year + 1) % 100:02}" for year in _YEARS}
+SEASONS_WITHOUT_PLAYOFFS = list(_LABELS.values())[:-1]
 
 # All in logs of goals scored.
 _USUAL_STRENGTHS = np.linspace(0.55, -0.6, len(CLUBS))
@@ -87,7 +90,7 @@ def _drifting_strengths(rng: np.random.Generator) -> Iterator[Floats]:
 def _season(
     year: int, clubs: Ints, strengths: Iterator[Floats], rng: np.random.Generator
 ) -> Iterator[_SimulatedMatch]:
-    label = f"{year}-{(year + 1) % 100:02}"
+    label = _LABELS[year]
     first_saturday = date(year, 8, 22) + timedelta((5 - date(year, 8, 22).weekday()) % 7)
     for week, (pairs, strength) in enumerate(zip(_rounds(clubs), strengths, strict=False)):
         played = year != _YEARS[-1] or week < _ROUNDS_PLAYED_IN_LAST_SEASON
