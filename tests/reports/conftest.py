@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 
@@ -15,7 +16,7 @@ from sportsrank import (
 )
 from sportsrank.demo.build import build_demo
 from tests.leagues import history_of, simulated_rows
-from tests.reports.leagues import ODD_NAMES
+from tests.reports.leagues import LONG_ENDINGS, ODD_NAMES
 
 
 @pytest.fixture(scope="session")
@@ -50,10 +51,29 @@ def odd(tmp_path_factory):
     report_weekly(ranker, folder / "weekly", as_of=rows[-15][0])
     report_season(ranker, folder / "season")
     entrants = [name for name in ODD_NAMES if name != "a/b"]
+    _report_four_rounds(entrants, folder / "tournament", ranker.results.league)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def long_names(demo, tmp_path_factory):
+    """All three reports of the demo's league with three zones, and names of up to 40 letters."""
+    with Store(demo / "sportsrank.db", mode="read") as store:
+        history = store.history()
+    names = tuple(map("{} {}".format, history.teams, cycle(LONG_ENDINGS)))
+    zones = "champions_league=1-3, championship_playoff=4-6, relegation=14-16"
+    ranker = Ranker(replace(history, teams=names).with_settings({"zones": zones}))
+    folder = tmp_path_factory.mktemp("long")
+    report_weekly(ranker, folder / "weekly")
+    report_season(ranker, folder / "season")
+    _report_four_rounds(names[:10], folder / "tournament", "Long names")
+    return folder
+
+
+def _report_four_rounds(entrants, folder, name):
     scheduler = TournamentScheduler(entrants, top=2, budget=40, courts=3)
     for _ in range(4):
         for pairing in scheduler.next_round():
             scheduler.record(pairing, winner=min(pairing.home, pairing.away))
     scheduler.next_round()
-    report_tournament(scheduler, folder / "tournament", name=ranker.results.league)
-    return folder
+    report_tournament(scheduler, folder, name=name)

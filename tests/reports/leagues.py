@@ -17,6 +17,12 @@ ODD_NAMES = (
     '=SUM(1,"2")',
     "*São* [Telmo](x) &amp; `co` {{ 7 * 7 }} of the Extraordinarily Longwindedlynamed Division",
 )
+LONG_ENDINGS = (
+    "Donaudampfschiffahrtsklub",
+    "and District Working Men's Club",
+    "Llanfairpwllgwyngyllgoger Town",
+    "FC",
+)
 
 
 def first_week():

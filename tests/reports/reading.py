@@ -1,5 +1,6 @@
 """Reads a written page back without a browser."""
 
+import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -44,9 +45,22 @@ def section(page, name):
 
 
 def column(page, name, heading):
-    """The text under a heading, in all the tables of a section."""
-    cells = []
+    """The text under a heading, in all the tables of a section that are not folded away."""
+    cells, folded = [], section(page, name).findall(".//details//table")
     for table in section(page, name).iter("table"):
+        if table in folded:
+            continue
         place = [text(th[0]) for th in table.find("thead/tr")].index(heading)
         cells += [text(row[place]) for row in table.find("tbody")]
     return cells
+
+
+def each_kind_of_page(folder):
+    """In each folder, the largest pages that between them have every section."""
+    seen = set()
+    for path in sorted(folder.rglob("*.html"), key=lambda path: (-path.stat().st_size, path)):
+        names = re.findall(r'<section id="([a-z]+)', path.read_text(encoding="utf-8"))
+        parts = {(path.parent, name) for name in names}
+        if parts - seen:
+            seen |= parts
+            yield path

@@ -1,48 +1,29 @@
-"""The pages in real Chromium. One browser serves them all, since it is slow to start."""
+"""What the pages show and do in Chromium. Their layout is checked in test_layout.py."""
 
-import base64
 import re
-import shutil
-from functools import cache
-from pathlib import Path
+from dataclasses import replace
 from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
 
-import matplotlib
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
 from sportsrank import Ranker, read_results, report_weekly
 from sportsrank.reports.words import chance, signed, span
-from tests.reports.reading import read_page
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="There is no chromium on PATH")
+from tests.reports.browsers import launched_chromium
+from tests.reports.leagues import tour, wins_and_losses
+from tests.reports.reading import each_kind_of_page, read_page, section
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 700}
-A4_TEXT = {"width": 703, "height": 1016}
-PAGES = [
-    ("demo", "weekly/index.html"),
-    ("demo", "season/index.html"),
-    ("demo", "season/teams/ironbeck.html"),
-    ("demo", "season/weeks/2025-08-31.html"),
-    ("demo", "tournament/index.html"),
-    ("odd", "weekly/index.html"),
-    ("odd", "season/index.html"),
-    ("odd", "tournament/index.html"),
-]
-SIDEWAYS = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-SCROLLING_TABLES = """[...document.querySelectorAll('.scroll')]
-    .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.ariaLabel)"""
 SMALLEST_LABEL = """Math.min(99, ...[...document.querySelectorAll('.chart text')]
     .map(label => parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a))"""
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+    with launched_chromium() as chromium:
+        yield chromium
 
 
 @pytest.fixture
@@ -65,25 +46,6 @@ def visit(browser):
     assert not problems
 
 
-@cache
-def wide_fonts():
-    """A style sheet that sets all text in DejaVu, which is wide and comes with matplotlib."""
-    sheet = "body { font-family: WideSans; --serif: WideSerif; }"
-    for family in ("Sans", "Serif"):
-        for weight, ending in ((400, ""), (700, "-Bold")):
-            font = Path(matplotlib.get_data_path(), f"fonts/ttf/DejaVu{family}{ending}.ttf")
-            source = f"url(data:font/ttf;base64,{base64.b64encode(font.read_bytes()).decode()})"
-            sheet += (
-                f"@font-face {{ font-family: Wide{family}; font-weight: {weight}; src: {source} }}"
-            )
-    return sheet
-
-
-def use_wide_fonts(page):
-    page.add_style_tag(content=wide_fonts())
-    page.evaluate("Promise.all([...document.fonts].map(font => font.load())).then(() => null)")
-
-
 def cells(page, selector):
     return [" ".join(cell.split()) for cell in page.locator(selector).all_text_contents()]
 
@@ -97,24 +59,20 @@ def serious_findings(page):
     ]
 
 
-@pytest.mark.parametrize(("site", "name"), PAGES)
-def test_a_page_is_sound_on_a_desktop_a_phone_and_paper(request, visit, site, name):
-    page = visit(request.getfixturevalue(site) / name)
-    use_wide_fonts(page)
-    assert page.evaluate(SIDEWAYS) == 0
-    assert not serious_findings(page)
+@pytest.mark.parametrize("site", ["demo", "odd"])
+def test_every_kind_of_page_is_accessible_in_light_and_dark(request, visit, site):
+    for path in each_kind_of_page(request.getfixturevalue(site)):
+        page = visit(path)
+        assert site == "odd" or not serious_findings(page), path
 
-    page.set_viewport_size(PHONE)
-    page.emulate_media(color_scheme="dark")
-    assert page.evaluate(SIDEWAYS) == 0
-    assert page.evaluate(SMALLEST_LABEL) >= 8.5
-    assert site == "odd" or not page.evaluate(SCROLLING_TABLES)
-    assert not serious_findings(page)
+        page.set_viewport_size(PHONE)
+        page.emulate_media(color_scheme="dark")
+        assert page.evaluate(SMALLEST_LABEL) >= 8.5, path
+        assert not serious_findings(page), path
 
-    page.set_viewport_size(A4_TEXT)
-    page.emulate_media(media="print")
-    assert page.evaluate(SIDEWAYS) == 0
-    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
+        page.emulate_media(media="print")
+        paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert paper == "rgb(255, 255, 255)"
 
 
 @pytest.mark.parametrize("site", ["demo", "odd"])
@@ -135,16 +93,11 @@ def test_every_link_leads_somewhere(request, visit, site):
     assert {path for path in trees if path.name != "index.html"} <= reached
 
 
-def test_real_leagues_fit_a_phone_and_weigh_little(visit, shared, nba, tmp_path):
-    tour = read_results(shared / "data/layouts/sackmann-atp-2023.csv", sport="tennis")
-    for history, day in ((nba, "2016-01-18"), (tour, "2023-07-16")):
+def test_real_leagues_weigh_little(shared, nba, tmp_path):
+    atp = read_results(shared / "data/layouts/sackmann-atp-2023.csv", sport="tennis")
+    for history, day in ((nba, "2016-01-18"), (atp, "2023-07-16")):
         report = report_weekly(Ranker(history), tmp_path, as_of=day)
         assert sum(path.stat().st_size for path in report.files) < 500_000
-        page = visit(report.path)
-        use_wide_fonts(page)
-        page.set_viewport_size(PHONE)
-        assert page.evaluate(SIDEWAYS) == 0
-        assert not page.evaluate(SCROLLING_TABLES)
 
 
 def test_charts_follow_dark_mode(visit, demo):
@@ -174,10 +127,96 @@ def test_tables_sort_on_a_click_and_from_the_keyboard(visit, demo):
     assert differences == sorted(differences, reverse=True)
 
 
-def test_tables_read_without_javascript(visit, demo):
-    page = visit(demo / "weekly/index.html", java_script_enabled=False)
-    assert page.locator(".power tbody tr:visible").count() == 16
-    assert page.locator("button").count() == 0
+def test_a_sorted_table_goes_back_to_its_first_order(visit, demo):
+    page = visit(demo / "weekly/index.html")
+    ranked = cells(page, ".power tbody .name")
+    back = page.get_by_role("button", name="Back to the first order")
+    assert back.count() == 0
+    for go_back in (back.click, lambda: back.press("Enter")):
+        page.locator(".power thead .name button").press("Enter")
+        assert cells(page, ".power tbody .name") != ranked
+        expect(back).to_be_in_viewport()
+        go_back()
+        assert cells(page, ".power tbody .name") == ranked
+        assert back.count() == page.locator("[aria-sort]").count() == 0
+        expect(page.locator(".power thead .name button")).to_be_focused()
+
+
+@pytest.fixture(scope="module")
+def crowd(tmp_path_factory):
+    """A weekly page of 90 players, and their names by rank."""
+    history = tour()
+    names = (*history.teams[:-2], "Zoë O’Neill-Ångström", "Łukasz Søren")
+    ranker = Ranker(replace(history, teams=names))
+    return report_weekly(ranker, tmp_path_factory.mktemp("crowd")).path, list(ranker.rank()["team"])
+
+
+def names_in_view(page):
+    return cells(page, "#ranking tbody .name:visible")
+
+
+def test_every_ranked_player_can_be_read_without_javascript(visit, crowd):
+    path, ranked = crowd
+    page = visit(path, java_script_enabled=False)
+    assert page.locator("button, input").count() == 0
+    assert names_in_view(page) == ranked[:50]
+    page.get_by_text("The other 40 players").click()
+    assert names_in_view(page) == ranked
+
+
+def test_the_filter_finds_anyone_and_says_when_it_finds_nobody(visit, crowd):
+    path, ranked = crowd
+    page = visit(path)
+    box, status = page.get_by_role("searchbox"), page.get_by_role("status")
+    for typed, found in [
+        (ranked[-1].upper(), [name for name in ranked if ranked[-1] in name]),
+        (" angstrom  ZOE o'neill", ["Zoë O’Neill-Ångström"]),
+        ("lukasz soren", ["Łukasz Søren"]),
+        ("<b>.*", []),
+    ]:
+        box.fill(typed)
+        assert names_in_view(page) == found
+    assert status.text_content() == "No name here matches “<b>.*”."
+    box.fill("")
+    assert names_in_view(page) == ranked[:50]
+    assert not status.text_content()
+
+
+def test_paper_has_the_leaders_and_no_controls(visit, crowd):
+    path, ranked = crowd
+    page = visit(path)
+    page.emulate_media(media="print")
+    assert names_in_view(page) == ranked[:50]
+    assert page.locator(":is(input, summary):visible").count() == 0
+
+
+def test_an_explicit_top_leaves_the_rest_out(tmp_path):
+    ranker = Ranker(tour())
+    page = read_page(report_weekly(ranker, tmp_path, top=4).path)
+    names = section(page, "ranking").iterfind(".//tbody//bdi")
+    assert [name.text for name in names] == list(ranker.rank()["team"])[:4]
+
+
+def test_a_range_that_passes_the_scale_ends_in_an_arrow(visit, tmp_path):
+    ranker = Ranker(wins_and_losses("tennis", teams=60, rounds=14, spread=8))
+    page = visit(report_weekly(ranker, tmp_path, top=20).path)
+    last = int(cells(page, ".power .axis span")[-1])
+    expected = [worst > last for worst in list(ranker.rank()["likely_worst"])[:20]]
+    past = """bars => bars.map(bar => {
+        const { left, width } = getComputedStyle(bar, '::after');
+        return parseFloat(left) + parseFloat(width) > bar.offsetWidth + 4;
+    })"""
+    assert page.locator(".power .bar").evaluate_all(past) == expected
+    assert set(expected) == {True, False}
+    expect(page.get_by_text("An arrow means")).to_be_visible()
+
+
+def test_the_band_is_only_for_those_who_open_the_details(visit, demo, demo_cli):
+    page = visit(demo / "weekly/index.html")
+    assert not re.search(r"\b(band|tier)", page.locator("#ranking").inner_text(), re.IGNORECASE)
+    page.get_by_text("A more cautious range").click()
+    bands = [span(row["band_best"], row["band_worst"]) for row in demo_cli.json("rank")]
+    assert cells(page, ".bands dd:visible") == bands
 
 
 def test_the_numbers_are_those_of_the_commands(visit, demo, demo_cli):
@@ -186,9 +225,7 @@ def test_the_numbers_are_those_of_the_commands(visit, demo, demo_cli):
     assert cells(page, ".power tbody .name") == [row["team"] for row in ranking]
     assert cells(page, ".power tbody .rating") == [signed(row["rating"]) for row in ranking]
     assert cells(page, ".power tbody .range") == [
-        f"{span(row['likely_best'], row['likely_worst'])}, "
-        f"band {span(row['band_best'], row['band_worst'])}"
-        for row in ranking
+        span(row["likely_best"], row["likely_worst"]) for row in ranking
     ]
 
     keys = ("team", "played", "won", "drawn", "lost", "points")
@@ -215,11 +252,11 @@ def test_the_numbers_are_those_of_the_commands(visit, demo, demo_cli):
 
 def test_a_bar_is_drawn_where_its_numbers_say(visit, demo, demo_cli):
     page = visit(demo / "weekly/index.html")
-    measure = """bars => bars.map(bar => ['::before', '::after'].flatMap(part => {
-        const style = getComputedStyle(bar, part), slot = bar.offsetWidth / 16;
+    measure = """bars => bars.map(bar => {
+        const style = getComputedStyle(bar, '::before'), slot = bar.offsetWidth / 16;
         const left = parseFloat(style.left), right = left + parseFloat(style.width);
         return [Math.round(left / slot) + 1, Math.round(right / slot)];
-    }))"""
-    keys = ("band_best", "band_worst", "likely_best", "likely_worst")
+    })"""
+    keys = ("likely_best", "likely_worst")
     drawn = page.locator(".power .bar").evaluate_all(measure)
     assert drawn == [[row[key] for key in keys] for row in demo_cli.json("rank")]

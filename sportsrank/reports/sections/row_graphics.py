@@ -13,12 +13,12 @@ _TICK_STEPS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000, 5000)
 _MOST_TICKS = 6
 
 
-def bar(point: float, inner: tuple[float, float], outer: tuple[float, float]) -> Markup:
-    """A dot on one interval inside another, all given from 0 to 1. One that runs past 1 fades."""
-    places = zip("abcdx", (*outer, *inner, point), strict=True)
+def bar(point: float, ends: tuple[float, float]) -> Markup:
+    """A dot on a range, on a scale from 0 to 1. Past 1 there is no dot, and an arrow for an end."""
+    places = zip("abx", (*ends, point), strict=True)
     style = ";".join(f"--{name}:{100 * min(place, 1):.1f}" for name, place in places)
-    classes = "bar" + " open" * (outer[1] > 1) + " wide-open" * (inner[1] > 1)
-    return Markup('<span class="{}" style="{}"><i></i></span>').format(classes, style)
+    classes, dot = "bar" + " open" * (ends[1] > 1), "<i></i>" * (point <= 1)
+    return Markup(f'<span class="{classes}" style="{style}">{dot}</span>')
 
 
 def swing(value: float, widest: float) -> Markup:
@@ -29,10 +29,9 @@ def swing(value: float, widest: float) -> Markup:
     )
 
 
-def rank_bar(rank: int, likely: tuple[int, int], band: tuple[int, int], last: int) -> Markup:
-    """Each rank takes an equal slot, so that an interval of one rank still has width."""
-    inner, outer = (((best - 1) / last, worst / last) for best, worst in (likely, band))
-    return bar((rank - 0.5) / last, inner, outer)
+def rank_bar(rank: int, best: int, worst: int, last: int) -> Markup:
+    """Each rank takes an equal slot, so that a range of one rank still has width."""
+    return bar((rank - 0.5) / last, ((best - 1) / last, worst / last))
 
 
 def rank_ticks(last: int) -> list[int]:
