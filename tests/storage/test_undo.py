@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from sportsrank import SportsrankError, Store, loads, undo
+from sportsrank import SportsrankError, Store, leagues, load, loads, undo
 from sportsrank.domain.base import Base
 from tests.conftest import Cli
 from tests.databases import HEADER, load_rows, stored_rows
