@@ -73,15 +73,22 @@ class ReportScope:
         results = self.ranker.results
         if self.as_of is not None or not results.is_dated:
             return self
-        end, ranker = to_date(results.week_end(self.day)), self.ranker
-        if any(each.since and each.since > end for each in results.adjustments):
-            # As in `standings`, points that were deducted since the last result still count.
-            given = (
-                replace(each, since=min(each.since or date.min, end))
-                for each in results.adjustments
-            )
-            ranker = Ranker(replace(results, adjustments=tuple(given)))
-        return replace(self, ranker=ranker, as_of=end, is_latest=True)
+        return replace(self.moved_to(int(results.week_end(self.day))), is_latest=True)
+
+    def moved_to(self, day: int) -> Self:
+        """As of that day, except that points which are known to be deducted later still count."""
+        results, ranker, end = self.ranker.results, self.ranker, to_date(day)
+        given = tuple(
+            replace(each, since=end)
+            if each.season == self.season
+            and each.since
+            and end < each.since <= (self.as_of or date.max)
+            else each
+            for each in results.adjustments
+        )
+        if given != results.adjustments:
+            ranker = Ranker(replace(results, adjustments=given))
+        return replace(self, ranker=ranker, as_of=end)
 
     @cached_property
     def day(self) -> int:

@@ -69,14 +69,21 @@ def test_the_whole_league_has_the_default_table_under_its_name(history, tmp_path
     assert column(page, "table", "P") == ["7"] * 4
 
 
-@pytest.mark.parametrize("write", [report_weekly, report_season])
-def test_with_no_default_the_rest_is_written(history, tmp_path, write):
-    report = write(Ranker(history), tmp_path, as_of=DAY, top=2)
+def test_with_no_default_the_rest_is_written(history, tmp_path):
+    report = report_weekly(Ranker(history), tmp_path, as_of=DAY, top=2)
     page = read_page(report.path)
     assert section(page, "ranking") is not None
     assert section(page, "table") is section(page, "odds") is None
     (note,) = report.notes
     assert "--competition: there are Cup, Lower and Upper" in note
+
+
+def test_a_season_tells_of_each_division(history, tmp_path):
+    report = report_season(Ranker(history), tmp_path, top=2)
+    for name, told in zip(("Lower", "Upper"), report.headlines[1:], strict=False):
+        table = standings(history, competition=name)
+        assert told.startswith(f"{table['team'][0]} finished first in the {name} table")
+        assert told.endswith(f"{table['team'][-1]} finished last in the {name} table.")
 
 
 def test_a_season_report_on_one_competition(matches, cli, tmp_path):
@@ -86,7 +93,7 @@ def test_a_season_report_on_one_competition(matches, cli, tmp_path):
     page = read_page(tmp_path / "site/index.html")
     assert text(page.find(".//title")).startswith("County Upper ")
     assert named_in(page, "table") == named_in(page, "ranking") == set(UPPER)
-    assert all(column(page, "table", "Luck"))
+    assert named_in(page, "luck") == set(UPPER)
     assert len(column(read_page(tmp_path / "site/teams/t02.html"), "results", "Result")) == 10
 
 

@@ -7,7 +7,7 @@ from sportsrank import Ranker, backtest, report_season, report_weekly, standings
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.forecasting.season.luck import luck
 from sportsrank.progress import watching
-from sportsrank.reports.words import signed
+from sportsrank.reports.words import ordinal, signed
 from sportsrank.results.history import Adjustment
 from tests.leagues import history_of, simulated_history, simulated_rows
 from tests.reports import leagues
@@ -17,12 +17,15 @@ from tests.reports.reading import column, read_page, section, text
 def test_the_front_page_has_the_numbers_of_the_library(demo, demo_ranker):
     page = read_page(demo / "season/index.html")
     lucky = {row["team"]: row for row in luck(demo_ranker)}
-    in_table, ranked = column(page, "table", "Team"), column(page, "ranking", "Team")
+    ranked = column(page, "ranking", "Team")
     assert ranked == demo_ranker.rank()["team"]
-    assert column(page, "table", "Luck") == [signed(lucky[team]["luck"], 1) for team in in_table]
-    assert column(page, "ranking", "Sched.") == [signed(lucky[team]["schedule"]) for team in ranked]
+    alone = {row["team"]: row["rank"] for row in demo_ranker.rank(season_only=True)}
+    assert column(page, "ranking", "This season") == [ordinal(alone[team]) for team in ranked]
+    assert column(page, "luck", "Team") == list(lucky)
+    assert column(page, "luck", "Luck") == [signed(row["luck"], 1) for row in lucky.values()]
+    assert column(page, "luck", "Schedule") == [signed(row["schedule"]) for row in lucky.values()]
     log_loss = backtest(demo_ranker, season="2025-26")["log_loss"][0]
-    assert f"Log loss{log_loss:.3f}" in text(section(page, "forecasts"))
+    assert f"Log loss is {log_loss:.3f}" in text(section(page, "forecasts"))
     assert len(section(page, "teams").findall(".//svg")) == 16
     assert "The season so far" in text(page.find(".//main"))
 
@@ -47,7 +50,15 @@ def test_a_teams_page_lists_its_matches_from_its_own_side(demo, demo_cli):
             letter = {"São Telmo": "W", None: "D"}.get(match["winner"], "L")
             expected.append(f"{letter} " + "–".join(str(match[f"{side}_score"]) for side in sides))
     assert column(page, "results", "Result") == expected
-    assert len(column(page, "weeks", "Rank")) == 22
+    weeks = sorted(path.stem for path in (demo / "season/weeks").iterdir())
+    for at in (3, -1):
+        for command, heading, key in (
+            ("standings", "In the table", "position"),
+            ("rank", "By strength", "rank"),
+        ):
+            rows = demo_cli.json(command, "--as-of", weeks[at])
+            (place,) = (row[key] for row in rows if row["team"] == "São Telmo")
+            assert column(page, "weeks", heading)[at] == ordinal(place)
 
 
 def test_a_real_rise_and_a_constant_leader_are_found(tmp_path):
@@ -60,13 +71,18 @@ def test_a_real_rise_and_a_constant_leader_are_found(tmp_path):
     ]
     report = report_season(Ranker(history_of(rows, "basketball")), tmp_path)
     page = read_page(report.path)
-    assert (column(page, "change", "Team")[0], column(page, "change", "Verdict")[0]) == (
+    assert (column(page, "change", "Team")[0], column(page, "change", "Is it real?")[0]) == (
         "T07",
-        "Real",
+        "Yes",
     )
     assert "T07 grew stronger" in " ".join(report.headlines)
-    assert report.headlines[-1].endswith("throughout: T00.")
-    assert column(page, "throughout", "Team")[0] == "T00"
+    assert "sure that T00 stayed " in text(section(page, "change").find("details"))
+
+    # T07 has no row here, but the league's story is the same.
+    assert (
+        report_season(Ranker(history_of(rows, "basketball")), tmp_path, top=1).headlines
+        == report.headlines
+    )
 
 
 def test_the_race_in_the_table_allows_for_matches_in_hand(tmp_path):
@@ -117,6 +133,7 @@ def test_every_odd_name_has_its_own_page_inside_the_folder(odd):
         (leagues.first_week, None, {"teams": 6, "weeks": 1}),
         (lambda: leagues.wins_and_losses(dated=False), None, {"teams": 8, "weeks": 0}),
         (leagues.tour, 3, {"teams": 3, "weeks": 6}),
+        (leagues.tour, None, {"teams": 90, "weeks": 6}),
     ],
 )
 def test_what_cannot_be_computed_is_left_out(tmp_path, history, top, folders):

@@ -1,50 +1,96 @@
 """One team's page in a season's site."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.charts.lines import places_chart, rating_chart
-from sportsrank.reports.output.rendering import render
-from sportsrank.reports.season.front_page import SeasonReview
+from sportsrank.reports.output.rendering import MethodNote, render
+from sportsrank.reports.season import sentences
+from sportsrank.reports.season.review import SeasonReview, Standing
 from sportsrank.reports.sections.matches import PlayedMatch
 
 
-def team_page(
-    review: SeasonReview,
-    team: str,
-    results: Sequence[PlayedMatch],
-    links: Mapping[str, str],
-) -> tuple[str, dict[str, Chart]]:
-    """The page and its charts. ``results`` are all of the season's."""
-    scope, power, table = review.scope, review.last.power, review.last.table
-    charts = {}
-    if lines := review.lines.get(team):
-        charts["rating"] = rating_chart(lines)
-        ranked = review.ranked(team)
-        days = np.array([week.scope.day for week, _ in ranked])
-        places = {"By strength": np.array([row.rank for _, row in ranked], float)}
-        charts["rank"] = places_chart("Place", days, places, power.last_rank)
-    standings = (row for rows in table.parts.values() for row in rows) if table else ()
-    page = render(
-        "team.html",
-        title=f"{team}: {scope.title} {scope.season}",
-        headline=team,
-        stories={},
-        method=review.method,
-        scope=scope,
-        review=review,
-        power=power,
-        table=table,
-        row=power.by_team[team],
-        standing=next((row for row in standings if row["team"] == team), None),
-        luck=review.luck.get(team),
-        charts=charts,
-        results=[
-            each.seen_by(team) for each in results if team in each.home_players + each.away_players
-        ],
-        weeks=review.ranked(team),
-        links=links,
-    )
-    return page, charts
+@dataclass(frozen=True, eq=False)
+class TeamPages:
+    review: SeasonReview
+    results: Mapping[str, Sequence[PlayedMatch]]
+    links: Mapping[str, str]
+    method: MethodNote
+
+    @classmethod
+    def of(
+        cls,
+        review: SeasonReview,
+        results: Iterable[PlayedMatch],
+        links: Mapping[str, str],
+        method: MethodNote,
+    ) -> Self:
+        by_team = defaultdict(list)
+        for match in results:
+            for team in match.home_players + match.away_players:
+                by_team[team].append(match.seen_by(team))
+        return cls(review, by_team, links, method)
+
+    def page(self, team: str) -> tuple[str, dict[str, Chart]]:
+        review = self.review
+        scope, power, standing = review.scope, review.power, review.standings.get(team)
+        row, charts = power.by_team[team], self._charts(team)
+        page = render(
+            "team.html",
+            title=f"{team}: {scope.title} {scope.season}",
+            headline=team,
+            stories={},
+            method=self.method,
+            scope=scope,
+            review=review,
+            power=power,
+            row=row,
+            likely=sentences.likely_place(row.likely_best, row.likely_worst, len(power.everyone)),
+            standing=standing,
+            tally=_tally(standing) if standing else "",
+            chances=_chances(standing) if standing else {},
+            luck=review.luck.get(team),
+            charts=charts,
+            results=self.results.get(team, ()),
+            weeks=review.team_weeks[team],
+            links=self.links,
+        )
+        return page, charts
+
+    def _charts(self, team: str) -> dict[str, Chart]:
+        review = self.review
+        if team not in review.lines:
+            return {}
+        weeks = review.team_weeks[team]
+        ranks = np.array([row.rank if row else np.nan for _, row, _ in weeks])
+        positions = np.array([own.row["position"] if own else np.nan for *_, own in weeks])
+        places = {"In the table": positions, "By strength": ranks}
+        # Those beyond the usual scale get one that holds their own line.
+        last = max(review.power.last_rank, int(np.nanmax([ranks, positions])))
+        days = np.array([each.week.scope.day for each in weeks])
+        charts = {"rating": rating_chart(review.lines[team])}
+        if len(weeks) > 1:
+            charts["rank"] = places_chart("Place at the time", days, places, last)
+        return charts
+
+
+def _tally(standing: Standing) -> str:
+    table, row = standing.race.table, standing.row
+    if table.by_percentage:
+        return sentences.wins_tally(row["won"], row["played"])
+    return sentences.points_tally(row["points"], table.unit)
+
+
+def _chances(standing: Standing) -> dict[str, float]:
+    """The team's chance of all that is not yet settled for everyone, by label."""
+    race, team = standing.race, standing.row["team"]
+    if race.odds is None or race.is_over:
+        return {}
+    outcomes = [*(race.table_outcomes if race.odds.remaining else ()), *race.open_rounds]
+    chances = {each.label: race.odds.chances(each) for each in outcomes}
+    return {label: own[team] for label, own in chances.items() if team in own}
