@@ -42,6 +42,9 @@ def entries(matches: History) -> tuple[Ints, Ints]:
 
 
 def _recently_playing(history: History, days: Ints, window: int) -> Iterator[Active]:
+    if len(days):
+        bounds = np.searchsorted(history.day, (days[0] - window, days[-1]), "right")
+        history = history.select(slice(*bounds))
     team, row = entries(history)
     counted = history.has_result[row]
     team, day = team[counted].astype(np.intp), history.day[row[counted]]

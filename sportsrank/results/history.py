@@ -291,6 +291,8 @@ class History:
 
     def players(self, sides: Ints) -> tuple[Ints, Ints]:
         """The members of all those sides, and for each the first index of its side in ``sides``."""
+        if not self.has_doubles:
+            return sides.ravel(), np.arange(len(sides)).repeat(np.prod(sides.shape[1:], dtype=int))
         members = self.members[sides]
         places = np.nonzero(members != NO_PLAYER)
         return members[places], places[0]

@@ -48,13 +48,16 @@ class Chains:
         """Sum by node some values, of which each place in each match has one."""
         return np.bincount(self.node.ravel(), values.ravel()).astype(float, copy=False)
 
-    def experience(self, teams: Ints, day: Floats | Ints) -> Ints:
-        """How many matches those teams had played in the weeks that were over by those days."""
+    def experience(self, teams: Ints, nodes: Ints) -> Ints:
+        """How many matches those teams had played before those nodes."""
         before = np.append(0, np.cumsum(np.bincount(self.node.ravel())))
         first = np.searchsorted(self._team, np.arange(teams.max(initial=0) + 1))
-        following = self._following(teams, np.searchsorted(self._week_ends, day, "right"))
-        played: Ints = before[following] - before[first[teams]]
+        played: Ints = before[nodes] - before[first][teams]
         return played
+
+    def after(self, teams: Ints, day: Floats) -> Ints:
+        """The node that follows each team's nodes in the weeks that were over by those days."""
+        return self._following(teams, np.searchsorted(self._week_ends, day, "right"))
 
     def means(self, drift: Drift, observations: Observations, start: Floats) -> Floats:
         """The posterior mean of all teams together, by conjugate gradients from ``start``."""
@@ -108,10 +111,9 @@ class Chains:
         filtered_total = pivots * means + np.append(beside * means[1:], 0)
 
         if hindsight:
-            weeks_seen = np.searchsorted(self._week_times, time, "right")
+            following = self._following(teams, np.searchsorted(self._week_times, time, "right"))
         else:
-            weeks_seen = np.searchsorted(self._week_ends, day, "right")
-        following = self._following(teams, weeks_seen)
+            following = self.after(teams, day)
 
         def carried(node: Ints, precision: Floats, total: Floats) -> Normals:
             own = (node >= 0) & (node < len(self)) & (self._team.take(node, mode="clip") == teams)

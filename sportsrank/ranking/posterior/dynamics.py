@@ -1,5 +1,6 @@
 """How far apart a league's teams are and how fast they change, weighed over a grid."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -88,28 +89,30 @@ def learn_drift(
     times = np.bincount(period, time[recent]) / np.bincount(period)
     place = np.cumsum(np.bincount(team.ravel()) > 0) - 1
     size = place[-1] + 1
-    cells = (period * size + place[team]).ravel()
+    cells = (place[team] * len(times) + period).ravel()
     precisions, totals = (
-        np.bincount(cells, each.ravel(), len(times) * size).reshape(-1, size)
+        np.bincount(cells, each.ravel(), size * len(times)).reshape(size, -1)
         for each in (weight, weight * value)
     )
     means = totals / np.maximum(precisions, 1e-300)
 
-    spreads, rates = np.exp(points)[..., None]
+    spreads, rates = np.exp(points)
     # Results show strengths only against their mean, which takes 1/n of their variance.
     prior = spreads**2 * (1 - 1 / size)
-    mean, explained = np.zeros((2, len(prior), size))
+    mean, explained = np.zeros((2, size, len(prior)))
     squares = np.full(len(prior), (weight * value**2).sum() - (totals * means).sum())
     log_determinant = np.zeros(len(prior))
-    for step, precision, seen in zip(np.diff(times, append=0), precisions, means, strict=True):
+    for wait, precision, seen in _turns(times, precisions, means):
+        kept = np.exp(-rates * wait)
+        mean, explained = kept * mean[: len(wait)], kept**2 * explained[: len(wait)]
         variance, surprise = prior - explained, seen - mean
         widening = 1 + variance * precision
         gain = precision / widening
-        squares += np.einsum("gt,gt->g", gain * surprise, surprise)
-        log_determinant += np.log(widening).sum(axis=1)
+        squares += np.einsum("tg,tg->g", gain * surprise, surprise)
+        log_determinant += np.log(widening).sum(axis=0)
         gain *= variance
-        kept = np.exp(-rates * max(step, 0))
-        mean, explained = kept * (mean + gain * surprise), kept**2 * (explained + gain * variance)
+        mean += gain * surprise
+        explained += gain * variance
 
     count = np.count_nonzero(weight) + _NOISE_PRIOR_OBSERVATIONS
     dispersion = (squares + _NOISE_PRIOR_OBSERVATIONS) / count
@@ -120,3 +123,20 @@ def learn_drift(
     chances = np.exp(log_chances - log_chances.max())
     chances /= chances.sum()
     return LearnedDrift(points, chances, 1.0 if noise_is_known else float(chances @ dispersion))
+
+
+def _turns(times: Floats, precisions: Floats, means: Floats) -> Iterator[Floats]:
+    """Each team's first period of play, then its second, and so on, so that idle ones cost nothing.
+
+    A turn has columns of the time since the team's last, its precision and its mean. Teams are in
+    order of how many turns they have, so each turn's are the first of the turn before.
+    """
+    turns = np.count_nonzero(precisions, axis=1)
+    busiest_first = np.argsort(-turns, stable=True)
+    row, period = np.nonzero(precisions[busiest_first])
+    cells = busiest_first[row], period
+    turn = np.arange(len(row)) - np.searchsorted(row, row)
+    table = np.empty((turns.max(), 3, len(turns), 1))
+    wait = np.diff(times[period], prepend=0) * (turn > 0)
+    table[turn, :, row, 0] = np.column_stack((wait, precisions[cells], means[cells]))
+    return (each[:, :count] for each, count in zip(table, np.bincount(turn).tolist(), strict=True))

@@ -34,7 +34,7 @@ class LeagueFit:
         entrants = np.count_nonzero(np.bincount(seen.players.ravel()))
         self._is_open = entrants >= _FEWEST_IN_AN_OPEN_FIELD
         if self._is_open:
-            seen = seen.with_seasoning(self._seasoning(seen.players, self.day - 1))
+            seen = seen.with_seasoning(self._seasoning(seen.players, self.chains.node))
         self.observations = seen.with_advantages_fitted(np.zeros(len(matches)))
         self._means: Floats = np.zeros(len(self.chains))
         self._weights = self.observations.shares**2 * self.observations.weight
@@ -58,10 +58,13 @@ class LeagueFit:
 
     def usual_strength(self, teams: Ints, day: Floats) -> Floats | float:
         """What is expected of entrants with their experience. A chain is the rest of a strength."""
-        return self.observations.advantages[2] * self._seasoning(teams, day) if self._is_open else 0
+        if not self._is_open:
+            return 0.0
+        worth: float = self.observations.advantages[2]
+        return worth * self._seasoning(teams, self.chains.after(teams, day))
 
-    def _seasoning(self, teams: Ints, day: Floats | Ints) -> Floats:
-        played = self.chains.experience(teams, day)
+    def _seasoning(self, teams: Ints, nodes: Ints) -> Floats:
+        played = self.chains.experience(teams, nodes)
         return played / (played + _HALF_SEASONED)
 
     def _propagate(self, drift: Drift) -> None:

@@ -111,9 +111,10 @@ class RankedTeams:
         """Sentences on those who have played and were asked for, but are not ``ranked`` that day,
         each with the way to list them."""
         results, days = self._results, np.array([day])
-        entrant, row = entries(results.select(results.has_result & (results.day <= day)))
+        so_far = results.select(slice(np.searchsorted(results.day, day, "right")))
+        entrant, row = entries(so_far)
         last_match = np.full(len(results.teams), -1)
-        np.maximum.at(last_match, entrant, row)
+        np.maximum.at(last_match, entrant, np.where(so_far.has_result[row], row, -1))
         missing = self._allowed(days)[0] & (last_match >= 0)
         missing[ranked] = False
         latest_first = np.argsort(-last_match, stable=True)
