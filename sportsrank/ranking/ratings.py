@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
+from sportsrank.ranking.covariance import Covariance, centred_variance, draw_normal
 
 
 class Errors(ABC):
@@ -20,7 +21,7 @@ class Errors(ABC):
     """
 
     @abstractmethod
-    def covariance(self, time: int) -> Floats:
+    def covariance(self, time: int) -> Covariance:
         """The covariance between the teams rated on the ``time``-th day."""
 
     @abstractmethod
@@ -36,14 +37,14 @@ class Errors(ABC):
 class CovarianceErrors(Errors):
     """Errors given by the covariance of all the ratings of ``times`` days, laid end to end."""
 
-    matrix: Callable[[], Floats]
+    matrix: Callable[[], Covariance]
     times: int = 1
 
-    def covariance(self, time: int) -> Floats:
-        matrix = self.matrix()
-        size = len(matrix) // self.times
-        day = slice(time * size, (time + 1) * size)
-        return matrix[day, day]
+    def covariance(self, time: int) -> Covariance:
+        if self.times == 1:
+            return self.matrix()
+        day = np.split(np.arange(len(self.matrix().diagonal())), self.times)[time]
+        return self.matrix()[day][:, day]
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[Floats]:
         return iter(np.hsplit(draw_normal(self.matrix(), rng, count), self.times))
@@ -56,7 +57,7 @@ class DeferredErrors(Errors):
     errors: Callable[[], Errors]
     factor: Callable[[], float] = lambda: 1.0
 
-    def covariance(self, time: int) -> Floats:
+    def covariance(self, time: int) -> Covariance:
         return self.factor() * self.errors().covariance(time)
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[Floats]:
@@ -67,7 +68,7 @@ class Posterior(ABC):
     """Where the true strengths of some ratings' teams may lie, in log-odds up to a constant."""
 
     @abstractmethod
-    def moments(self, time: int) -> tuple[Floats, Floats]:
+    def moments(self, time: int) -> tuple[Floats, Covariance]:
         """The mean and covariance of the teams rated on the ``time``-th day."""
 
     @abstractmethod
@@ -84,7 +85,7 @@ class _PosteriorOnADay(Posterior):
     whole: Posterior
     time: int
 
-    def moments(self, time: int) -> tuple[Floats, Floats]:
+    def moments(self, time: int) -> tuple[Floats, Covariance]:
         return self.whole.moments(self.time)
 
     def marginals(self) -> tuple[Floats, Floats]:
@@ -159,9 +160,9 @@ class Ratings:
         """
         mean, covariance = self.estimate(time, lag=True)
         distance = self.centred(time) - mean
-        return covariance + np.outer(distance, distance)
+        return covariance[np.arange(len(mean))] + np.outer(distance, distance)
 
-    def estimate(self, time: int, *, lag: bool) -> tuple[Floats, Floats]:
+    def estimate(self, time: int, *, lag: bool) -> tuple[Floats, Covariance]:
         """A centred mean and a covariance for that day's true strengths, in log-odds."""
         if not lag or self.posterior is None:
             mean = self.scale * self.noisy_values(time)
@@ -183,27 +184,3 @@ def by_day(values: Floats, teams: Sequence[Ints]) -> list[Floats]:
     """Split values that are laid end to end, one for each of each day's teams."""
     bounds = accumulate(map(len, teams), initial=0)
     return [values[start:stop] for start, stop in pairwise(bounds)]
-
-
-def centred_variance(covariance: Floats) -> Floats:
-    """The diagonal that a covariance, or a stack of them, has once the mean is subtracted."""
-    row_means = covariance.mean(axis=-1)
-    diagonal = np.diagonal(covariance, axis1=-2, axis2=-1)
-    variance: Floats = diagonal - 2 * row_means + row_means.mean(axis=-1, keepdims=True)
-    return variance
-
-
-def draw_normal(covariance: Floats, rng: np.random.Generator, count: int) -> Floats:
-    """``count`` rows of zero-mean errors. The covariance may be singular, as a centred one is."""
-    return correlate(rng.standard_normal((count, len(covariance))), covariance)
-
-
-def correlate(normals: Floats, covariance: Floats) -> Floats:
-    """Give rows of independent standard normals that covariance."""
-    variance = covariance.diagonal()
-    if np.count_nonzero(covariance) == np.count_nonzero(variance):
-        independent: Floats = normals * np.sqrt(variance)
-        return independent
-    # The jitter has to outweigh rounding error, which is larger in single precision.
-    jitter = max(1e-10, 10 * float(np.finfo(variance.dtype).eps)) * variance.mean() + 1e-30
-    return normals @ np.linalg.cholesky(covariance + np.diag(np.full_like(variance, jitter))).T

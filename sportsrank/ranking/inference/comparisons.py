@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sportsrank.arrays import Floats, Ints
+from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.progress import track
 from sportsrank.ranking.inference.family import CERTAIN, Claims, Family, normal_tail
 from sportsrank.ranking.inference.procedure import DEFAULT_DRAWS, MOST_STORED_DRAWS, Procedure, Side
@@ -32,7 +32,8 @@ class Comparisons:
 
     Teams with different numbers in ``islands`` are linked by no chain of matches, so neither ever
     leads the other. With ``lag`` a lead is the posterior's, and it counts as zero where the ratings
-    disagree with it. Any lead counts as zero unless that one is over ``least_lead``.
+    disagree with it. A ``least_lead`` is for one day: a lead counts as zero unless the posterior's
+    is over it.
     """
 
     def __init__(
@@ -70,17 +71,18 @@ class Comparisons:
         return self._kept[time]
 
     def for_all_at_once(self, critical: float, level: float) -> Self:
-        """With ``least_lead`` raised until the first day's leads over ``critical`` are all right
+        """With ``least_lead`` raised until the leads over ``critical`` are all right
         with posterior probability ``level``, by Bonferroni's inequality."""
         if not self._least_lead:
             return self
-        proved = self._weighted_gaps(0, lag=True).lead[self.leads(0).lead > critical]
+        lead, weight = self.leads(0)
+        proved = self._leads_with_drift[lead > critical]
         strongest_first = -np.sort(-proved[proved < CERTAIN])
         risk = np.cumsum([normal_tail(lead) for lead in strongest_first.tolist()])
         if not len(doubtful := strongest_first[risk > 1 - level]):
             return self
         stricter = copy(self)
-        stricter._least_lead, stricter._kept = doubtful[0], {}
+        stricter._kept = {0: Leads(lead * (np.abs(self._leads_with_drift) > doubtful[0]), weight)}
         return stricter
 
     @cached_property
@@ -119,27 +121,41 @@ class Comparisons:
             return None
         return stacked_errors(self.ratings, self._rng, self._procedure, lag=self._lag)
 
+    @cached_property
+    def _leads_with_drift(self) -> Floats:
+        return self._weighted_gaps(0, lag=True).lead
+
     def _leads(self, time: int) -> Leads:
         ranks = ranks_of(self.ratings.centred(time))
-        side = np.sign(ranks - ranks[self.subjects[time], None])
+        own = ranks[self.subjects[time], None]
+        above, below = own < ranks, own > ranks
+
+        def agrees(lead: Floats, least: float) -> Bools:
+            return above & (lead > least) | below & (lead < -least)
+
         lead, weight = self._weighted_gaps(time, lag=self._lag)
-        counts = side * lead > 0
+        lead *= agrees(lead, 0)
         if self._least_lead:
-            counts &= side * self._weighted_gaps(time, lag=True).lead > self._least_lead
-        return Leads(lead * counts, weight)
+            lead *= agrees(self._leads_with_drift, self._least_lead)
+        return Leads(lead, weight)
 
     def _weighted_gaps(self, time: int, *, lag: bool) -> Leads:
+        """There may be millions, so they are worked out in place."""
         rows, teams = self.subjects[time], self.ratings.teams[time]
         if self._procedure.studentise:
             values, covariance = self.ratings.estimate(time, lag=lag)
-            variance = covariance.diagonal()
-            gap_variance = variance[rows, None] + variance - 2 * covariance[rows]
-            weight = 1 / np.sqrt(np.maximum(gap_variance, ROUNDING_ERROR**2))
+            weight = covariance[rows]
+            variance = covariance.diagonal().astype(weight.dtype)
+            weight *= -2
+            weight += variance[rows, None] + variance
+            np.sqrt(np.maximum(weight, ROUNDING_ERROR**2, out=weight), out=weight)
+            np.reciprocal(weight, out=weight)
         else:
             values, weight = self.ratings.centred(time), np.ones((len(rows), len(teams)))
         weight[np.arange(len(rows)), rows] = 0
         if self._islands is not None:
             weight *= self._islands[teams[rows], None] == self._islands[teams]
+        values = values.astype(weight.dtype)
         return Leads((values[rows, None] - values) * weight, weight)
 
 

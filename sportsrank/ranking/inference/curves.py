@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import Floats
+from sportsrank.arrays import Bools, Floats
 from sportsrank.ranking.inference.comparisons import stacked_errors
 from sportsrank.ranking.inference.family import normal_tail
 from sportsrank.ranking.inference.procedure import Procedure, PValues
@@ -22,6 +22,16 @@ def normal_test(terms: Floats) -> CurveTest:
     """The paper's statistic, and its p-value if the m terms were independent standard normals."""
     statistic = float((terms @ terms - len(terms)) / np.sqrt(2 * len(terms)))
     return CurveTest(statistic, normal_tail(statistic))
+
+
+def discoveries(p: Floats, rate: float) -> Bools:
+    """The findings of which that share at most is expected to be false (Benjamini and Yekutieli).
+
+    SciPy has this, in a module that takes longer to import than most tests take to run.
+    """
+    counts, ascending = np.arange(1, len(p) + 1), np.sort(p)
+    passing = ascending[ascending * len(p) * (1 / counts).sum() <= rate * counts]
+    return p <= passing.max(initial=-1)
 
 
 class Curves:

@@ -124,8 +124,12 @@ class Family:
             row[:] = so_far
             for start in range(begin, end, step):
                 chunk = slice(start, min(start + step, end))
-                gaps = weight[chunk] * (errors[team[chunk]] - errors[rival[chunk]])
-                row[:] = np.maximum(row, (np.abs(gaps) if self._absolute else gaps).max(axis=0))
+                gaps = errors.take(team[chunk], axis=0)
+                gaps -= errors.take(rival[chunk], axis=0)
+                gaps *= weight[chunk]
+                if self._absolute:
+                    np.abs(gaps, out=gaps)
+                np.maximum(row, gaps.max(axis=0), out=row)
             begin, so_far = end, row
         return largest
 

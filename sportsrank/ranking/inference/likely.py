@@ -18,18 +18,20 @@ def likely_ranks(values: Floats, strengths: Floats, level: float) -> RankRange:
     ``strengths`` has a row for each draw. Of equally short runs, it takes the fullest.
     """
     draws, size = strengths.shape
-    ranks = np.sort(np.argsort(np.argsort(-strengths)) + 1, axis=0)
+    ranks = np.empty((draws, size), np.int32)
+    np.put_along_axis(ranks, np.argsort(-strengths), np.arange(1, size + 1), axis=1)
+    ranks = np.sort(np.ascontiguousarray(ranks.T))
     # One more than the share itself, since a run that is picked to fit the draws flatters itself.
     held = min(math.ceil(level * draws) + 1, draws)
-    estimate = ranks_of(values)
-    best = np.minimum(ranks[: draws - held + 1], estimate)
-    worst = np.maximum(ranks[held - 1 :], estimate)
-    team = np.arange(size)
-    at_or_above = np.bincount((ranks * size + team).ravel(), minlength=(size + 1) * size)
-    at_or_above = at_or_above.reshape(-1, size).cumsum(axis=0)
-    inside = at_or_above[worst, team] - at_or_above[best - 1, team]
-    run = np.argmin((worst - best) * (draws + 1) - inside, axis=0)
-    return RankRange(best[run, team], worst[run, team])
+    estimate, team = ranks_of(values)[:, None], np.arange(size)
+    best = np.minimum(ranks[:, : draws - held + 1], estimate)
+    worst = np.maximum(ranks[:, held - 1 :], estimate)
+    # With these offsets, all the teams' ranks ascend as one run.
+    offset = team[:, None] * size
+    ascending = (ranks + offset).ravel()
+    inside = ascending.searchsorted(worst + offset, "right") - ascending.searchsorted(best + offset)
+    run = np.argmin((worst - best) * (draws + 1) - inside, axis=1)
+    return RankRange(best[team, run], worst[team, run])
 
 
 def shift_islands(errors: Floats, island: Ints, rng: np.random.Generator) -> Floats:

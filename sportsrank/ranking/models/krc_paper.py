@@ -124,7 +124,7 @@ class _ScoreErrors(Errors):
 
     def covariance(self, time: int) -> Floats:
         scores = self.scores[time]
-        return np.outer(scores, scores) * self.of_logs.covariance(time)
+        return np.outer(scores, scores) * self.of_logs.covariance(time)[np.arange(len(scores))]
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[Floats]:
         return map(np.multiply, self.scores, self.of_logs.draw(rng, count))

@@ -7,11 +7,12 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
+from sportsrank.ranking.covariance import Covariance, LowRankCovariance, centred_variance, correlate
 from sportsrank.ranking.models.inputs.schedule import Clock
 from sportsrank.ranking.posterior.dynamics import Drift
 from sportsrank.ranking.posterior.fit import LeagueFit
 from sportsrank.ranking.posterior.joint import joint_moments
-from sportsrank.ranking.ratings import Posterior, centred_variance, correlate
+from sportsrank.ranking.ratings import Posterior
 from sportsrank.results.history import History
 
 _SEASON_DAYS = (90, 365)
@@ -66,10 +67,10 @@ class LearnedPosterior(Posterior):
         self._league, self._days, self._teams, self._hindsight = league, days, teams, hindsight
         self._joint_moments: dict[int, tuple[Floats, Floats]] = {}
 
-    def moments(self, time: int) -> tuple[Floats, Floats]:
+    def moments(self, time: int) -> tuple[Floats, Covariance]:
         if not self._is_joint:
             mean, variance = (each[self._rows(time)] for each in self._separately)
-            return mean, np.diag(variance)
+            return mean, LowRankCovariance.independent(variance)
         if time not in self._joint_moments:
             self._joint_moments[time] = self._together(time)
         return self._joint_moments[time]
@@ -98,7 +99,7 @@ class LearnedPosterior(Posterior):
             kept = np.exp(-renewal * elapsed / self._separately[1][self._rows(time)])[:, None]
             fresh = rng.standard_normal((len(rows), count), np.float32)
             normals[rows] = kept * normals[rows] + np.sqrt(1 - kept**2) * fresh
-            yield correlate(normals[rows].T, self.moments(time)[1])
+            yield correlate(normals[rows].T, self.moments(time)[1], rng)
 
     def _together(self, time: int) -> tuple[Floats, Floats]:
         fit, now, size = self._fit, self._times[time], self._sizes[time]

@@ -1,13 +1,12 @@
 """Tests of strengths over a period: did each team's change, and were two teams' the same?"""
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.names import list_names
 from sportsrank.progress import track
-from sportsrank.ranking.inference.curves import Curves, normal_test
+from sportsrank.ranking.inference.curves import Curves, discoveries, normal_test
 from sportsrank.ranking.inference.procedure import PValues, check_choice
 from sportsrank.ranking.questions.question import Question
 from sportsrank.ranking.questions.verdict import (
@@ -38,7 +37,7 @@ def variation(question: Question, period: Period, p_values: PValues) -> Table:
     else:
         tests = [curves.variation(team, p_values) for team in track(teams.tolist(), "Testing")]
     statistics, p = np.array(tests).T
-    varies = false_discovery_control(p, method="by") <= ERROR_RATE
+    varies = discoveries(p, ERROR_RATE)
     order = np.lexsort((-statistics, p))
     columns = {
         "team": names_of(question.results, teams[order]),

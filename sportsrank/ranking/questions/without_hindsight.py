@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
+from sportsrank.ranking.covariance import Covariance
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.ratings import Errors, Ratings
 from sportsrank.results.days import to_date, to_day
@@ -53,7 +54,7 @@ class _SplicedErrors(Errors):
     parts: Sequence[Ratings]
     scales: Sequence[float]
 
-    def covariance(self, time: int) -> Floats:
+    def covariance(self, time: int) -> Covariance:
         errors, at = [(p.errors, at) for p in self.parts for at in range(len(p.days))][time]
         return self.scales[time] ** 2 * errors.covariance(at)
 

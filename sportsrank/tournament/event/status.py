@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools, Floats, Ints, Seed
-from sportsrank.ranking.ratings import draw_normal
+from sportsrank.ranking.covariance import draw_normal
 from sportsrank.results.table import Table
 from sportsrank.tournament.event import messages
 from sportsrank.tournament.event.ledger import Ledger, as_records

@@ -99,9 +99,41 @@ def test_teams_outside_the_core_change_the_errors_little(monkeypatch):
     day, asked = history.day[-1:].astype(float), [np.arange(0, 60, 2)]
     exact = next(Krc(history).strengths(day, asked, hindsight=False).standard_errors())
     monkeypatch.setattr(model, "_MOST_DENSE_TEAMS", 0)
-    monkeypatch.setattr(sparse_errors, "LEAST_CORE_SIZE", 30)
+    monkeypatch.setattr(sparse_errors, "_LEAST_CORE_SIZE", 30)
     found = next(Krc(history).strengths(day, asked, hindsight=False).standard_errors())
     assert found == pytest.approx(exact, rel=0.03)
+
+
+def test_iteration_gives_the_errors_of_the_inverse_even_between_weakly_linked_groups(monkeypatch):
+    rows = simulated_rows(teams=40, rounds=30)
+    rows += [(d, h + "b", a + "b", x, y) for d, h, a, x, y in simulated_rows(40, 30, seed=1)]
+    rows += [("2020-03-01", f"T{team}", f"T{team}b", 104, 100) for team in range(10, 20)]
+    history = history_of(rows, "international-football")
+    monkeypatch.setattr(model, "_MOST_DENSE_TEAMS", 0)
+
+    def gap_errors_and_draws():
+        errors = everyone(history, [history.day[-1]]).errors
+        matrix = errors.covariance(0)[np.arange(80)]
+        gaps = matrix.diagonal()[:, None] + matrix.diagonal() - 2 * matrix
+        return gaps[np.triu_indices(80, 1)] ** 0.5, next(errors.draw(np.random.default_rng(0), 99))
+
+    exact, exact_draws = gap_errors_and_draws()
+    monkeypatch.setattr(sparse_errors, "_MOST_INVERTED", 0)
+    found, draws = gap_errors_and_draws()
+    assert (found / exact).min() > 0.9
+    assert (found / exact).max() < 1.1
+    assert draws == pytest.approx(exact_draws, abs=0.03 * exact_draws.std())
+
+
+def test_a_pair_alone_is_drawn_as_it_is_among_everyone(solver):
+    history = simulated_history(teams=12, rounds=20)
+    days, pair = history.day[[50, -1]].astype(float), np.array([3, 7])
+    alone, among = (
+        np.array(list(ratings.errors.draw(np.random.default_rng(0), 50)))
+        for teams in (pair, np.arange(12))
+        for ratings in [Krc(history).strengths(days, [teams] * 2, hindsight=True)]
+    )
+    assert alone == pytest.approx(among[..., pair], abs=1e-5)
 
 
 def test_weakly_linked_groups_settle_in_the_sparse_solver(monkeypatch):

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.models.krc.walk import Walk
+from sportsrank.ranking.models.krc.walk import Residuals, Walk
 
 _NEGLIGIBLE_WEIGHT = 1e-12
 
@@ -28,12 +28,12 @@ class DenseWalk(Walk):
         for scores, weight, rated in zip(self._scores, weights, self.teams, strict=True):
             yield scores[rated], weight[rated]
 
-    def everyone(self, time: int) -> Floats:
-        scores: Floats = self._scores[time]
-        return scores
+    def linked(self, time: int) -> tuple[Ints, Floats]:
+        return np.arange(self.size), self._scores[time]
 
-    def response(self, time: int, residuals: Floats) -> Floats:
-        errors: Floats = self._sensitivity[time, self.teams[time]] @ residuals
+    def response(self, time: int, residuals: Residuals) -> Floats:
+        sensitivity = self._sensitivity[time, self.teams[time]]
+        errors: Floats = sensitivity.astype(residuals.dtype) @ residuals
         return errors
 
     def covariance(self, time: int) -> Floats:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sportsrank.arrays import Floats
+from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import SportsrankError
 from sportsrank.parallel import parallel_map
-from sportsrank.ranking.models.krc.sparse_errors import Core
+from sportsrank.ranking.covariance import Covariance
+from sportsrank.ranking.models.krc.sparse_errors import DayErrors
 from sportsrank.ranking.models.krc.sparse_solver import gather, solve
-from sportsrank.ranking.models.krc.walk import Walk
+from sportsrank.ranking.models.krc.walk import TOO_THINLY_LINKED, Residuals, Walk
 
 # Lighter matches are left out, which moves a rating by far less than its standard error.
 _LEAST_WEIGHT = 2**-8
@@ -17,13 +18,12 @@ _LEAST_WEIGHT = 2**-8
 _FINE_TOLERANCE, _COARSE_TOLERANCE, _MOST_FINE_WORK = 1e-10, 1e-4, 2e7
 # This is fixed, so that the answer does not depend on the number of cores.
 _DAYS_IN_A_BATCH = 64
-_MOST_ENTRIES_KEPT = 15_000_000
 
 
 class SparseWalk(Walk):
     def _solve(self) -> Iterator[tuple[Floats, Floats]]:
         self._appearances = self.evidence.appearances
-        self._cores: dict[int, Core] = {}
+        self._latest: dict[int, DayErrors] = {}
 
         def batch(first: int) -> list[tuple[Floats, Floats]]:
             rows = slice(first, first + _DAYS_IN_A_BATCH)
@@ -33,25 +33,22 @@ class SparseWalk(Walk):
         for days in parallel_map(batch, range(0, len(self.days), _DAYS_IN_A_BATCH), "Rating"):
             yield from days
 
-    def everyone(self, time: int) -> Floats:
-        return self._core(time).scores
+    def linked(self, time: int) -> tuple[Ints, Floats]:
+        return self._errors(time).linked, self._errors(time).scores
 
-    def response(self, time: int, residuals: Floats) -> Floats:
-        return self._core(time).response(residuals)
+    def response(self, time: int, residuals: Residuals) -> Floats:
+        return self._errors(time).response(residuals)
 
-    def covariance(self, time: int) -> Floats:
-        return self._core(time).covariance()
+    def covariance(self, time: int) -> Covariance:
+        return self._errors(time).covariance()
 
-    def _core(self, time: int) -> Core:
-        if time not in self._cores:
-            # Bands pass over the days several times, so a full cache drops only its newest entry.
-            if sum(core.entries for core in self._cores.values()) > _MOST_ENTRIES_KEPT:
-                self._cores.popitem()
+    def _errors(self, time: int) -> DayErrors:
+        if time not in self._latest:
             day, teams = self.days[time : time + 1], self.teams[time]
             (near,) = self.evidence.windows(day, _LEAST_WEIGHT, hindsight=self.hindsight)
-            ((scores, _, prior_matches),) = self._solve_days(day)
-            self._cores[time] = Core(self.evidence, day[0], near, scores, prior_matches, teams)
-        return self._cores[time]
+            ((scores, _, imagined),) = self._solve_days(day)
+            self._latest = {time: DayErrors(self.evidence, day[0], near, scores, imagined, teams)}
+        return self._latest[time]
 
     def _solve_days(self, days: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
         """For each day, every team's score, its total weight and its number of imagined draws."""
@@ -76,10 +73,7 @@ class SparseWalk(Walk):
             diagonal = flows.outflow + prior.matches / 2
             solved = solve(flows, diagonal, prior.scores / 2, scores[flows.teams], tolerance)
             if solved is None:
-                raise SportsrankError(
-                    "The ratings do not settle, because the teams are too thinly linked. "
-                    "Raise krc.prior_matches."
-                )
+                raise SportsrankError(TOO_THINLY_LINKED)
             scores = np.full(self.size, idle.scores / idle.matches)
             weight, prior_matches = np.full((2, self.size), idle.matches)
             scores[flows.teams] = solved

@@ -1,22 +1,26 @@
-"""One day's errors in a large league, from a dense system over only the teams that matter."""
+"""One day's errors in a large league: by an inverse for a few teams, and by iteration for many."""
+
+from functools import cached_property
 
 import numpy as np
 from scipy import linalg, sparse
+from scipy.sparse.linalg import LinearOperator, bicgstab
 
 from sportsrank.arrays import Floats, Ints
+from sportsrank.errors import SportsrankError
+from sportsrank.ranking.covariance import Covariance, LowRankCovariance
 from sportsrank.ranking.models.krc.evidence import Evidence
+from sportsrank.ranking.models.krc.walk import TOO_THINLY_LINKED, Residuals, match_effects
 
-LEAST_CORE_SIZE = 600
-# For a larger core, single precision saves seconds on each day, and standard errors keep 4 digits.
-_MOST_IN_DOUBLE_PRECISION = 2000
+# An inverse costs the cube of the teams asked about. Past this many, iteration is quicker.
+_MOST_INVERTED = 1000
+_LEAST_CORE_SIZE = 600
+_TOLERANCE, _MOST_ITERATIONS = 1e-3, 1000
+_DRAWS_FOR_A_COVARIANCE = 512
 
 
-class Core:
-    """The teams asked about, and the busiest others up to ``LEAST_CORE_SIZE``.
-
-    Everyone else is eliminated as if their only opponents were in the core, which is a Schur
-    complement that ignores the links among those outside it.
-    """
+class DayErrors:
+    """The response of the ``asked`` teams' log-scores to the residuals of all ``linked`` ones."""
 
     def __init__(
         self,
@@ -25,50 +29,80 @@ class Core:
         near: slice,
         scores: Floats,
         prior_matches: Floats,
-        teams: Ints,
+        asked: Ints,
     ) -> None:
-        self._home, self._away = evidence.matches.home[near], evidence.matches.away[near]
+        sides = evidence.careers.sides[near]
+        is_linked = np.bincount(np.append(sides, asked)) > 0
+        place = np.cumsum(is_linked) - 1
+        self.linked = np.flatnonzero(is_linked)
+        """The teams that are asked about, or that have a match ``near`` the day."""
+        self.scores, self._prior_matches = scores[self.linked], prior_matches[self.linked]
+        self._sides, self._asked = place[sides], place[asked]
         self._weight = evidence.weight(evidence.time[near] - evidence.clock(np.array([day])))
-        self.scores, self.prior_matches = scores, prior_matches
 
-        activity: Floats = self._links(self._weight, self._weight).sum(axis=1)
-        activity[teams] = 0
-        room = min(np.count_nonzero(activity), max(LEAST_CORE_SIZE - len(teams), 0))
-        core = np.concatenate((teams, np.argsort(-activity)[:room]))
-        outside = np.ones(len(scores))
+        rates = self._weight * np.stack((evidence.to_home[near], evidence.to_away[near]))
+        into, out_of = self._sides.T.ravel(), self._sides.T[::-1].ravel()
+        inflow = sparse.csr_array((rates.ravel(), (into, out_of)), (len(self.linked),) * 2)
+        self._unit = (self.scores * (inflow.sum(axis=0) + self._prior_matches / 2)) ** -0.5
+        # In these units the balance equations are I - passed_on, which is nearly symmetric.
+        self._passed_on = (
+            sparse.diags_array(self._unit) @ inflow @ sparse.diags_array(self._unit * self.scores)
+        )
+
+    def response(self, residuals: Residuals) -> Floats:
+        if len(self._asked) <= _MOST_INVERTED:
+            errors: Floats = self._sensitivity.astype(residuals.dtype) @ residuals
+            return errors
+        balance = (sparse.eye_array(len(self.linked)) - self._passed_on).astype(np.float32)
+        unit, shape = self._unit.astype(np.float32)[:, None], residuals.shape
+        # All the columns are solved as one vector, since they share their matrix.
+        stacked = LinearOperator(
+            (shape[0] * shape[1],) * 2,
+            lambda each: (balance @ each.reshape(shape)).ravel(),
+            dtype=np.float32,
+        )
+        pushes = np.ravel(unit * residuals)
+        solved, failed = bicgstab(stacked, pushes, rtol=_TOLERANCE, maxiter=_MOST_ITERATIONS)
+        if failed:
+            raise SportsrankError(TOO_THINLY_LINKED)
+        moved: Floats = unit * solved.reshape(shape)
+        return moved[self._asked]
+
+    def covariance(self) -> Covariance:
+        effects = match_effects(self._sides, self._weight, self.scores)
+        imagined = self._prior_matches * self.scores
+        if len(self._asked) <= _MOST_INVERTED:
+            noise = effects @ effects.T + sparse.diags_array(imagined)
+            covariance: Floats = self._sensitivity @ (noise @ self._sensitivity.T)
+            return covariance
+        # Most of an error is the team's own residual, whose variance is known. Only the rest, which
+        # reaches it through its opponents and is what teams share, has to be drawn.
+        rng, count = np.random.default_rng(0), _DRAWS_FOR_A_COVARIANCE
+        sources = sparse.hstack((effects, sparse.diags_array(np.sqrt(imagined))), "csc", np.float32)
+        residuals = sources @ rng.standard_normal((sources.shape[1], count), np.float32)
+        direct = (self._unit[:, None] ** 2 * residuals)[self._asked]
+        passed_on = self.response(residuals) - direct
+        passed_on -= passed_on.mean(axis=0)
+        own = (self._unit**4 * sources.power(2).sum(axis=1))[self._asked]
+        own += 2 * np.maximum((direct * passed_on).mean(axis=1), -own / 2)
+        return LowRankCovariance(own, (passed_on / count**0.5).astype(np.float32))
+
+    @cached_property
+    def _sensitivity(self) -> Floats:
+        """From the inverse over a core: the teams asked about, and the busiest others.
+
+        The rest are eliminated as if their only opponents were in the core, which is a Schur
+        complement that ignores the links among them.
+        """
+        size, asked = len(self.linked), self._asked
+        activity = np.bincount(self._sides.ravel(), self._weight.repeat(2), size)
+        others = np.setdiff1d(np.argsort(-activity), asked, assume_unique=True)
+        core = np.append(asked, others[: max(_LEAST_CORE_SIZE - len(asked), 0)])
+        outside = np.ones(size)
         outside[core] = 0
-
-        to_home, to_away = evidence.to_home[near], evidence.to_away[near]
-        inflow = self._links(self._weight * to_home, self._weight * to_away)
-        diagonal = inflow.sum(axis=0) + prior_matches / 2
-        passed_on = inflow @ sparse.diags_array(outside / diagonal)
-        self._into_core = (sparse.eye_array(len(scores)) + passed_on).tocsr()[core]
-        balance = self._into_core @ (sparse.diags_array(diagonal) - inflow).tocsc()[:, core]
-
-        self._type = np.float64 if len(core) <= _MOST_IN_DOUBLE_PRECISION else np.float32
-        # In units of each team's own score, every entry is of a similar size.
-        per_unit = sparse.diags_array(1 / (scores * diagonal)[core])
-        self._into_core = per_unit @ self._into_core
-        scaled = per_unit @ balance @ sparse.diags_array(scores[core])
-        inverse = linalg.inv(scaled.astype(self._type).toarray())
-        self._sensitivity: Floats = inverse[: len(teams)].copy()
-        self.entries = self._sensitivity.size
-
-    def response(self, residuals: Floats) -> Floats:
-        errors: Floats = self._sensitivity @ (self._into_core @ residuals).astype(self._type)
-        return errors
-
-    def covariance(self) -> Floats:
-        scores = self.scores
-        variance = self._weight**2 * scores[self._home] * scores[self._away]
-        shared = self._links(variance, variance)
-        noise = sparse.diags_array(shared.sum(axis=1) + self.prior_matches * scores) - shared
-        core_noise = (self._into_core @ noise @ self._into_core.T).astype(self._type)
-        covariance: Floats = self._sensitivity @ core_noise.toarray() @ self._sensitivity.T
-        return covariance
-
-    def _links(self, to_home: Floats, to_away: Floats) -> "sparse.csr_array[np.float64]":
-        """A matrix whose entry (i, j) sums the values from team j to team i."""
-        places = np.append(self._home, self._away), np.append(self._away, self._home)
-        values = np.concatenate((to_home, to_away), dtype=np.float64)
-        return sparse.csr_array((values, places), shape=(len(self.scores),) * 2)
+        identity = sparse.eye_array(size, format="csr")
+        into_core = identity[core] + self._passed_on[core] @ sparse.diags_array(outside)
+        balance = into_core @ (identity - self._passed_on)[:, core]
+        inverse = linalg.inv(balance.toarray())[: len(asked)]
+        sensitivity: Floats = self._unit[asked, None] * (inverse @ into_core) * self._unit
+        return sensitivity

@@ -6,8 +6,10 @@ of each team's λ imagined opponents. Small leagues solve it densely, and large 
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.krc.evidence import Evidence
@@ -15,6 +17,13 @@ from sportsrank.ranking.ratings import Errors
 
 # Errors leave out matches with less variance than this, relative to a match on the day itself.
 LEAST_VARIANCE = 1e-3
+# For so few teams, it is quicker to find each match's effect on them than to draw every residual.
+_FEW_TEAMS = 8
+TOO_THINLY_LINKED = (
+    "The ratings do not settle, because the teams are too thinly linked. Raise krc.prior_matches."
+)
+
+Residuals: TypeAlias = "Floats | csc_array[Any]"
 
 
 class Walk(Errors):
@@ -35,29 +44,34 @@ class Walk(Errors):
         """For each day, its teams' scores π and the weight behind each, imagined draws included."""
 
     @abstractmethod
-    def everyone(self, time: int) -> Floats:
-        """The score of every team in the league on that day."""
+    def linked(self, time: int) -> tuple[Ints, Floats]:
+        """The teams whose residuals can move that day's, in ascending order, and their scores."""
 
     @abstractmethod
-    def response(self, time: int, residuals: Floats) -> Floats:
-        """Turn columns of every team's residuals into columns of errors of that day's teams."""
+    def response(self, time: int, residuals: Residuals) -> Floats:
+        """Turn columns of the linked teams' residuals into columns of that day's teams' errors."""
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[Floats]:
         """All days share one multiplier for each match."""
-        from scipy.sparse import csc_array
-
         evidence = self.evidence
         windows = evidence.windows(self.days, LEAST_VARIANCE**0.5, hindsight=self.hindsight)
         multipliers = _Multipliers(rng, count)
         for time, (near, now) in enumerate(zip(windows, evidence.clock(self.days), strict=True)):
-            scores = self.everyone(time)
-            sides = evidence.careers.sides[near]
+            linked, scores = self.linked(time)
+            sides = np.searchsorted(linked, evidence.careers.sides[near])
             weight = evidence.weight(evidence.time[near] - now)
-            size = (weight * np.sqrt(scores[sides].prod(axis=1))).astype(np.float32)
-            # Each match's column adds its residual to the home side, and takes it from the away.
-            entries = (np.column_stack((size, -size)).ravel(), sides.ravel())
-            effects = csc_array((*entries, 2 * np.arange(len(size) + 1)), (self.size, len(size)))
-            yield self.response(time, effects @ multipliers.of(near)).T
+            effects = match_effects(sides, weight, scores).astype(np.float32)
+            if len(self.teams[time]) <= _FEW_TEAMS:
+                yield (self.response(time, effects) @ multipliers.of(near)).T
+            else:
+                yield self.response(time, effects @ multipliers.of(near)).T
+
+
+def match_effects(sides: Ints, weight: Floats, scores: Floats) -> "csc_array[np.float64]":
+    """A match's column gives the home side a typical residual, and the visitors its opposite."""
+    size = weight * np.sqrt(scores[sides[:, 0]] * scores[sides[:, 1]])
+    entries = (np.column_stack((size, -size)).ravel(), sides.ravel(), 2 * np.arange(len(size) + 1))
+    return csc_array(entries, (len(scores), len(size)))
 
 
 class _Multipliers:

@@ -14,6 +14,7 @@ from scipy.sparse import bsr_array, csr_array
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
+from sportsrank.ranking.covariance import Covariance, LowRankCovariance
 from sportsrank.ranking.models.state_space.dynamics import Records
 from sportsrank.ranking.models.state_space.filter import Questions
 from sportsrank.ranking.models.state_space.periods import PooledPeriods
@@ -114,14 +115,15 @@ class StateSpaceErrors(Errors):
     dispersion: float
     """How much more the results scatter than the model expects."""
 
-    def covariance(self, time: int) -> Floats:
+    def covariance(self, time: int) -> Covariance:
         estimate = self._recursions.estimates[time]
         blocks = self.slope**2 * self.dispersion * estimate.noise
         reading, diagonal = self._reading(time), np.arange(len(blocks) + 1)
         if len(blocks) > 1:
-            covariance = (
-                reading @ bsr_array((blocks, diagonal[:-1], diagonal)) @ reading.T
-            ).toarray()
+            entries = reading @ bsr_array((blocks, diagonal[:-1], diagonal)) @ reading.T
+            if entries.count_nonzero() == np.count_nonzero(entries.diagonal()):
+                return LowRankCovariance.independent(entries.diagonal())
+            covariance = entries.toarray()
         else:
             covariance = reading @ (reading @ blocks[0]).T
         symmetric: Floats = (covariance + covariance.T) / 2

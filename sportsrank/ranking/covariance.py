@@ -1,0 +1,69 @@
+"""The covariance of one day's ratings: a matrix, or in a large league something far smaller."""
+
+from dataclasses import dataclass
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from sportsrank.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class LowRankCovariance:
+    """``diag(own) + shared @ shared.T``. Like a matrix, it gives its diagonal and any rows."""
+
+    own: Floats
+    """The variance that each error has by itself."""
+    shared: Floats
+    """A row for each error, and a column for each standard normal that moves several."""
+
+    # This makes NumPy's numbers leave multiplication to this class.
+    __array_ufunc__ = None
+
+    @classmethod
+    def independent(cls, variance: Floats) -> Self:
+        return cls(variance, np.zeros((len(variance), 0), np.float32))
+
+    def diagonal(self) -> Floats:
+        variance: Floats = self.own + (self.shared**2).sum(axis=1)
+        return variance
+
+    def __getitem__(self, rows: Ints) -> Floats:
+        entries = self.shared[rows] @ self.shared.T
+        entries[np.arange(len(rows)), rows] += self.own[rows]
+        return entries
+
+    def __rmul__(self, factor: float) -> Self:
+        return type(self)(factor * self.own, float(factor) ** 0.5 * self.shared)
+
+
+Covariance: TypeAlias = Floats | LowRankCovariance
+
+
+def centred_variance(covariance: Covariance) -> Floats:
+    """The diagonal that a covariance has once the mean is subtracted."""
+    if isinstance(covariance, LowRankCovariance):
+        own, shared = covariance.own, covariance.shared
+        row_means = own / len(own) + shared @ shared.mean(axis=0)
+    else:
+        row_means = covariance.mean(axis=1)
+    variance: Floats = covariance.diagonal() - 2 * row_means + row_means.mean()
+    return variance
+
+
+def draw_normal(covariance: Covariance, rng: np.random.Generator, count: int) -> Floats:
+    """``count`` rows of zero-mean errors. The covariance may be singular, as a centred one is."""
+    return correlate(rng.standard_normal((count, len(covariance.diagonal()))), covariance, rng)
+
+
+def correlate(normals: Floats, covariance: Covariance, rng: np.random.Generator) -> Floats:
+    """Give rows of independent standard normals that covariance. A shared part is drawn anew."""
+    if isinstance(covariance, LowRankCovariance):
+        errors: Floats = normals * np.sqrt(covariance.own, dtype=normals.dtype)
+        if sources := covariance.shared.shape[1]:
+            errors += rng.standard_normal((len(normals), sources), np.float32) @ covariance.shared.T
+        return errors
+    variance = covariance.diagonal()
+    # The jitter has to outweigh rounding error.
+    jitter = 1e-10 * variance.mean() + 1e-30
+    return normals @ np.linalg.cholesky(covariance + np.diag(np.full_like(variance, jitter))).T
