@@ -31,7 +31,7 @@ def discoveries(p: Floats, rate: float) -> Bools:
     """
     counts, ascending = np.arange(1, len(p) + 1), np.sort(p)
     passing = ascending[ascending * len(p) * (1 / counts).sum() <= rate * counts]
-    return p <= passing.max(initial=-1)
+    return p <= float(passing.max(initial=-1))
 
 
 class Curves:

@@ -91,7 +91,7 @@ def learn_drift(
     size = place[-1] + 1
     cells = (place[team] * len(times) + period).ravel()
     precisions, totals = (
-        np.bincount(cells, each.ravel(), size * len(times)).reshape(size, -1)
+        np.bincount(cells, each.ravel(), size * len(times)).astype(float).reshape(size, -1)
         for each in (weight, weight * value)
     )
     means = totals / np.maximum(precisions, 1e-300)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import numpy as np
 
@@ -131,7 +132,7 @@ def power_ranking(
         "played": columns.pop("played"),
         "tier": tiers(values[order], lead, for_all[0], level),
     }
-    changed = {
+    changed: dict[str, Any] = {
         "columns": columns,
         "title": likely.title + joint * " and bands that hold for all teams at once",
         "notes": (*likely.notes, *_too_early(band)),

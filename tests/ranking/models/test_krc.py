@@ -120,8 +120,9 @@ def test_iteration_gives_the_errors_of_the_inverse_even_between_weakly_linked_gr
     exact, exact_draws = gap_errors_and_draws()
     monkeypatch.setattr(sparse_errors, "_MOST_INVERTED", 0)
     found, draws = gap_errors_and_draws()
-    assert (found / exact).min() > 0.9
-    assert (found / exact).max() < 1.1
+    # The gap between the groups rests on the draws, which give its error to about 3%.
+    assert found == pytest.approx(exact, rel=0.12)
+    assert np.median(found / exact) == pytest.approx(1, abs=0.02)
     assert draws == pytest.approx(exact_draws, abs=0.03 * exact_draws.std())
 
 

@@ -61,12 +61,12 @@ class DayErrors:
             lambda each: (balance @ each.reshape(shape)).ravel(),
             dtype=np.float32,
         )
-        pushes = np.ravel(unit * residuals)
+        pushes = (unit * np.asarray(residuals)).ravel()
         solved, failed = bicgstab(stacked, pushes, rtol=_TOLERANCE, maxiter=_MOST_ITERATIONS)
         if failed:
             raise SportsrankError(TOO_THINLY_LINKED)
-        moved: Floats = unit * solved.reshape(shape)
-        return moved[self._asked]
+        moved: Floats = (unit * solved.reshape(shape))[self._asked]
+        return moved
 
     def covariance(self) -> Covariance:
         effects = match_effects(self._sides, self._weight, self.scores)

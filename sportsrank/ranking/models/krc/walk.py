@@ -70,7 +70,11 @@ class Walk(Errors):
 def match_effects(sides: Ints, weight: Floats, scores: Floats) -> "csc_array[np.float64]":
     """A match's column gives the home side a typical residual, and the visitors its opposite."""
     size = weight * np.sqrt(scores[sides[:, 0]] * scores[sides[:, 1]])
-    entries = (np.column_stack((size, -size)).ravel(), sides.ravel(), 2 * np.arange(len(size) + 1))
+    entries = (
+        np.column_stack((size, -size)).ravel().astype(float),
+        sides.ravel(),
+        2 * np.arange(len(size) + 1),
+    )
     return csc_array(entries, (len(scores), len(size)))
 
 
