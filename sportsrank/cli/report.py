@@ -91,18 +91,19 @@ def season(league: str | None, model: str | None, **asked: Any) -> None:
 @click.argument("name")
 @_out
 def tournament(name: str, out: Path) -> None:
-    """Who is selected, the results, and the open pairings to print.
+    """Who plays whom, the standings and the results.
 
     \b
     Example:
       sportsrank report tournament "Darts Open" --out darts/
     """
     from sportsrank.reports.tournament.page import report_tournament
-    from sportsrank.tournament.live import load_tournament
+    from sportsrank.tournament.live import find_tournament, load_tournament
 
     with open_store() as store:
-        scheduler = load_tournament(store, name)
-    _announce(report_tournament(scheduler, out, name=name))
+        scheduler, stored = load_tournament(store, name), find_tournament(store, name)
+        name, sport = stored.name, stored.league.sport if stored.league else None
+    _announce(report_tournament(scheduler, out, name=name, sport=sport))
 
 
 def _announce(written: "Report") -> None:

@@ -12,10 +12,11 @@ from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.names import name_key
 from sportsrank.results.table import Table, whole_where_possible
 from sportsrank.tournament import amendments
-from sportsrank.tournament.event import match_lookup, messages, status
+from sportsrank.tournament.event import match_lookup, messages, round_sheet, status
 from sportsrank.tournament.event.ledger import Entry, Ledger, LedgerMatch, Pairing, Score
 from sportsrank.tournament.event.planner import Planner
 from sportsrank.tournament.event.rounds import Rounds
+from sportsrank.tournament.event.status import Standing
 from sportsrank.tournament.policies.base import Policy
 from sportsrank.tournament.rules import RuleOptions, TournamentRules, check_count
 
@@ -83,13 +84,17 @@ class TournamentScheduler:
     @property
     def selected(self) -> list[str]:
         """The picks, best first. Until it is finished, they are only the present leaders."""
-        order = status.standing(self.ledger, self._settled_policy())
+        order = status.placings(self.ledger, self._settled_policy()).order
         return [self.ledger.entries[entrant].name for entrant in order[: self.rules.top]]
 
     def status(self, seed: Seed = DEFAULT_SEED) -> Table:
         """Everyone's standing, and who is in, out and in doubt."""
+        return self.standing(seed).table
+
+    def standing(self, seed: Seed = DEFAULT_SEED) -> Standing:
+        """The status, with each entrant's verdict in full and the reasons for the order."""
         finished, guaranteed = self.finished, self.guaranteed
-        return status.table(self.ledger, self._settled_policy(), finished, guaranteed, seed)
+        return status.standing(self.ledger, self._settled_policy(), finished, guaranteed, seed)
 
     def doubt(self, points: int = 60, seed: Seed = DEFAULT_SEED) -> Table:
         """The expected number of wrong picks as the results came in, at up to that many points."""
@@ -97,7 +102,11 @@ class TournamentScheduler:
 
     def pairings(self) -> Table:
         """The open matches. Unlike :meth:`next_round`, it issues none."""
-        return Table(self._columns(self.ledger.open))
+        return Table(self._columns(self.ledger.open) | {"court": round_sheet.courts(self.ledger)})
+
+    def sheet(self) -> round_sheet.RoundSheet:
+        """Which round it is, of how many, and who sits it out."""
+        return round_sheet.round_sheet(self.ledger, self._planner.policy())
 
     def results(self) -> Table:
         """In the order recorded. ``winner`` is None for a draw."""
@@ -148,7 +157,7 @@ class TournamentScheduler:
         """:meth:`next_round` as a table, with notes on what it did."""
         before = self.ledger.open_numbers
         self.next_round(absent, redraw=redraw)
-        notes = messages.about_round(self.ledger, self.finished, before)
+        notes = messages.about_round(self.ledger, self.sheet(), self.finished, before)
         return replace(self.pairings(), title=messages.progress(self.ledger), notes=notes)
 
     def record(

@@ -38,7 +38,7 @@ def test_entrants_may_be_typed_with_commas(cli, run, typed):
 def test_an_evening_with_mistakes(cli, run):
     run("new", "Cup", *PLAYERS, "--top", 2, "--rounds", 2, "--courts", 2)
     first = play_round(cli, "--absent", "flo lee,Ed")
-    assert list(first[0]) == ["match", "round", "home", "away"]
+    assert list(first[0]) == ["match", "round", "home", "away", "court"]
     assert {p[side] for p in first for side in ("home", "away")} == set(PLAYERS[:4])
     assert "undo it first" in run("record", "Cup", 1, "--draw", status=1).stderr
     run("undo", "Cup", 1)
@@ -71,7 +71,7 @@ def test_a_swiss_takes_scores_and_a_new_name_and_shows_them(cli, run, tmp_path):
     cli("report", "tournament", "Cup", "--out", tmp_path / "page")
     page = (tmp_path / "page/index.html").read_text()
     assert ">3–1<" in page
-    assert ">Buchholz<" in page
+    assert "opponents’ points" in page
 
 
 def test_simulate_takes_several_budgets(cli):

@@ -13,13 +13,12 @@ def test_the_page_has_the_status_and_issues_no_pairing(demo_cli, tmp_path):
     status = demo_cli.json("tournament", "status", "Darts Open")
     names = [text(name) for name in section(page, "entrants").iter("bdi")]
     assert names == [row["entrant"] for row in status]
-    assert column(page, "entrants", "Top 3") == [estimate(row["p_top"]) for row in status]
-    ranges = [f"{100 * row['low']:.0f}–{100 * row['high']:.0f}%" for row in status]
-    assert column(page, "entrants", "Range of score") == ranges
+    assert column(page, "entrants", "Best 3") == [estimate(row["p_top"]) for row in status]
     pairings = demo_cli.json("tournament", "next", "Darts Open")
-    assert pairings
-    assert column(page, "sheet", "Entrant") == [row["home"] for row in pairings]
-    assert column(page, "sheet", "Opponent") == [row["away"] for row in pairings]
+    assert column(page, "sheet", "Court") == [str(row["court"]) for row in pairings] == list("1234")
+    sides = [f"{row['home']} v {row['away']}" for row in pairings]
+    assert column(page, "sheet", "Who plays whom") == sides
+    assert page.find(".//section").get("id") == "sheet"
 
 
 def test_nobody_is_picked_before_the_first_match(tmp_path):
@@ -27,7 +26,7 @@ def test_nobody_is_picked_before_the_first_match(tmp_path):
     report = report_tournament(scheduler, tmp_path)
     assert report.headlines[0] == "Six entrants, two places, and all to play for"
     assert [each.get("id") for each in read_page(report.path).iter("section")] == ["entrants"]
-    assert not read_page(report.path).findall(".//tr[@class='zone1']")
+    assert "tournament next" in report.notes[0]
 
 
 def test_a_finished_tournament_names_its_selection_and_how_doubt_fell(tmp_path):
@@ -40,8 +39,39 @@ def test_a_finished_tournament_names_its_selection_and_how_doubt_fell(tmp_path):
     report = report_tournament(scheduler, tmp_path)
     page = read_page(report.path)
     assert report.headlines[0] == "Ada and Bo are selected"
-    assert column(page, "entrants", "Entrant")[-1] == "Flo withdrawn"
+    assert column(page, "entrants", "Entrant")[-1] == "Flo Withdrawn"
     assert len(page.findall(".//li[@class='match numbered']")) == len(scheduler.results())
     doubt = report.figures["doubt"].axes[0].lines[0].get_ydata()
     assert list(doubt) == scheduler.doubt()["doubt"]
     assert section(page, "sheet") is None
+
+
+def test_records_read_as_in_the_leagues_sport(cli, tmp_path):
+    cli(
+        "fixtures",
+        *ENTRANTS,
+        "--league",
+        "NFL",
+        "--sport",
+        "american-football",
+        "--start",
+        "2026-09-01",
+    )
+    cli(
+        "tournament",
+        "new",
+        "Cup",
+        *ENTRANTS[:3],
+        "--top",
+        1,
+        "--policy",
+        "round-robin",
+        "--league",
+        "NFL",
+    )
+    cli("tournament", "record", "Cup", "--between", "Ada,Bo", "--score", "21-7")
+    cli("tournament", "record", "Cup", "--between", "Bo,Cy", "--score", "7-7")
+    cli("report", "tournament", "cup", "--out", tmp_path / "out")
+    page = read_page(tmp_path / "out/index.html")
+    assert column(page, "entrants", "W–L–T") == ["1–0", "0–0–1", "0–1–1"]
+    assert text(page.find(".//title")) == "Cup"

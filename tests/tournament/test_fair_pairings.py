@@ -102,6 +102,22 @@ def test_nobody_who_is_present_sits_out_three_rounds_running(policy, count, cour
         assert max(waits.values(), default=0) <= 2
 
 
+@pytest.mark.parametrize("policy", ["bayes", "swiss", "round-robin"])
+def test_nobody_changes_court_when_another_match_ends_or_is_replaced(policy):
+    event = TournamentScheduler(names(12), 3, policy=policy, courts=4, rounds=8)
+    for round_ in range(8):
+        event.next_round()
+        event.next_round(redraw=round_ % 3 == 2)
+        courts = {row["match"]: row["court"] for row in event.pairings()}
+        assert sorted(courts.values()) == [1, 2, 3, 4]
+        pairings = event.next_round()
+        event.record(pairings[round_ % 4 - 1], draw=True)
+        event.next_round(absent=[pairings[round_ % 4].home])
+        for row in event.pairings():
+            assert row["court"] == courts.get(row["match"], courts[pairings[round_ % 4].match])
+        play(event, 1)
+
+
 @pytest.mark.parametrize("policy", ["lucb", "kl-lucb", "laps"])
 def test_a_guarantee_holds_where_the_worst_are_best_at_home(policy):
     (figures,) = simulate(policy=policy, teams=3, top=1, instance="venue", epsilon=0.2, runs=60)
@@ -111,6 +127,6 @@ def test_a_guarantee_holds_where_the_worst_are_best_at_home(policy):
 def test_a_knockout_names_those_with_byes_and_those_who_are_out():
     ratings = {name: (-number / 4, 0.3) for number, name in enumerate(names(6))}
     event = TournamentScheduler(names(6), 1, policy="knockout", ratings=ratings)
-    assert event.next().notes == ("Still in, with no match yet: P00 and P01.",)
+    assert event.next().notes == ("Still in, with no match: P00 and P01.",)
     play(event, 1, gap=100)
     assert "Knocked out: P04 and P05." in event.status().conclusion

@@ -1,4 +1,4 @@
-"""The tournament report: who is selected, how sure that is, and what is still to play."""
+"""The tournament report: who plays whom, who is selected and why, and how sure that is."""
 
 from itertools import groupby
 from pathlib import Path
@@ -8,9 +8,13 @@ from sportsrank.names import list_names
 from sportsrank.reports.charts.wrong_picks import wrong_picks_chart
 from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.output.report import INDEX, Report, csv_text
-from sportsrank.reports.words import capitalised, counted, spelled
-from sportsrank.results.table import Table
+from sportsrank.reports.tournament.standings import MEANINGS, figures, table_rows
+from sportsrank.reports.words import capitalised, counted, ordinal, spelled
+from sportsrank.results.wording import record_letters
+from sportsrank.settings.configuration import Configuration
 from sportsrank.tournament.event import messages
+from sportsrank.tournament.event.round_sheet import RoundSheet
+from sportsrank.tournament.event.verdicts import Verdict
 from sportsrank.tournament.scheduler import TournamentScheduler
 
 _CSV = "matches.csv"
@@ -20,13 +24,34 @@ _MOST_LISTED = 8
 
 
 def report_tournament(
-    scheduler: TournamentScheduler, out: str | Path, *, name: str = "Tournament"
+    scheduler: TournamentScheduler,
+    out: str | Path,
+    *,
+    name: str = "Tournament",
+    sport: str | None = None,
 ) -> Report:
-    """Write a tournament's page into the folder ``out``. No pairing is issued by doing so."""
-    status, results, pairings = scheduler.status(), scheduler.results(), scheduler.pairings()
-    figures = {"doubt": wrong_picks_chart(scheduler.doubt())} if len(results) else {}
-    headline = _headline(scheduler)
-    stories = _stories(scheduler, status)
+    """Write a tournament's page into the folder ``out``. No pairing is issued by doing so.
+
+    Records read as they do in ``sport``, and by default as wins, draws and losses.
+    """
+    ledger, finished = scheduler.ledger, scheduler.finished
+    standing, sheet, results = scheduler.standing(), scheduler.sheet(), scheduler.results()
+    points = (Configuration(sport) if sport else Configuration()).settings().points
+    letters = record_letters(points, has_draws=any(standing.table["drawn"]))
+    # A tournament's results do not say whether there was overtime.
+    letters = [letter for letter in letters if letter != "OTL"]
+    rows = table_rows(standing, ledger, letters)
+    groups: dict[Verdict, list[str]] = {}
+    for row in rows:
+        groups.setdefault(row["verdict"], []).append(row["entrant"])
+    charts = {"doubt": wrong_picks_chart(scheduler.doubt())} if len(results) else {}
+    headline = _headline(scheduler, rows, groups)
+    stories = {"Progress": _progress(scheduler, sheet)} | {
+        str(verdict): f"{list_names(names, _MOST_LISTED)}."
+        for verdict, names in groups.items()
+        if verdict.short in ("in", "in doubt") and verdict is not Verdict.YET_TO_PLAY
+    }
+    stories["How sure"] = _assurance(scheduler)
     page = render(
         "tournament.html",
         title=name,
@@ -34,19 +59,25 @@ def report_tournament(
         stories=stories,
         method=_method(scheduler),
         top=scheduler.rules.top,
-        finished=scheduler.finished,
-        verdicts={"withdrawn": "withdrawn"}
-        | ({} if scheduler.guaranteed else messages.verdicts(scheduler.rules)),
-        entrants=list(status),
-        pairings=list(pairings),
+        finished=finished,
+        standing=standing,
+        entrants=rows if results or finished else sorted(rows, key=lambda row: row["entrant"]),
+        record_heading="–".join(letters),
+        figures=figures(standing),
+        meanings={verdict: text for verdict, text in MEANINGS.items() if verdict in groups},
+        sheet=sheet,
+        pairings=sorted(scheduler.pairings(), key=lambda row: row["court"] or 0),
+        over=list(map(ledger.pairing, sheet.played)),
         rounds=_by_round(list(results)[-_MOST_RESULTS:][::-1]),
         listed=min(len(results), _MOST_RESULTS),
         played=len(results),
-        charts=figures,
+        charts=charts,
         download=_CSV,
     )
     files = {INDEX: page, _CSV: csv_text(results)}
-    return Report.write(out, "tournament", name, files, headline, stories, figures)
+    advice = "No match is open. To have a round on the page, run `tournament next` first."
+    notes = [] if finished or ledger.open else [advice]
+    return Report.write(out, "tournament", name, files, headline, stories, charts, notes)
 
 
 def _by_round(results: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, Any]]]]:
@@ -57,55 +88,70 @@ def _by_round(results: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, A
     return [(f"Round {number}" if number else "Unscheduled", rows) for number, rows in rounds]
 
 
-def _headline(scheduler: TournamentScheduler) -> str:
-    top, selected = scheduler.rules.top, scheduler.selected
-    places = counted(top, "place")
-    if not scheduler.ledger.results:
-        field = counted(len(scheduler.entrants), "entrant")
-        return f"{capitalised(field)}, {places}, and all to play for"
-    if len(selected) > _MOST_NAMED:
-        return (
-            f"The top {spelled(top)} are chosen" if scheduler.finished else f"The race for {places}"
-        )
-    named, ending = list_names(selected), "s" if len(selected) == 1 else ""
+def _headline(
+    scheduler: TournamentScheduler, rows: list[dict[str, Any]], groups: dict[Verdict, list[str]]
+) -> str:
+    top = scheduler.rules.top
+    places, named = counted(top, "place"), list_names([row["entrant"] for row in rows[:top]])
     if scheduler.finished:
-        return f"{named} {'is' if ending else 'are'} selected"
-    return f"{named} lead{ending} the race for {places}"
+        who = named if top <= _MOST_NAMED else capitalised(counted(top, "entrant"))
+        headline = f"{who} {'is' if top == 1 else 'are'} selected"
+        for verdict, names in groups.items():
+            if how := verdict.partition(f"{Verdict.SELECTED} ")[2]:
+                headline += f" {how}" if len(names) == top else f", {spelled(len(names))} {how}"
+        return headline
+    if not scheduler.ledger.results:
+        field = counted(scheduler.ledger.count, "entrant")
+        return f"{capitalised(field)}, {places}, and all to play for"
+    if still_in := groups.get(Verdict.STILL_IN):
+        return f"{capitalised(spelled(len(still_in)))} are still in, for {places}"
+    if top > _MOST_NAMED or rows[top - 1]["is_level_with_next"]:
+        return f"The race for {places}"
+    return f"{named} lead{'s' * (top == 1)} the race for {places}"
 
 
-def _stories(scheduler: TournamentScheduler, status: Table) -> dict[str, str]:
-    played, open_ = len(scheduler.ledger.results), len(scheduler.ledger.open)
-    progress = f"{capitalised(counted(played, 'match'))} played"
-    if budget := scheduler.rules.budget:
-        progress += f", of at most {budget:,}"
-    waiting = f", with {counted(open_, 'pairing')} open." if open_ else "."
-    stories = {"Progress": progress + waiting}
-    for verdict in ("in", "in doubt") if played else ():
-        if names := [row["entrant"] for row in status if row["verdict"] == verdict]:
-            label = (
-                "Selected" if scheduler.guaranteed else messages.verdicts(scheduler.rules)[verdict]
-            )
-            stories[label] = f"{list_names(names, _MOST_LISTED)}."
-    assurance = messages.assurance(scheduler.ledger, scheduler.finished, scheduler.guaranteed)
-    return stories | {"How sure": assurance}
+def _progress(scheduler: TournamentScheduler, sheet: RoundSheet) -> str:
+    ledger, budget = scheduler.ledger, scheduler.rules.budget
+    played = f"{capitalised(counted(len(ledger.results), 'match'))} played"
+    if scheduler.finished:
+        rounds = f", in {counted(sheet.round, 'round')}" if sheet.round else ""
+        return f"{played}{rounds}.{' Play was stopped early.' * ledger.ended}"
+    played += f", of at most {budget:,}." if budget else "."
+    if ledger.open:
+        return f"{played} {capitalised(counted(len(ledger.open), 'match'))} to be played now."
+    if not sheet.round:
+        return f"{played} The first round has not been drawn yet."
+    return f"{played} {sheet.title} is over, and the next has not been drawn yet."
+
+
+def _assurance(scheduler: TournamentScheduler) -> str:
+    rules = scheduler.rules
+    if not scheduler.guaranteed:
+        return messages.assurance(scheduler.ledger, scheduler.finished, guaranteed=False)
+    best = "best" if rules.top == 1 else f"{ordinal(rules.top)} best"
+    behind = f"more than {100 * rules.epsilon:g} percentage points " if rules.epsilon else ""
+    return (
+        f"It is at least {100 * (1 - rules.delta):.10g}% sure that nobody selected is {behind}"
+        f"worse than the true {best} at beating an opponent picked at random."
+    )
 
 
 def _method(scheduler: TournamentScheduler) -> MethodNote:
-    rules, played = scheduler.rules, counted(len(scheduler.ledger.results), "match")
+    rules, ledger = scheduler.rules, scheduler.ledger
     keys = ["policy", "top", "courts", "budget", "rounds"]
     if rules.stops_when_sure:
         keys += ["epsilon", "delta"]
     settings = (f"{key} {value}" for key in keys if (value := getattr(rules, key)) is not None)
+    field = counted(len(ledger.entries), "entrant")
     summary = {
-        "Method": (
-            f"The aim is to find the best {spelled(rules.top)}: those with the highest chance of "
-            "beating an entrant picked at random. That chance is the score."
-        ),
-        "Settings": f"{capitalised('; '.join(settings))}.",
-        "Data": f"{capitalised(played)} among {counted(len(scheduler.entrants), 'entrant')}.",
+        "Aim": f"To fill {counted(rules.top, 'place')} with the best of the entrants.",
+        "Data": f"{capitalised(counted(len(ledger.results), 'match'))} among {field}.",
     }
     details = {
-        "The columns": " ".join(messages.column_notes(scheduler.ledger, p_top="The last column")),
-        "Doubt": "The number of the current picks that are expected not to belong among the best.",
+        "Settings": f"{capitalised('; '.join(settings))}.",
+        "Estimates": (
+            "Scores, their 90% ranges and the chances come from a Bradley–Terry model with a "
+            "random term for each pair, under every policy. They are never a guarantee."
+        ),
     }
     return MethodNote(summary, details)

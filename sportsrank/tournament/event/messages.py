@@ -1,17 +1,37 @@
 """What an organiser is told. No sentence may suggest a guarantee that has not been earned."""
 
+from sportsrank.arrays import Ints
 from sportsrank.names import list_names
 from sportsrank.tournament.event.ledger import Ledger, Pairing
-from sportsrank.tournament.rules import TournamentRules
+from sportsrank.tournament.event.round_sheet import RoundSheet
+from sportsrank.tournament.event.verdicts import UNEARNED, Placings, Verdict
+from sportsrank.tournament.rules import CLASSIC, TournamentRules
 
-_ORDERS = {
-    "lucb": "the share that each has won of the matches that were chosen to test it",
-    "kl-lucb": "the share that each has won of the matches that were chosen to test it",
-    "round-robin": "wins less losses, then results between those who are level, then lot",
-    "swiss": "wins less losses, then the opponents' results, then seed",
-    "knockout": "how far each has got, then seed",
+FIGURES = ("points", "buchholz", "net", "opponents_net", "tests_won")
+"""The criteria that are columns of the status, besides the score."""
+TIEBREAKERS = {
+    "buchholz": "on opponents’ points",
+    "opponents_net": "on opponents’ wins less losses",
+    "head-to-head": "on head-to-head results",
+    "seeding": "on seeding",
+    "lot": "by lot",
+    "entry": "by order of entry",
 }
-_BY_POINTS = "points, then Buchholz (the sum of the opponents' points), then seed"
+_GOES_BY = {
+    "points": "The order goes by points: one for a win or a bye, and a half for a draw.",
+    "net": "The order goes by wins less losses, so three wins and two losses equal four and three.",
+    "stage": "One loss and out. The order goes by who is still in, and how far each has got.",
+    "proof": "Those whose place is proved come first.",
+    "score": (
+        "The order goes by score, which is the estimated chance of beating another entrant picked "
+        "at random. It allows for whom each has met, so fewer wins against strong opponents can "
+        "stand above more wins against weak ones."
+    ),
+    "tests_won": (
+        "Each match tests one of its two sides against an opponent picked at random. The order "
+        "goes by the share of its own tests that each has won, and not by all of its matches."
+    ),
+}
 
 
 def progress(ledger: Ledger) -> str:
@@ -46,31 +66,66 @@ def outlook(ledger: Ledger) -> str:
     return f"The guarantee: {_promise(rules)}. That will take {cost}.{cap}"
 
 
-def verdicts(rules: TournamentRules) -> dict[str, str]:
-    """The heading of each verdict. A knockout's are facts, and the others' are estimates."""
-    if rules.policy == "knockout":
-        return {"in": "Through", "in doubt": "Still in", "out": "Knocked out"}
-    return {"in": "Likely in", "in doubt": "In doubt", "out": "Likely out"}
+def by_verdict(names: list[str], verdicts: list[Verdict]) -> list[str]:
+    if Verdict.YET_TO_PLAY in verdicts:
+        return ["No match has been played yet."]
+    groups: dict[Verdict, list[str]] = {}
+    for name, verdict in zip(names, verdicts, strict=True):
+        groups.setdefault(verdict, []).append(name)
+    return [
+        f"{verdict}: {list_names(group, 30 if verdict.short == 'in' else 14)}."
+        for verdict, group in groups.items()
+    ]
 
 
-def picks(
-    ledger: Ledger, leaders: list[str], groups: dict[str, list[str]], finished: bool
+def order(ledger: Ledger, placed: Placings) -> str:
+    """What the standing goes by, in a player's words."""
+    sentences = [_GOES_BY[name] for name in placed.criteria if name in _GOES_BY]
+    if "score" in placed.criteria and any(entry.rating is not None for entry in ledger.entries):
+        sentences.append("Results from before this tournament count towards it too.")
+    steps = [TIEBREAKERS[name] for name in placed.criteria if name in TIEBREAKERS]
+    return " ".join([*sentences, f"Ties are split {', then '.join(steps)}."])
+
+
+def about_picks(
+    ledger: Ledger, placed: Placings, verdicts: list[Verdict], played: Ints
 ) -> list[str]:
-    lines = [f"Selected: {list_names(leaders, 30)}."] if finished else []
-    if not ledger.results:
-        return [*lines, "No match has been played yet."]
-    if "in doubt" in groups or not finished:
-        for verdict, label in verdicts(ledger.rules).items():
-            if groups.get(verdict):
-                lines.append(f"{label}: {list_names(groups[verdict], 14)}.")
+    """Who owes a place to a tie-break, a bye, or the little that is known of them."""
+    names, least = ledger.names, ledger.rules.minimum(ledger.count)
+    picks, next_best = placed.order[: placed.top], names[placed.order[placed.top]]
+    lines = []
+    for step, how in TIEBREAKERS.items():
+        level = [names[pick] for at, pick in enumerate(picks) if placed.across_the_cut(at) == step]
+        if level:
+            lines.append(
+                f"{list_names(level)} finished level with {next_best}, and got in {how}"
+                f"{', not on results' * (step in UNEARNED)}."
+            )
+    if walked := [
+        names[pick]
+        for at, pick in enumerate(picks)
+        if verdicts[at] is Verdict.SELECTED_WITHOUT_A_WIN
+    ]:
+        how = TIEBREAKERS["seeding" if "seeding" in placed.criteria else "lot"]
+        lines.append(f"{list_names(walked)} got in without knocking anyone out. Byes go {how}.")
+    if short := [f"{names[pick]} ({played[pick]})" for pick in picks if played[pick] < least]:
+        lines.append(
+            f"Picked on fewer than {least} match{'es' * (least > 1)}: {list_names(short)}."
+        )
     return lines
 
 
-def untested(ledger: Ledger, played_by_picks: dict[str, int]) -> list[str]:
-    """A warning about picks who were mostly absent, and so owe their place to the prior."""
-    least = ledger.rules.minimum(ledger.count)
-    short = [f"{name} ({played})" for name, played in played_by_picks.items() if played < least]
-    return [f"Picked on fewer than {least} matches: {list_names(short)}."] if short else []
+def uncounted(ledger: Ledger, placed: Placings) -> list[str]:
+    """Where the entrants' records and their order are made from different matches."""
+    lines, gone = [], {at for at, entry in enumerate(ledger.entries) if entry.withdrawn}
+    if "net" in placed.criteria and any(match.involves(gone) for match in ledger.results):
+        lines.append("Matches against those who withdrew do not count towards the order.")
+    if "net" in placed.criteria and placed.field.bye.any():
+        lines.append("A bye counts as a win.")
+    is_scheduled_only = placed.criteria.keys() & {"stage", "tests_won"}
+    if is_scheduled_only and any(match.round is None for match in ledger.results):
+        lines.append("Unscheduled matches do not count towards the order.")
+    return lines
 
 
 def assurance(ledger: Ledger, finished: bool, guaranteed: bool) -> str:
@@ -80,11 +135,13 @@ def assurance(ledger: Ledger, finished: bool, guaranteed: bool) -> str:
         return f"Guaranteed: {_promise(rules)}."
     if ledger.lapse:
         return f"There is no guarantee: it ended when {ledger.lapse}."
+    if rules.policy in CLASSIC:
+        return "There is no guarantee that the best get the places: results have luck in them."
     if not rules.gives_guarantee:
-        return "There is no guarantee: the chances are a model's estimates."
+        return "There is no guarantee: the scores and chances are estimates."
     if finished:
         return "There is no guarantee: play stopped before it was earned."
-    return "The guarantee has not been earned yet: the chances are a model's estimates."
+    return "The guarantee has not been earned yet: the scores and chances are estimates."
 
 
 def _promise(rules: TournamentRules) -> str:
@@ -94,15 +151,11 @@ def _promise(rules: TournamentRules) -> str:
     )
 
 
-def column_notes(ledger: Ledger, p_top: str = "p_top") -> tuple[str, ...]:
-    """What the status's columns mean. ``p_top`` is how to refer to the column of that name."""
-    rules = ledger.rules
-    meaning = (
+def columns(rules: TournamentRules) -> str:
+    return (
         "Score is the estimated chance of beating a random entrant, with a 90% range from low to "
-        f"high. {p_top} is the chance of being one of the best {rules.top}."
+        f"high. p_top is the chance of truly being one of the best {rules.top}."
     )
-    order = _BY_POINTS if rules.scores_byes(ledger.count) else _ORDERS.get(rules.policy)
-    return (meaning, f"Rank goes by {order}.") if order else (meaning,)
 
 
 def seeding(ledger: Ledger, league: str) -> str:
@@ -152,16 +205,13 @@ def called_off(ledger: Ledger, open_before: list[int]) -> str:
     return f"Called off: match {list_names(gone)}." if gone else ""
 
 
-def about_round(ledger: Ledger, finished: bool, open_before: list[int]) -> tuple[str, ...]:
+def about_round(
+    ledger: Ledger, sheet: RoundSheet, finished: bool, open_before: list[int]
+) -> tuple[str, ...]:
     if finished:
         return ("The tournament is finished: `status` shows the picks.",)
     remarks = [called_off(ledger, open_before)]
-    if resting := [e.name for e in ledger.entries if 0 < e.bye_in == ledger.last_round]:
-        remarks.append(f"A bye, which scores as a win: {list_names(resting)}.")
-    elif ledger.rules.policy == "knockout" and ledger.open and not ledger.results:
-        playing = {side for match in ledger.open for side in (match.home, match.away)}
-        rest = [e.name for at, e in enumerate(ledger.entries) if not (at in playing or e.withdrawn)]
-        remarks.append(f"Still in, with no match yet: {list_names(rest)}." if rest else "")
+    remarks += [f"{reason}: {list_names(names)}." for reason, names in sheet.resting.items()]
     if not ledger.open:
         remarks.append("Every match that can be played next needs someone who is absent.")
     elif ledger.open_numbers == open_before:

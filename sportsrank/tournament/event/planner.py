@@ -8,7 +8,7 @@ import numpy as np
 from sportsrank.arrays import Bools
 from sportsrank.tournament.event.ledger import Ledger, LedgerMatch, as_records
 from sportsrank.tournament.policies import engine
-from sportsrank.tournament.policies.base import DONE, Policy, Records
+from sportsrank.tournament.policies.base import DONE, Policy, ReadsInOrder, Records
 from sportsrank.tournament.policies.registry import start_policy
 
 
@@ -32,7 +32,9 @@ class Planner:
         if self._cached is None or not (rules.gives_guarantee or rules.policy == "round-robin"):
             self._cached = start_policy(rules, ledger.starting_field())
             self._read, self._held = 0, []
-        ready = self._release(self._held + ledger.results[self._read :])
+        ready = self._held + ledger.results[self._read :]
+        if isinstance(self._cached, ReadsInOrder):
+            ready = self._release(ready, self._cached)
         self._read = len(ledger.results)
         if ready:
             ready.sort(key=attrgetter("basis", "number" if rules.edition == 1 else "serial"))
@@ -59,31 +61,23 @@ class Planner:
             if len(rows) or not len(drawn):
                 return [ledger.queue.pop(row) for row in rows[::-1]][::-1]
 
-    def _release(self, results: list[LedgerMatch]) -> list[LedgerMatch]:
+    def _release(self, results: list[LedgerMatch], policy: ReadsInOrder) -> list[LedgerMatch]:
         """Hold back the results that have overtaken a match, and return the rest.
 
         A guarantee must read results in the order drawn. If wins came sooner than losses, the
         order of arrival would show too many wins.
         """
         ledger = self._ledger
-        if not ledger.rules.gives_guarantee:
-            return results
         reached: dict[int, int] = {}
-        for lane, place in map(self._place, ledger.open + ledger.queue):
+        for lane, place in map(policy.place_in_line, ledger.open + ledger.queue):
             reached[lane] = min(place, reached.get(lane, place))
         ready: list[LedgerMatch] = []
         self._held = []
         for match in results:
-            lane, place = self._place(match)
+            lane, place = policy.place_in_line(match)
             is_early = match.step > 0 and place >= reached.get(lane, math.inf)
             (self._held if is_early else ready).append(match)
         return ready
-
-    def _place(self, match: LedgerMatch) -> tuple[int, int]:
-        """Laps are read whole and in order. So are each entrant's pulls under LUCB."""
-        if self._ledger.rules.policy == "laps":
-            return 0, match.basis
-        return match.away if match.away_pulled else match.home, match.step
 
     def _plan(self, free: Bools, due: Bools, courts: int) -> tuple[Records, int, int]:
         """The policy's queue, how many at its head are issued already, and its size or DONE."""

@@ -70,7 +70,8 @@ class Rounds:
         ledger, rules = self._ledger, self._ledger.rules
         if most := rules.most_matches(ledger.count):
             count = min(count, most - len(ledger.results))
-        while len(ledger.open) < count and (chosen := self._planner.choose(self._least_busy(), 1)):
+        entered = np.array([not entry.withdrawn for entry in ledger.entries])
+        while len(ledger.open) < count and (chosen := self._planner.choose(entered, 1)):
             in_turn = (len(ledger.results) + len(ledger.open)) // rules.usable_courts(ledger.count)
             ledger.issue(chosen[0], max(ledger.last_round, in_turn + 1))
 
@@ -81,16 +82,6 @@ class Rounds:
             return np.zeros_like(free)
         lot = np.random.default_rng([ledger.seed, 2, round_]).random(len(free))
         return due_to_play(ledger.waits(round_) + lot, free, courts)
-
-    def _least_busy(self) -> Bools:
-        """Who may take a further match. bayes would choose the same pair until it had a result."""
-        ledger = self._ledger
-        entered = np.array([not entry.withdrawn for entry in ledger.entries])
-        if ledger.rules.policy != "bayes":
-            return entered
-        busy = np.bincount(np.array(_sides(ledger.open), int), minlength=len(entered))
-        least: Bools = entered & (busy <= np.sort(busy[entered])[1])
-        return least
 
 
 def _sides(matches: list[LedgerMatch]) -> list[int]:

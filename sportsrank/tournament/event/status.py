@@ -1,84 +1,106 @@
 """Where a live tournament stands: everyone's score and chances, and who is in and out."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
-from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools, Floats, Ints, Seed
 from sportsrank.ranking.covariance import draw_normal
 from sportsrank.results.table import Table
 from sportsrank.tournament.event import messages
 from sportsrank.tournament.event.ledger import Ledger, as_records
+from sportsrank.tournament.event.verdicts import Placings, Verdict
 from sportsrank.tournament.policies.base import Policy
-from sportsrank.tournament.policies.classic_formats import Knockout
 from sportsrank.tournament.policies.laps import Laps
 from sportsrank.tournament.policies.posterior import BordaScores, Posterior, add_results, fit
 from sportsrank.tournament.policies.swiss import Swiss
-from sportsrank.tournament.rules import check_count
+from sportsrank.tournament.rules import CLASSIC, check_count
 
 _DRAWS = 4000
 _Z_90 = 1.644854
-_SURE = 0.9
 
 
-def standing(ledger: Ledger, policy: Policy) -> Ints:
-    """Those who are still entered, from best to worst."""
-    field = ledger.starting_field()
-    order: Ints
+class Standing(NamedTuple):
+    """The status, with what its conclusion is made from."""
+
+    table: Table
+    verdicts: list[Verdict]
+    """One for each row."""
+    criteria: list[str]
+    order: str
+    """What orders the rows, in sentences."""
+    caveats: list[str]
+
+
+def placings(ledger: Ledger, policy: Policy) -> Placings:
+    field, criteria = ledger.starting_field(), policy.criteria()
     if isinstance(policy, Laps):
-        # Its own order dates from the last full lap, and ignores unscheduled matches.
-        score = _scores(ledger).mean.round(9)
-        order = np.lexsort((field.lot, -score, -policy.entrants["through"]))
-    else:
-        order = policy.standing()
-    return order[field.entered[order]]
+        criteria |= {"score": _scores(ledger).mean.round(9), "lot": -field.lot}
+    return Placings.of(criteria, field, ledger.rules.top)
 
 
-def table(ledger: Ledger, policy: Policy, finished: bool, guaranteed: bool, seed: Seed) -> Table:
-    rules, scores, entered = ledger.rules, _scores(ledger), ledger.starting_field().entered
-    order = standing(ledger, policy)
+def standing(
+    ledger: Ledger, policy: Policy, finished: bool, guaranteed: bool, seed: Seed
+) -> Standing:
+    rules, scores, placed = ledger.rules, _scores(ledger), placings(ledger, policy)
+    order, entered = placed.order, placed.field.entered
     rows = np.concatenate((order, np.flatnonzero(~entered)))
     p_top = _chances_of_top(scores, entered, rules.top, seed, _DRAWS)
-    selected = np.isin(np.arange(len(rows)), order[: rules.top])
-    verdicts = _verdicts(policy, p_top, selected, guaranteed, finished)
-    verdicts[~entered] = "withdrawn"
     margin = _Z_90 * np.sqrt(np.maximum(np.diag(scores.covariance), 0))
     played, won, drawn = _tallies(ledger)
 
     def if_entered(figures: Floats) -> Floats:
         return np.where(entered[rows], figures[rows].clip(0, 1), np.nan)
 
-    swiss = {}
+    def verdict(place: int) -> Verdict:
+        if place >= len(order):
+            return Verdict.WITHDRAWN
+        if finished:
+            return placed.final_verdict(place)
+        if not ledger.results:
+            return Verdict.YET_TO_PLAY
+        return placed.verdict_so_far(place, None if rules.policy in CLASSIC else p_top)
+
+    figures = {}
     if isinstance(policy, Swiss):
-        swiss = {"points": policy.points(), "buchholz": policy.buchholz()}
-        swiss["byes"] = policy.bye.astype(int)
-    names = np.array(ledger.names, object)
-    groups = {verdict: list(names[order][verdicts[order] == verdict]) for verdict in set(verdicts)}
-    picks = {names[entrant]: played[entrant] for entrant in order[: rules.top]}
+        figures = {"points": policy.points(), "buchholz": policy.buchholz()}
+        figures["byes"] = policy.bye.astype(int)
+    figures |= {name: of for name, of in placed.criteria.items() if name in messages.FIGURES}
+    steps = [placed.between(*pair) for pair in pairwise(order)]
+    steps += [""] * (len(rows) - len(steps))
+    names, verdicts = np.array(ledger.names, object)[rows], list(map(verdict, range(len(rows))))
+    caveats = messages.about_picks(ledger, placed, verdicts, played) if finished else []
+    caveats += messages.uncounted(ledger, placed)
     conclusion = [
-        *messages.picks(ledger, list(picks), groups, finished),
-        *(messages.untested(ledger, picks) if finished else ()),
+        *messages.by_verdict(list(names), verdicts),
+        *caveats,
         messages.assurance(ledger, finished, guaranteed),
     ]
-    return Table(
+    goes_by = messages.order(ledger, placed)
+    table = Table(
         {
             "rank": [*range(1, len(order) + 1), *[None] * (len(rows) - len(order))],
-            "entrant": names[rows],
+            "entrant": names,
             "played": played[rows],
             "won": won[rows],
             "score": if_entered(scores.mean),
             "low": if_entered(scores.mean - margin),
             "high": if_entered(scores.mean + margin),
             "p_top": if_entered(p_top),
-            "selected": selected[rows],
+            "selected": np.arange(len(rows)) < rules.top,
             "drawn": drawn[rows],
-            "verdict": verdicts[rows],
-            **{name: column[rows] for name, column in swiss.items()},
+            "verdict": [each.short for each in verdicts],
+            **{name: column[rows] for name, column in figures.items()},
+            "tiebreaker": [step if step in messages.TIEBREAKERS else None for step in steps],
         },
         title=f"{messages.progress(ledger)}{'; finished' * finished}",
         conclusion="\n".join(conclusion),
-        notes=messages.column_notes(ledger),
-        formats=dict.fromkeys(("score", "low", "high", "p_top"), ".2f") | dict.fromkeys(swiss, "g"),
+        notes=(messages.columns(rules), goes_by),
+        formats=dict.fromkeys(figures, "g")
+        | dict.fromkeys(("score", "low", "high", "p_top", "tests_won"), ".2f"),
     )
+    return Standing(table, verdicts, list(placed.criteria), goes_by, caveats)
 
 
 def expected_wrong_picks(ledger: Ledger, points: int, seed: Seed) -> Table:
@@ -124,16 +146,3 @@ def _tallies(ledger: Ledger) -> tuple[Ints, Ints, Ints]:
         for rows in (shares >= 0, shares == 1, shares == 0.5)
     )
     return played, won, drawn
-
-
-def _verdicts(
-    policy: Policy, p_top: Floats, selected: Bools, guaranteed: bool, finished: bool
-) -> NDArray[np.object_]:
-    is_in, is_out = selected & (p_top >= _SURE), ~selected & (p_top <= (1 - _SURE) / 2)
-    if isinstance(policy, Laps):
-        is_in |= selected & (policy.entrants["through"] > 0)
-    if isinstance(policy, Knockout):
-        is_in, is_out = selected & finished, ~selected & (finished | ~policy.alive)
-    if guaranteed:
-        is_in, is_out = selected, ~selected
-    return np.select([is_in, is_out], ["in", "out"], "in doubt").astype(object)

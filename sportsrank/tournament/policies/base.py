@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, Protocol, Self, TypeAlias, TypeVar, runtime_checkable
 
 import numpy as np
 from numba.extending import register_jitable
+from numpy.typing import NDArray
 
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.tournament.rules import TournamentRules
@@ -13,6 +14,8 @@ from sportsrank.tournament.rules import TournamentRules
 Function = TypeVar("Function", bound=Callable[..., Any])
 Records: TypeAlias = Any
 """A structured array, or one of its rows. Compiled code reads the fields as attributes."""
+Criteria: TypeAlias = dict[str, NDArray[Any]]
+"""What orders the entrants, the weightiest first: a figure for each entrant, and more is better."""
 
 _MATCH_FIELDS = [
     ("home", np.int32),
@@ -100,8 +103,24 @@ class Policy(Protocol):
         long enough.
         """
 
+    def criteria(self) -> Criteria:
+        """What its standing goes by."""
+
     def standing(self) -> Ints:
         """The entrants from best to worst."""
+
+
+@runtime_checkable
+class ReadsInOrder(Protocol):
+    """A policy whose guarantee needs its results in the order in which they were drawn."""
+
+    def place_in_line(self, match: Records) -> tuple[int, int]:
+        """The match's line, and its place there. It is read only after all the earlier places."""
+
+
+def in_order(criteria: Criteria) -> Ints:
+    """The entrants from best to worst."""
+    return np.lexsort([-figures for figures in reversed(criteria.values())])
 
 
 INNER: set[Callable[..., Any]] = set()

@@ -8,9 +8,11 @@ import numpy as np
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.tournament.policies.base import (
     DONE,
+    Criteria,
     Records,
     StartingField,
     enqueue_either_way,
+    in_order,
     inner,
 )
 from sportsrank.tournament.policies.posterior import BordaScores, Posterior, add_result, fit
@@ -94,7 +96,7 @@ class Bayes(NamedTuple):
 
         pairs = posterior.opponents * (posterior.opponents + 1) / 2
         rematches = max(int(_REMATCH_ALLOWANCE * (self.budget or max(matches, pairs)) / pairs), 1)
-        waiting = free.copy()
+        waiting = _least_busy(queue, size, free) if size else free.copy()
         for court in range(courts):
             best, one, other = (False, False, -1.0, 0.0), 0, 0
             seats = seats_owed(due, waiting, courts - court)
@@ -113,8 +115,23 @@ class Bayes(NamedTuple):
                 size = enqueue_either_way(queue, size, one, other, 1, rng)
         return size
 
+    def criteria(self) -> Criteria:
+        return {"score": fit(self.posterior).mean.round(9), "lot": -self.lot}
+
     def standing(self) -> Ints:
-        return np.lexsort((self.lot, -fit(self.posterior).mean.round(9)))
+        return in_order(self.criteria())
+
+
+@inner
+def _least_busy(queue: Records, size: int, free: Bools) -> Bools:
+    """Who may take a further match, since one pair would be the best until it had a result."""
+    busy, most = np.zeros(len(free)), 0
+    for row in range(size):
+        busy[queue[row].home] += 1
+        busy[queue[row].away] += 1
+    while most < size and (free & (busy <= most)).sum() < 2:
+        most += 1
+    return free & (busy <= most)
 
 
 @inner

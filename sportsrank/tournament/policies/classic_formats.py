@@ -7,7 +7,15 @@ import numpy as np
 
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.results.round_robin import circle
-from sportsrank.tournament.policies.base import DONE, Records, StartingField, enqueue, inner
+from sportsrank.tournament.policies.base import (
+    DONE,
+    Criteria,
+    Records,
+    StartingField,
+    enqueue,
+    in_order,
+    inner,
+)
 from sportsrank.tournament.policies.rota import seats_owed
 from sportsrank.tournament.rules import TournamentRules
 
@@ -57,7 +65,7 @@ class RoundRobin(NamedTuple):
         wanted, most = min(courts, free.sum() // 2), (-1, -1)
         best: Ints = np.empty((0, 2), np.int64)
         for attempt in range(_ATTEMPTS):
-            pairs = _next_fixtures(self, queue[:size], free, due, wanted, attempt > 0, rng)
+            pairs = _next_fixtures(self, queue[:size], free, due, wanted, attempt, rng)
             seated = (int(due[pairs.ravel()].sum()), len(pairs))
             if seated > most:
                 best, most = pairs, seated
@@ -67,11 +75,16 @@ class RoundRobin(NamedTuple):
             size = enqueue(queue, size, home, away, 1)
         return DONE if self.cursor[0] == self.cycles * len(self.fixtures) else size
 
-    def standing(self) -> Ints:
-        """By points, then the results between those who are level, then lot."""
+    def matches_left(self) -> int:
+        return int(np.maximum(self.cycles - self.met[tuple(self.fixtures.T)], 0).sum())
+
+    def criteria(self) -> Criteria:
         net = self.net.sum(axis=1)
         head_to_head = (self.net * (net[:, None] == net)).sum(axis=1)
-        return np.lexsort((self.lot, -head_to_head, -net))
+        return {"net": net, "head-to-head": head_to_head, "lot": -self.lot}
+
+    def standing(self) -> Ints:
+        return in_order(self.criteria())
 
 
 @inner
@@ -81,15 +94,20 @@ def _next_fixtures(
     free: Bools,
     due: Bools,
     courts: int,
-    skips: bool,
+    attempt: int,
     rng: np.random.Generator,
 ) -> Ints:
-    """The earliest fixtures that can be played at once. With ``skips``, some are passed by."""
+    """The earliest fixtures that can be played at once.
+
+    After the first attempt some are passed by, and every other attempt begins by pairing those who
+    are due with each other, as it must on the last court.
+    """
     length, waiting = len(state.fixtures), free.copy()
     pairs, count = np.empty((courts, 2), np.int64), 0
+    room = 1 if attempt % 2 else courts
     # Those who are due go first, and ask for less on each pass in case they cannot have it.
     for most_owed in range(2 * due.any(), -1, -1):
-        position, owed = state.cursor[0], seats_owed(due, waiting, courts - count)
+        position, owed = state.cursor[0], seats_owed(due, waiting, min(room, courts - count))
         while position < state.cycles * length and (owed > 0 or most_owed == 0):
             cycle, row = divmod(position, length)
             home, away = state.fixtures[row, cycle % 2], state.fixtures[row, 1 - cycle % 2]
@@ -102,11 +120,11 @@ def _next_fixtures(
                 and waiting[away]
                 and int(due[home]) + int(due[away]) >= min(owed, most_owed)
                 and state.met[home, away] + _count_meetings(under_way, home, away) == cycle
-                and not (skips and rng.random() < 0.3)
+                and not (attempt > 0 and rng.random() < 0.3)
             ):
                 waiting[home] = waiting[away] = False
                 pairs[count, 0], pairs[count, 1], count = home, away, count + 1
-                owed = seats_owed(due, waiting, courts - count)
+                owed = seats_owed(due, waiting, min(room, courts - count))
             position += 1
     return pairs[:count]
 
@@ -179,6 +197,8 @@ class Knockout(NamedTuple):
                 size = enqueue(queue, size, home, away, stage)
         return size
 
+    def criteria(self) -> Criteria:
+        return {"alive": 1 * self.alive, "stage": self.stage, "seed": -np.argsort(self.seeds)}
+
     def standing(self) -> Ints:
-        """Those still in, then by how far they got, then by seed."""
-        return np.lexsort((np.argsort(self.seeds), -self.stage, ~self.alive))
+        return in_order(self.criteria())

@@ -17,6 +17,7 @@ import numpy as np
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.tournament.policies.base import (
     DONE,
+    Criteria,
     Records,
     StartingField,
     count_playable,
@@ -159,6 +160,14 @@ class Laps(NamedTuple):
                 match.basis, match.checksum, match.ahead = basis, self.checksums[lap.newest], ahead
             possible = count_playable(queue, size, free, 1) == 0
         return size
+
+    def place_in_line(self, match: Records) -> tuple[int, int]:
+        """Laps are read whole and in order."""
+        return 0, match.basis
+
+    def criteria(self) -> Criteria:
+        """Its own scores are left out: they date from the last full lap."""
+        return {"proof": self.entrants["through"]}
 
     def standing(self) -> Ints:
         return self.order.copy()

@@ -13,6 +13,7 @@ import numpy as np
 from sportsrank.arrays import Bools, Ints
 from sportsrank.tournament.policies.base import (
     DONE,
+    Criteria,
     Records,
     StartingField,
     count_playable,
@@ -120,6 +121,14 @@ class Lucb(NamedTuple):
             if entrant != _NOBODY:
                 size = _pull(queue, size, entrant, entrants, step, rng)
         return size
+
+    def place_in_line(self, match: Records) -> tuple[int, int]:
+        """Each entrant's pulls are read in order."""
+        return _pulled(match), match.step
+
+    def criteria(self) -> Criteria:
+        arms = self.arms[np.argsort(self.arms["entrant"])]
+        return {"tests_won": arms["mean"], "entry": -arms["entrant"]}
 
     def standing(self) -> Ints:
         order: Ints = self.arms["entrant"].copy()

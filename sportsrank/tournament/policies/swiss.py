@@ -12,7 +12,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.tournament.policies.base import DONE, Records, StartingField, enqueue
+from sportsrank.tournament.policies.base import (
+    DONE,
+    Criteria,
+    Records,
+    StartingField,
+    enqueue,
+    in_order,
+)
 from sportsrank.tournament.rules import TournamentRules
 
 # One unit of a cost outweighs any sum of the costs that come after it.
@@ -98,9 +105,17 @@ class Swiss(NamedTuple):
                 size = enqueue(queue, size, home, away, 1)
         return size
 
+    def matches_left(self) -> int:
+        return int(np.maximum(self.games - self.met @ self.entered, 0)[self.entered].sum()) // 2
+
+    def criteria(self) -> Criteria:
+        if self.by_points:
+            return {"points": self.points(), "buchholz": self.buchholz(), "seed": -self.seed}
+        net = 2 * self._merit()
+        return {"net": net, "opponents_net": self._counted(self.met) @ net, "seed": -self.seed}
+
     def standing(self) -> Ints:
-        merit = self._merit()
-        return np.lexsort((self.seed, -self._counted(self.met) @ merit, -merit))
+        return in_order(self.criteria())
 
     def points(self) -> Floats:
         """One for a win or a bye, and a half for a draw."""
