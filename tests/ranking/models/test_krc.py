@@ -123,7 +123,7 @@ def test_iteration_gives_the_errors_of_the_inverse_even_between_weakly_linked_gr
     # The gap between the groups rests on the draws, which give its error to about 3%.
     assert found == pytest.approx(exact, rel=0.12)
     assert np.median(found / exact) == pytest.approx(1, abs=0.02)
-    assert draws == pytest.approx(exact_draws, abs=0.03 * exact_draws.std())
+    assert draws == pytest.approx(exact_draws, abs=0.03 * float(exact_draws.std()))
 
 
 def test_a_pair_alone_is_drawn_as_it_is_among_everyone(solver):
