@@ -32,7 +32,7 @@ def drawn(chart):
 def strokes(svg):
     """The points of each unbroken piece of the lines."""
     paths = (path.get("d") for path in svg.findall("path[@stroke-width='2']"))
-    pieces = (piece for path in paths if "," in path for piece in path.split("M")[1:])
+    pieces = (piece for path in paths for piece in path.split("M")[1:])
     return [np.array([point.split(",") for point in piece.split()], float) for piece in pieces]
 
 
@@ -51,11 +51,12 @@ def test_labels_of_lines_that_end_together_do_not_overlap_and_keep_their_order()
     assert all(label.get_window_extent().x1 <= figure.bbox.x1 for label in labels)
 
 
-@pytest.mark.parametrize(("ends", "samples"), [((1, 2, 3, 4), 0), ((1, 0, 0, 0), 1)])
+@pytest.mark.parametrize(("ends", "samples"), [((1, 2, 3, 4), 0), ((1, 0, 0, 0), 4)])
 def test_lines_differ_without_colour_and_names_show_the_dashes_if_they_end_together(ends, samples):
     svg = drawn(chart_of(dict(zip("ABCD", ends, strict=True))))
-    dashes = [path.get("stroke-dasharray") for path in svg.findall("path[@stroke-width='2']")]
-    assert [dashes.count(kind) for kind in set(dashes)] == [1 + samples] * 4
+    for width, patterns in ((2, 4), (1.4, samples)):
+        paths = svg.findall(f"path[@stroke-width='{width}']")
+        assert len({path.get("stroke-dasharray") for path in paths}) == patterns
 
 
 def test_the_page_and_matplotlib_put_a_line_in_the_same_place():

@@ -138,7 +138,8 @@ def end_labels(plot: Box, heights: Floats, pens: Mapping[str, Pen]) -> list[Labe
     for name, top in zip(names, tops, strict=True):
         for row, line in enumerate(wrapped(name)):
             y, pen = top + 1 + FONT_SIZE * (row + 0.5), pens[name]
-            sample = pen if has_samples and not row else None
+            # A finer pen has shorter dashes, so that a short piece shows their pattern.
+            sample = pen._replace(width=1.4) if has_samples and not row else None
             labels.append(Label(x, y, line, pen.colour, bold=True, sample=sample))
     return labels
 
