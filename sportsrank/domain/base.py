@@ -90,6 +90,10 @@ class Base(DeclarativeBase):
         return session
 
 
+USED_THROUGH = "used_through"
+"""In a key's ``info``: its row is in use for as long as the row that it refers to is."""
+
+
 def part_of(table: str, **options: Any) -> MappedColumn[Any]:
     """The key of the row that this one belongs to, and is deleted with."""
     return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)

@@ -3,7 +3,7 @@
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Mapped, mapped_column
 
-from sportsrank.domain.base import IDS_NEVER_REUSED, Base, part_of
+from sportsrank.domain.base import IDS_NEVER_REUSED, USED_THROUGH, Base, part_of
 
 
 class Partner(Base):
@@ -13,7 +13,7 @@ class Partner(Base):
     __table_args__ = IDS_NEVER_REUSED
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    side_id: Mapped[int] = part_of("teams", index=True)
+    side_id: Mapped[int] = part_of("teams", index=True, info={USED_THROUGH: True})
     player_id: Mapped[int] = part_of("teams", index=True)
 
     @classmethod

@@ -18,7 +18,7 @@ from sportsrank.importing.tables.layouts import PAIRS
 from sportsrank.names import list_names, name_key, players_in, season_key
 from sportsrank.results.calendar import infer_seasons
 from sportsrank.results.days import DateLike, to_date, to_day
-from sportsrank.results.export import write_csv
+from sportsrank.results.export import encode
 from sportsrank.results.round_robin import circle
 from sportsrank.results.table import Table
 from sportsrank.storage.store import Database, Store, opened
@@ -156,9 +156,7 @@ def _what_pairs_are(names: list[str]) -> dict[str, str]:
 
 
 def _as_file(sheet: Table) -> io.BytesIO:
-    text = io.StringIO()
-    write_csv(sheet, text)
-    file = io.BytesIO(text.getvalue().encode())
+    file = io.BytesIO(encode(sheet, ".csv"))
     file.name = "fixtures"
     return file
 

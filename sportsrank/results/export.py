@@ -117,7 +117,7 @@ def save(table: "Table", path: str | Path, *, force: bool = False, back_up: bool
     own, name = _locate(path)
     with own.locked():
         check_destination(path, force=force or back_up)
-        content = _encode(table, path.suffix.lower())
+        content = encode(table, path.suffix.lower())
         if back_up and not force and (objection := own.objection(name)):
             copies = (path.with_stem(f"{path.stem}.backup-{number}") for number in count(1))
             copy = shutil.copy2(path, next(each for each in copies if not os.path.lexists(each)))
@@ -131,7 +131,8 @@ def _locate(path: Path) -> tuple[OwnFiles, str]:
     return OwnFiles(target.parent, _MANIFEST), target.name
 
 
-def _encode(table: "Table", ending: str) -> bytes:
+def encode(table: "Table", ending: str) -> bytes:
+    """The table as the content of a file whose name has that ending."""
     if ending == ".xlsx":
         return _workbook(table)
     with io.TextIOWrapper(content := io.BytesIO(), encoding="utf-8", newline="") as stream:

@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
-from sportsrank.domain.base import Base
+from sportsrank.domain.base import USED_THROUGH, Base
 from sportsrank.domain.groups import GroupMember
 from sportsrank.domain.league import League
 from sportsrank.domain.load import FileRow, RememberedLayout, ResultsFile
@@ -112,13 +112,12 @@ def take_back(session: Session, journal: bytes) -> tuple[list[int], set[int]]:
 
 
 def unused(table: Table) -> list[ColumnElement[bool]]:
-    """The conditions under which nothing refers to a row, or to a partner's side."""
-    keys = [key for other in Base.metadata.tables.values() for key in other.foreign_keys]
-    id = table.c.id
-    if table is Partner.table():
-        keys = [key for key in keys if key.parent.table is not table]
-        id, table = table.c.side_id, Team.table()
-    return [~exists().where(key.parent == id) for key in keys if key.references(table)]
+    """The conditions under which no other table refers to a row, or to what it is used through."""
+    id = next((column for column in table.c if column.info.get(USED_THROUGH)), table.c.id)
+    target = next((key.column for key in id.foreign_keys), id)
+    others = (other for other in Base.metadata.tables.values() if other is not table)
+    keys = [key for other in others for key in other.foreign_keys if key.column is target]
+    return [~exists().where(key.parent == id) for key in keys]
 
 
 def in_parts(ids: Iterable[int]) -> Iterator[list[int]]:

@@ -1,6 +1,5 @@
 """Writes a report's files, and describes them to the caller."""
 
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.output.folder import INDEX as INDEX
 from sportsrank.reports.output.folder import write_files
-from sportsrank.results.export import write_csv
+from sportsrank.results.export import encode
 from sportsrank.results.table import Table
 
 if TYPE_CHECKING:
@@ -75,6 +74,4 @@ class Report:
 
 
 def csv_text(table: Table) -> str:
-    stream = io.StringIO()
-    write_csv(table, stream)
-    return stream.getvalue()
+    return encode(table, ".csv").decode()
