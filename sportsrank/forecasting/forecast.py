@@ -22,6 +22,7 @@ from sportsrank.ranking.models.chances.pairings import Pairings, plays_on_neutra
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.ranking.scope.staleness import staleness
 from sportsrank.results.bracket.marking import known_on
+from sportsrank.results.codes import Status
 from sportsrank.results.competitions import in_competition, is_in
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import NO_PLAYER, History
@@ -88,7 +89,7 @@ def forecast(
         notes = [*few, *apart, *staleness(history, day), *notes]
         if scores:
             return replace(_scorelines(model, pairings, chances), title=title, notes=tuple(notes))
-        expected = _expected_scores(model, pairings, chances)
+        expected = expected_scores(model, pairings, chances)
     columns = match_columns(history, dates, pairings.home, pairings.away, chances)
     if home is not None and history.has_doubles:
         columns["home"], columns["away"] = ([name] for name in side_names(history, pairings))
@@ -101,8 +102,8 @@ def forecast(
     )
 
 
-def _expected_scores(model: Model, pairings: Pairings, chances: Floats) -> Floats:
-    """NaN where the league has no scores for matches of that length."""
+def expected_scores(model: Model, pairings: Pairings, chances: Floats) -> Floats:
+    """Both sides' mean scores. NaN where the league has none for matches of that length."""
     expected = np.full((len(pairings), 2), np.nan)
     for sets, neutral in set(zip(pairings.best_of, pairings.neutral, strict=True)):
         if usual := UsualScores.of(model.matches, sets=sets, neutral=neutral):
@@ -144,6 +145,7 @@ def _coming(history: History, day: int, days: int | None) -> tuple[Ints, list[st
     """The rows of the fixtures to forecast, and notes on any that are missing."""
     undated, hidden = np.isnat(history.date), history.is_hidden_pairing
     coming = (history.is_fixture | hidden) & ((history.day >= day) | undated)
+    coming &= undated | (history.status != Status.POSTPONED)
     overdue = np.count_nonzero(
         history.is_fixture & ~coming & (history.season == history.season_at(day))
     )
@@ -158,5 +160,8 @@ def _coming(history: History, day: int, days: int | None) -> tuple[Ints, list[st
         when = "left" if days is None else f"in the next {days} days"
         notes.append(f"There are no fixtures {when}. Load some, or name two teams to forecast.")
     if overdue:
-        notes.append(f"Left out: {overdue:,} of this season's fixtures, whose dates have passed.")
+        notes.append(
+            f"Left out: {overdue:,} of this season's fixtures, "
+            "whose dates have passed or that are postponed."
+        )
     return np.flatnonzero(coming & ~hidden), notes

@@ -16,7 +16,6 @@ from sportsrank.results.bracket.marking import known_on
 from sportsrank.results.competitions import in_competition, is_in
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
-from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.wording import entrant_word
 from sportsrank.settings.configuration import Configuration
 from sportsrank.settings.schema import Settings
@@ -131,34 +130,10 @@ class ReportScope:
         results = self.results_since(self.ranker.results.season_spans[0][season])
         return results.select(results.season == season)
 
-    @cached_property
-    def season_so_far(self) -> SeasonSoFar | None:
-        """What the table, odds and luck are about: the competition asked for, or the default."""
-        return if_known(self._season_so_far)
-
-    @property
-    def notes(self) -> list[str]:
-        """How to choose a competition, where the season has several and none is the default."""
-        try:
-            self._season_so_far()
-        except CompetitionNeededError as error:
-            return [f"There is no table, and so no odds or luck. {error}"]
-        except NotEnoughDataError:
-            pass
-        return []
-
-    def _season_so_far(self) -> SeasonSoFar:
-        return SeasonSoFar.of(self.ranker.results, self.season, self.as_of, self.competition)
-
-    @property
-    def table_label(self) -> str:
-        """The name of the table's competition, where the league has several."""
-        so_far = self.season_so_far
-        return so_far.competition if so_far and len(self.known.competitions) > 1 else ""
-
-    @property
-    def table_name(self) -> str:
-        return f"{self.table_label} table".lstrip()
+    def forget_matches(self) -> None:
+        """Free the copies of the league's matches, since an archive keeps each week's scope."""
+        for name in ("known", "results", "season_results"):
+            vars(self).pop(name, None)
 
     @cached_property
     def mixes_competitions(self) -> bool:

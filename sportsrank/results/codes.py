@@ -21,6 +21,7 @@ class Status(Code):
 
 
 WITH_RESULT = (Status.PLAYED, Status.AWARDED)
+CALLED_OFF = (Status.POSTPONED, Status.CANCELLED)
 
 
 class Stage(Code):

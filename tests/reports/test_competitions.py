@@ -39,7 +39,7 @@ def test_a_weekly_report_on_one_competition(history, tmp_path):
     ranker = Ranker(history)
     report = report_weekly(ranker, tmp_path, competition="upper", as_of=DAY)
     page = read_page(report.path)
-    assert "Upper power rankings" in text(page.find(".//title"))
+    assert "Upper weekly report" in text(page.find(".//title"))
     assert not report.notes
     for name in ("ranking", "table", "odds", "results", "forecasts"):
         assert named_in(page, name) == set(UPPER)
@@ -55,7 +55,7 @@ def test_a_weekly_report_on_one_competition(history, tmp_path):
     records = {row["team"]: (int(row["won"]), int(row["lost"])) for row in rows}
     assert records == {row["team"]: (row["won"], row["lost"]) for row in table}
     expected = odds(ranker, competition="Upper", as_of=DAY)["expected_points"]
-    assert column(page, "odds", "Proj. wins") == [f"{wins:.1f}" for wins in expected]
+    assert column(page, "odds", "Expected wins") == [f"{wins:.1f}" for wins in expected]
 
 
 def test_the_whole_league_has_the_default_table_under_its_name(history, tmp_path):
@@ -66,16 +66,16 @@ def test_the_whole_league_has_the_default_table_under_its_name(history, tmp_path
     assert "records cover all competitions" in text(section(page, "ranking"))
     assert text(section(page, "table").find("h2")) == "The Upper table"
     assert text(section(page, "odds").find("h2")) == "Upper season odds"
-    assert column(page, "table", "P") == ["7"] * 4
+    assert [sum(map(int, each.split("–"))) for each in column(page, "table", "W–L")] == [7] * 4
 
 
-def test_with_no_default_the_rest_is_written(history, tmp_path):
+def test_with_no_default_each_division_has_its_table(history, tmp_path):
     report = report_weekly(Ranker(history), tmp_path, as_of=DAY, top=2)
     page = read_page(report.path)
     assert section(page, "ranking") is not None
-    assert section(page, "table") is section(page, "odds") is None
-    (note,) = report.notes
-    assert "--competition: there are Cup, Lower and Upper" in note
+    headings = [text(section(page, name).find("h2")) for name in ("table", "table-2")]
+    assert headings == ["The Lower table", "The Upper table"]
+    assert not report.notes
 
 
 def test_a_season_tells_of_each_division(history, tmp_path):

@@ -16,7 +16,7 @@ from sportsrank import Ranker, backtest, report_weekly
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.reports.words import chance
 from sportsrank.results.history import Adjustment
-from tests.leagues import history_of, simulated_history, simulated_rows
+from tests.leagues import history_of, simulated_rows
 from tests.reports import leagues
 from tests.reports.reading import column, read_page, section, text
 
@@ -32,7 +32,16 @@ def sections(page):
 
 def test_the_demo_has_every_section(demo):
     page = read_page(demo / "weekly/index.html")
-    assert sections(page) == ["ranking", "trends", "table", "odds", "results", "forecasts"]
+    assert sections(page) == [
+        "table",
+        "odds",
+        "bracket",
+        "stakes",
+        "ranking",
+        "trends",
+        "results",
+        "forecasts",
+    ]
     assert "No result after 18 January 2026 is used" in text(page.find(".//footer"))
 
 
@@ -72,17 +81,17 @@ def test_each_zone_is_marked_on_its_places_and_relegation_as_bad(demo):
     rows = section(read_page(demo / "weekly/index.html"), "table").find(".//tbody")
     zones = [(row.get("class") or "").replace("cut", "").strip() for row in rows]
     assert zones == ["zone0"] * 4 + ["zone-on"] * 2 + [""] * 8 + ["zone-bad"] * 2
-    assert [place for place, row in enumerate(rows, 1) if "cut" in row.get("class")] == [4, 14]
+    assert [place for place, row in enumerate(rows, 1) if "cut" in row.get("class")] == [4, 6, 14]
 
 
-def test_the_race_for_first_says_which_way_the_odds_moved(demo, demo_cli):
-    now = max(demo_cli.json("odds"), key=lambda row: row["p_first"])
+def test_the_title_race_says_which_way_the_odds_moved(demo, demo_cli):
+    now = max(demo_cli.json("odds"), key=lambda row: row["p_champion"])
     earlier = {
-        row["team"]: row["p_first"] for row in demo_cli.json("odds", "--as-of", "2026-01-11")
+        row["team"]: row["p_champion"] for row in demo_cli.json("odds", "--as-of", "2026-01-11")
     }
     before = earlier[now["team"]]
-    way = "up" if now["p_first"] > before else "down"
-    sentence = f"{chance(now['p_first'])}, {way} from {chance(before)} a week ago."
+    way = "up" if now["p_champion"] > before else "down"
+    sentence = f"{chance(now['p_champion'])}, {way} from {chance(before)} on 11 January."
     assert sentence in text(read_page(demo / "weekly/index.html").find(".//main"))
 
 
@@ -117,33 +126,6 @@ def test_upsets_are_the_wins_that_the_backtest_found_least_likely(demo_ranker, t
         assert card.startswith(f"{chance(probability)}{winner} beat")
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_claims_are_those_of_the_joint_band(tmp_path, seed):
-    history = simulated_history(teams=12, rounds=60, spread=10, seed=seed)
-    report, _ = weekly(history, tmp_path)
-    claim = re.search(
-        r"95% sure to be (?:in the top (\w+)|the strongest): (.*?)\.", report.headlines[-1]
-    )
-    within = ["one", "two", "three", "four", "five", "six"].index(claim[1] or "one") + 1
-    sure = [row["team"] for row in Ranker(history).rank(joint=True) if row["band_worst"] <= within]
-    assert re.findall(r"T\d\d", claim[2]) == sure
-
-
-@pytest.mark.parametrize(
-    ("scores", "headline"),
-    [
-        ([(1, 1)], "Nothing separates the teams yet"),
-        ([(2, 0)], "A lead the power ranking"),
-        ([(2, 0), (2, 0)], "A stay top, ahead of B"),
-        ([(1, 0), (0, 5)], "B take top spot from A"),
-    ],
-)
-def test_the_headline_says_what_happened(tmp_path, scores, headline):
-    rows = [(f"2025-03-{1 + 7 * week:02}", "A", "B", *score) for week, score in enumerate(scores)]
-    report, _ = weekly(history_of(rows, "football", neutral=True), tmp_path)
-    assert report.headlines[0] == headline
-
-
 def test_one_who_is_not_ranked_is_named_without_advice_for_the_command_line(tmp_path):
     rows = [row for row in simulated_rows(seasons=2) if row[0] < "2021" or "T00" not in row]
     _, page = weekly(history_of(rows, "basketball"), tmp_path)
@@ -154,8 +136,8 @@ def test_one_who_is_not_ranked_is_named_without_advice_for_the_command_line(tmp_
 
 def test_a_first_week_claims_nothing_and_says_why_it_has_no_odds(tmp_path):
     report, page = weekly(leagues.first_week(), tmp_path)
-    assert "too early to tell" in report.headlines[-1]
-    assert sections(page) == ["ranking", "table", "results"]
+    assert "others could really be the strongest" in report.headlines[-1]
+    assert sections(page) == ["table", "ranking", "results"]
     assert "never met" in text(section(page, "ranking"))
     assert "no season odds" in text(section(page, "table"))
     assert "config set format" in report.notes[0]
@@ -170,7 +152,7 @@ def test_results_without_scores_say_who_beat_whom(tmp_path):
 
 def test_results_without_dates_get_a_ranking_and_a_table(tmp_path):
     _, page = weekly(leagues.wins_and_losses(dated=False), tmp_path)
-    assert sections(page) == ["ranking", "table"]
+    assert sections(page) == ["table", "ranking"]
     assert "1970" not in text(page.find("body"))
 
 
@@ -220,8 +202,8 @@ def test_names_appear_as_typed_in_the_page_and_its_charts(odd):
 
 
 def test_names_appear_as_typed_in_markdown_and_stay_text_in_csv(odd):
-    lines = (odd / "weekly/ranking.md").read_text(encoding="utf-8").splitlines()
-    rows = [re.split(r"(?<!\\)\|", line) for line in lines if line.startswith("|")][2:]
+    lines = (odd / "weekly/ranking.md").read_text(encoding="utf-8").split("## The power")[1]
+    rows = [re.split(r"(?<!\\)\|", line) for line in lines.splitlines() if line.startswith("|")][2:]
     assert {len(row) for row in rows} == {8}
     cells = [row[3].strip() for row in rows]
     assert not any(re.search(r"(?<!\\)[*\[`$]|<", cell) for cell in cells)

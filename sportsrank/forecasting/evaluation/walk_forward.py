@@ -59,28 +59,28 @@ def forecastable_rows(
     return np.flatnonzero(wanted)
 
 
-def walk_forward(ranker: Ranker, rows: Ints) -> Floats:
+def walk_forward(ranker: Ranker, rows: Ints, known: Ints | None = None) -> Floats:
     """The chances in those rows, each from the results and settings of the Sunday before.
 
-    They are NaN in weeks for which the model has no answer, and it is an error if it has none.
+    ``known`` gives each row another day, in ascending order. The chances are NaN in weeks for which
+    the model has no answer, and it is an error if it has none.
     """
+    weeks = sunday_before(ranker.results.day[rows]) if known is None else known
+    pairings = Pairings.of(ranker.results, rows, weeks)
     try:
-        return _predict(ranker, rows)
+        return _predict(ranker, pairings)
     except NotEnoughDataError:
         chances = np.full((len(rows), 3), np.nan)
-        weeks = sunday_before(ranker.results.day[rows])
         for week in progress.track(np.unique(weeks).tolist(), "Forecasting each week"):
             with suppress(NotEnoughDataError):
-                chances[weeks == week] = _predict(ranker, rows[weeks == week])
+                chances[weeks == week] = _predict(ranker, pairings.take(weeks == week))
         if np.isnan(chances).all():
             raise
         return chances
 
 
-def _predict(ranker: Ranker, rows: Ints) -> Floats:
+def _predict(ranker: Ranker, pairings: Pairings) -> Floats:
     """One model serves all the weeks from one tuning of the settings to the next."""
-    history = ranker.results
-    known = sunday_before(history.day[rows])
-    eras = np.split(rows, np.searchsorted(known, tuning_days(history)))
-    pairings = (Pairings.weekly(history, era) for era in eras if len(era))
-    return np.concatenate([ranker.model(to_date(era.known[-1])).predict(era) for era in pairings])
+    tunings = np.searchsorted(pairings.known, tuning_days(ranker.results))
+    eras = (pairings.take(era) for era in np.split(np.arange(len(pairings)), tunings) if len(era))
+    return np.concatenate([ranker.model(to_date(era.known[-1])).predict(era) for era in eras])

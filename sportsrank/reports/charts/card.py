@@ -1,5 +1,6 @@
 """The top of the power ranking as one picture, in the shape that link previews take."""
 
+from datetime import date
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -8,9 +9,9 @@ from matplotlib.figure import Figure
 from sportsrank.reports.charts.figures import new_figure, styled
 from sportsrank.reports.charts.fonts import drawn_advance, lettering
 from sportsrank.reports.charts.lettering import shortened, text_width
-from sportsrank.reports.charts.style import BAND, BLUE, GREEN, INK, MUTED, PAPER, RED, RULE
+from sportsrank.reports.charts.style import BLUE, GREEN, INK, MUTED, PAPER, RED, RULE
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
-from sportsrank.reports.words import ordinal, signed
+from sportsrank.reports.words import day_and_month, ordinal, signed
 
 # In points, with y downwards. At this resolution the picture is 1200 by 630 pixels.
 CARD_DPI = 144
@@ -23,26 +24,30 @@ _SIZE = 11
 
 
 @styled
-def ranking_card(title: str, headline: str, power: PowerRanking) -> Figure:
+def ranking_card(
+    title: str, headline: str, power: PowerRanking, since: date | None = None
+) -> Figure:
+    """``since`` is the day that moves are measured from."""
     chart = new_figure(_WIDTH, _HEIGHT)
     axes = chart.add_axes((0, 0, 1, 1))
     axes.set(xlim=(0, _WIDTH), ylim=(_HEIGHT, 0), xticks=[], yticks=[])
     axes.set_axis_off()
-    _draw_fitted(axes, _LEFT, 26, title, 10.5, _RIGHT - _LEFT, color=RED)
+    _draw_fitted(axes, _LEFT, 26, title, 10.5, _RIGHT - _LEFT - 60, color=RED)
     _draw_fitted(axes, _LEFT, 53, headline, 23, _RIGHT - _LEFT)
 
-    last_rank = power.scale_for(_ROWS)
+    rows = power.shown[:_ROWS]
+    last_rank = max(len(rows), *(row.likely_worst for row in rows))
     small: dict[str, Any] = {"size": 8.5, "color": MUTED}
-    axes.text(_RECORD, 81, "Record", ha="right", **small)
+    moves = f", and moves since {day_and_month(since)}" if since and power.has_moves else ""
+    axes.text(_LEFT, 81, f"Places by strength{moves}", **small)
+    axes.text(_RECORD, 81, power.record_heading, ha="right", **small)
     axes.text(_RATING, 81, "Rating", ha="right", **small)
     axes.text(_BAR, 81, "1st", **small)
     axes.text(_BAR_END, 81, ordinal(last_rank), ha="right", **small)
     axes.text((_BAR + _BAR_END) / 2, 81, "Likely rank", ha="center", **small)
-    key = "Dark bar: the likely rank. Pale band: at least 95% sure to hold the true rank."
-    axes.text(_LEFT, 305, key, **small)
-    axes.text(_RIGHT, 305, "sportsrank", ha="right", weight="bold", **small)
+    axes.text(_LEFT, 305, f"Likely rank. {power.range_meaning}", **small | {"size": 8})
+    axes.text(_RIGHT, 26, "sportsrank", ha="right", weight="bold", **small)
 
-    rows = power.shown[:_ROWS]
     height = min((_LAST_ROW - _FIRST_ROW) / len(rows), _TALLEST_ROW)
     rules = [_FIRST_ROW + height * place for place in range(len(rows) + 1)]
     axes.hlines(rules, _LEFT, _RIGHT, colors=[INK, *[RULE] * len(rows)], linewidth=0.8)
@@ -69,15 +74,12 @@ def _draw_row(axes: Axes, row: RankingRow, power: PowerRanking, middle: float) -
 
 def _draw_bars(axes: Axes, rows: list[RankingRow], middles: list[float], last_rank: int) -> None:
     def across(ranks: list[int], shift: float) -> list[float]:
-        return [
-            _BAR + (_BAR_END - _BAR) * min(rank + shift, last_rank) / last_rank for rank in ranks
-        ]
+        return [_BAR + (_BAR_END - _BAR) * (rank + shift) / last_rank for rank in ranks]
 
     def stroke(best: list[int], worst: list[int], colour: str, width: float) -> None:
         axes.hlines(middles, across(best, -1), across(worst, 0), colors=colour, linewidth=width)
 
     stroke([1] * len(rows), [last_rank] * len(rows), RULE, 0.8)
-    stroke([row.band_best for row in rows], [row.band_worst for row in rows], BAND, 10)
     stroke([row.likely_best for row in rows], [row.likely_worst for row in rows], BLUE, 4)
     dots = across([row.rank for row in rows], -0.5)
     axes.plot(

@@ -11,7 +11,8 @@ import numpy as np
 from sportsrank.progress import track
 from sportsrank.reports.output.report import INDEX
 from sportsrank.reports.scope import WEEK, if_known
-from sportsrank.reports.weekly.page import Week
+from sportsrank.reports.sections.power_ranking import PowerRanking
+from sportsrank.reports.weekly.page import SharedWork, Week
 from sportsrank.results.days import to_date
 
 
@@ -31,8 +32,8 @@ def archive(last: Week, links: Mapping[str, str]) -> tuple[list[Week], dict[str,
         if week is not None:
             site = _Neighbours(weeks[-1] if weeks else None, following)
             pages[f"weeks/{week.file}"], _ = week.page(site=site, links=links, downloads={})
-            # Keep a fresh scope, because the used one has cached a copy of the league's matches.
-            weeks.append(replace(week, scope=replace(week.scope)))
+            week.scope.forget_matches()
+            weeks.append(week)
     return weeks, pages
 
 
@@ -40,10 +41,11 @@ def _weeks(last: Week) -> Iterator[Week]:
     scope = last.scope
     if scope.date is None:
         return
-    ends = np.unique(scope.known.week_end(scope.season_results.day))[:-1].tolist()
-    earlier = None
-    for end in track(ends, "Writing each week"):
-        then = replace(scope, as_of=to_date(end), week_length=WEEK)
-        if earlier := if_known(partial(Week.of, then, earlier)):
-            yield earlier
+    ends = np.unique(scope.ranker.results.week_end(scope.season_results.day))[:-1].tolist()
+    scopes = [replace(scope, as_of=to_date(end), week_length=WEEK) for end in ends]
+    shared, earlier = SharedWork([*scopes, scope], last.power, last.shared.races), None
+    for then in track(scopes, "Writing each week"):
+        before = earlier.power if earlier and earlier.scope.day == then.last_week else None
+        if power := if_known(partial(PowerRanking.archived, then, before)):
+            yield (earlier := Week.sharing(then, power, shared))
     yield last

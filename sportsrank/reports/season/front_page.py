@@ -25,7 +25,7 @@ def front_page(
 ) -> tuple[str, dict[str, Chart]]:
     """The page and its charts. ``told`` is its headline, stories and method."""
     scope = review.scope
-    charts = _race_charts(review) | odds_charts([review.races_of(week) for week in review.weeks])
+    charts = _race_charts(review) | odds_charts([week.races for week in review.weeks])
     if review.forecasts and len(review.forecasts.calibration):
         charts["calibration"] = calibration_chart(review.forecasts.calibration)
     shown = [review.lines[row.team] for row in review.power.shown if row.team in review.lines]
@@ -58,6 +58,7 @@ def front_page(
 def season_method(review: SeasonReview) -> MethodNote:
     return league_method(
         review.scope,
+        review.races[0].competition if review.races else None,
         hindsight=(
             "Ratings marked “looking back” use results from both before and after each week, so "
             "they are smoother than those given at the time."
@@ -86,7 +87,7 @@ def _race_charts(review: SeasonReview) -> dict[str, Chart]:
     for at, week in enumerate(review.weeks):
         for team in ratings.keys() & week.power.by_team.keys():
             ratings[team][at] = week.power.by_team[team].rating
-        for race in review.races_of(week):
+        for race in week.races:
             if first and race.name == first.name and any((table := race.table.whole)["played"]):
                 pace = sum(table["points"]) / sum(table["played"])
                 for row in table:

@@ -12,7 +12,7 @@ from sportsrank.forecasting.season.luck import luck
 from sportsrank.reports.charts.lines import TeamLines
 from sportsrank.reports.scope import ReportScope, if_known, leading
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
-from sportsrank.reports.sections.race import Race, Races
+from sportsrank.reports.sections.race import Race
 from sportsrank.reports.sections.trends import Trends
 from sportsrank.reports.weekly.page import Week
 from sportsrank.results.competitions import in_competition
@@ -49,7 +49,6 @@ class SeasonReview:
     last: Week
     weeks: Sequence[Week]
     """Each week as it stood at the time. Empty for results with no dates."""
-    book: Races
 
     @property
     def scope(self) -> ReportScope:
@@ -59,12 +58,9 @@ class SeasonReview:
     def power(self) -> PowerRanking:
         return self.last.power
 
-    def races_of(self, week: Week) -> list[Race]:
-        return self.book.of(week.scope)
-
-    @cached_property
+    @property
     def races(self) -> list[Race]:
-        return self.races_of(self.last)
+        return self.last.races
 
     @cached_property
     def is_over(self) -> bool:
@@ -97,7 +93,7 @@ class SeasonReview:
         for week in self.weeks:
             standings = {
                 row["team"]: Standing(race, group, row)
-                for race in self.races_of(week)
+                for race in week.races
                 for group, rows in race.table.groups.items()
                 for row in rows
                 if row["played"] and own_race.get(row["team"]) == race.name

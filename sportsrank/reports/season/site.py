@@ -40,12 +40,12 @@ def report_season(
     scope = _season_scope(ReportScope.of(ranker, competition, as_of, top, seed), season)
     subject = f"{scope.title} {scope.season}"
     check_same_report(out, "season", subject)
-    last = Week.of(scope)
+    last = Week.of(scope, Races(archived_before=scope.last_week))
     names = file_names(row.team for row in (last.power.shown if top else last.power.everyone))
     links = {team: f"teams/{name}.html" for team, name in names.items()}
     inner_links = {team: f"../{path}" for team, path in links.items()}
     weeks, files = archive(last, inner_links)
-    review = SeasonReview(last, weeks, Races(archived_before=scope.last_week))
+    review = SeasonReview(last, weeks)
 
     league = scope.ranker.results
     results = results_with_forecasts(scope, league.season == league.find_season(scope.season))

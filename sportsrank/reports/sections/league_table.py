@@ -7,13 +7,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from sportsrank.forecasting.season.odds import odds
-from sportsrank.reports.scope import ReportScope, if_known
+from sportsrank.reports.scope import if_known
 from sportsrank.reports.sections.outcomes import is_at_foot, label_of
 from sportsrank.results.advice import caveats
 from sportsrank.results.bracket.layout import Layout
 from sportsrank.results.bracket.seeding import season_layout
-from sportsrank.results.days import to_date
 from sportsrank.results.positions import positions
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.seeded_table import with_seeds
@@ -56,13 +54,6 @@ class LeagueTable:
     """Its structure's, if it has one that fits its teams."""
     unit: str
     """``wins`` or ``points``."""
-
-    @classmethod
-    def of(cls, scope: ReportScope) -> Self | None:
-        state = scope.season_so_far
-        if state is None or scope.is_crowd(len(state.teams)):
-            return None
-        return cls.of_season(state, scope.shown)
 
     @classmethod
     def of_season(cls, state: SeasonSoFar, shown: Callable[[int], int]) -> Self:
@@ -148,41 +139,6 @@ class LeagueTable:
         return next(
             (zone for zone in self.zones.values() if zone.name in self.team_zones[team]), None
         )
-
-
-@dataclass(frozen=True, eq=False)
-class SeasonOdds:
-    rows: list[dict[str, Any]]
-    """The rows of ``odds``, by expected points."""
-    last_week: dict[str, dict[str, Any]]
-    columns: dict[str, ZoneStyle]
-    remaining: int
-    notes: tuple[str, ...]
-
-    @classmethod
-    def of(cls, scope: ReportScope, table: LeagueTable, before: Self | None = None) -> Self | None:
-        """None once the season is over. ``before`` saves simulating last week's odds again."""
-        ask = partial(
-            odds, scope.ranker, season=scope.season, competition=scope.competition, seed=scope.seed
-        )
-        now = ask(as_of=scope.as_of)
-        if not now.remaining:
-            return None
-        earlier = before.rows if before else None
-        if earlier is None and scope.date:
-            earlier = list(if_known(lambda: ask(as_of=to_date(scope.last_week))) or ())
-        columns = {"p_first": ZoneStyle("first", False, "")}
-        columns |= {f"p_{name}": table.zones[name] for name in now.zones if name in table.zones}
-        last_week = {row["team"]: row for row in earlier or ()}
-        rows = sorted(now, key=lambda row: -row["expected_points"])
-        return cls(rows, last_week, columns, now.remaining, now.notes)
-
-    def change(self, row: dict[str, Any], column: str) -> int:
-        """Percentage points gained in a week, between the figures as they were printed."""
-        before = self.last_week.get(row["team"], {}).get(column)
-        if before is None or abs(row[column] - before) < 0.01:
-            return 0
-        return int(round(100 * row[column]) - round(100 * before))
 
 
 def _deciding_groups(state: SeasonSoFar, layout: Layout) -> tuple[list[str], TableStage]:

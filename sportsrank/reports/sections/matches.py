@@ -1,6 +1,6 @@
-"""Results with the forecast that came before each, upsets, and the fixtures to come."""
+"""Results with the forecast that came before each, upsets, and forecasts of fixtures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
@@ -9,13 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sportsrank.arrays import Bools, Floats
-from sportsrank.forecasting.evaluation.walk_forward import is_forecastable, walk_forward
-from sportsrank.forecasting.forecast import forecast
+from sportsrank.forecasting.evaluation.walk_forward import walk_forward
 from sportsrank.reports.scope import WEEK, ReportScope, if_known
 from sportsrank.reports.words import plain, weekday_date
-from sportsrank.results.codes import CUT_SHORT, DecidedBy, Status
+from sportsrank.results.codes import CUT_SHORT, DecidedBy, Stage, Status
 from sportsrank.results.competitions import is_in
-from sportsrank.results.days import to_day
 from sportsrank.results.history import History
 from sportsrank.results.scorelines import Scorelines
 
@@ -24,6 +22,7 @@ LETTERS = np.array(["L", "D", "W"])
 _VERBS = {(1, 0): "beat", (0.5, 0.5): "drew with", (0, 1): "lost to", (0, 0): "both lost"}
 _MOST_LISTED = 64
 _MOST_UPSETS = 3
+_MANY_POINTS = 30
 # A win is an upset if the loser was at least this many times as likely to win.
 _UPSET_ODDS = 1.8
 _REMARKS = {
@@ -50,11 +49,13 @@ class PlayedMatch(NamedTuple):
     decided_by: DecidedBy
     is_awarded: bool
     p_home: float
-    """The chance that a backtest gives, or NaN where the model has none."""
+    """The chance at the end of the week before, or NaN where the model has none."""
     p_away: float
     home_players: tuple[str, ...]
     """The side itself, or in doubles its players."""
     away_players: tuple[str, ...]
+    round: str
+    is_playoff: bool
 
     def reversed(self) -> "PlayedMatch":
         return self._replace(
@@ -111,20 +112,34 @@ class Listing:
     """Matches by day, with those between the best-ranked teams first and kept if not all fit."""
 
     matches: Sequence[Any]
-    total: int
+    others: Sequence[Any]
+    """Those that do not fit."""
 
     @classmethod
     def of(cls, matches: Sequence[Any], ranks: dict[str, int]) -> "Listing":
         def standing(match: Any) -> int:
             return sum(ranks.get(team, len(ranks) + 1) for team in (match.home, match.away))
 
-        kept = sorted(matches, key=standing)[:_MOST_LISTED]
-        return cls(sorted(kept, key=lambda match: match.date or date.max), len(matches))
+        ordered = sorted(matches, key=standing)
+        return cls(ordered[:_MOST_LISTED], ordered[_MOST_LISTED:])
+
+    @property
+    def total(self) -> int:
+        return len(self.matches) + len(self.others)
 
     @property
     def days(self) -> list[tuple[str, list[Any]]]:
-        by_day = groupby(self.matches, lambda match: match.date)
-        return [(weekday_date(day) if day else "No date set", list(each)) for day, each in by_day]
+        return _by_day(self.matches)
+
+    @property
+    def other_days(self) -> list[tuple[str, list[Any]]]:
+        return _by_day(self.others)
+
+
+def _by_day(matches: Sequence[Any]) -> list[tuple[str, list[Any]]]:
+    ordered = sorted(matches, key=lambda match: match.date or date.max)
+    by_day = groupby(ordered, lambda match: match.date)
+    return [(weekday_date(day) if day else "No date set", list(each)) for day, each in by_day]
 
 
 class Fixture(NamedTuple):
@@ -136,6 +151,17 @@ class Fixture(NamedTuple):
     p_home: float
     p_draw: float
     p_away: float
+    expected_home_score: float
+    expected_away_score: float
+
+    @property
+    def expected_score(self) -> str:
+        """Empty where the sport has no scores. Tenths matter only where scores are few."""
+        home, away = self.expected_home_score, self.expected_away_score
+        if np.isnan(home + away):
+            return ""
+        decimals = int(home + away < _MANY_POINTS)
+        return f"{home:.{decimals}f}–{away:.{decimals}f}"
 
 
 def shares(matches: History) -> Floats:
@@ -145,40 +171,35 @@ def shares(matches: History) -> Floats:
 
 
 def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatch]:
-    """The report's results among those rows of ``scope.known``."""
-    known = scope.known
-    rows = np.flatnonzero(wanted & known.has_result & is_in(known, scope.competition))
-    home_share, away_share = shares(known)
-    chances = np.full((len(rows), 3), np.nan)
-    if (forecastable := is_forecastable(known)[rows]).any():
-        found = if_known(lambda: walk_forward(scope.ranker, rows[forecastable]))
+    """The report's results among those rows of the league, with the chances of the week before."""
+    league = scope.ranker.results
+    wanted = wanted & league.has_result & (league.day <= scope.day)
+    wanted &= is_in(league, scope.competition)
+    results = league.select(wanted)
+    known = league.week_end(results.day) - WEEK
+    chances = np.full((len(results), 3), np.nan)
+    forecastable = (results.status == Status.PLAYED) & ~np.isnat(results.date)
+    if (forecastable := forecastable & (known >= league.played.day[0])).any():
+        rows = np.flatnonzero(wanted)[forecastable]
+        found = if_known(lambda: walk_forward(scope.ranker, rows, known[forecastable]))
         chances[forecastable] = np.nan if found is None else found
-    return [
-        PlayedMatch(
-            known.date[row].item(),
-            known.teams[known.home[row]],
-            known.teams[known.away[row]],
-            float(known.home_score[row]),
-            float(known.away_score[row]),
-            float(home_share[row]),
-            float(away_share[row]),
-            "neutral" if known.neutral[row] else "home",
-            known.competitions[known.competition[row]],
-            DecidedBy(known.decided_by[row]),
-            known.status[row] == Status.AWARDED,
-            p_home,
-            p_away,
-            *(known.players_of(sides[row]) for sides in (known.home, known.away)),
-        )
-        for row, (p_home, _, p_away) in zip(rows, chances.tolist(), strict=True)
+    sides = results.home.tolist(), results.away.tolist()
+    columns: list[Iterable[Any]] = [
+        results.date.tolist(),
+        *([league.teams[side] for side in each] for each in sides),
+        results.home_score.tolist(),
+        results.away_score.tolist(),
+        *shares(results).tolist(),
+        np.where(results.neutral, "neutral", "home").tolist(),
+        [league.competitions[each] for each in results.competition.tolist()],
+        map(DecidedBy, results.decided_by.tolist()),
+        (results.status == Status.AWARDED).tolist(),
+        *chances[:, ::2].T.tolist(),
+        *(map(league.players_of, each) for each in sides),
+        [league.rounds[each] for each in results.round.tolist()],
+        (results.stage == Stage.PLAYOFF).tolist(),
     ]
-
-
-def week_results(scope: ReportScope) -> list[PlayedMatch]:
-    """The results of the report's week. On neutral ground the winner is written first."""
-    known = scope.known
-    results = results_with_forecasts(scope, (known.day > scope.last_week) & ~np.isnat(known.date))
-    return [each.winner_first if each.venue == "neutral" else each for each in results]
+    return [PlayedMatch(*match) for match in zip(*columns, strict=True)]
 
 
 def upsets(results: Sequence[PlayedMatch], teams: set[str]) -> list[PlayedMatch]:
@@ -186,25 +207,3 @@ def upsets(results: Sequence[PlayedMatch], teams: set[str]) -> list[PlayedMatch]
     wins = (each.winner_first for each in results if each.is_upset)
     notable = [win for win in wins if teams.intersection(win.away_players)]
     return sorted(notable, key=lambda win: win.p_home)[:_MOST_UPSETS]
-
-
-def next_fixtures(scope: ReportScope) -> list[Fixture]:
-    """The next seven days' fixtures or, if there are none, those of the week after the break."""
-    known = scope.known
-    fixtures = known.is_fixture & is_in(known, scope.competition)
-    coming = known.day[fixtures & (known.day > scope.day) & ~np.isnat(known.date)]
-    wait = int(coming[0]) - scope.day if len(coming) else 1
-    days = WEEK if wait <= WEEK else wait + WEEK - 1
-    table = if_known(
-        lambda: forecast(
-            scope.ranker,
-            as_of=scope.as_of,
-            competition=scope.competition,
-            days=days if len(coming) else None,
-        )
-    )
-    return [Fixture(*(row[name] for name in Fixture._fields)) for row in table or ()]
-
-
-def is_next_week(scope: ReportScope, fixtures: Sequence[Fixture]) -> bool:
-    return all(each.date and to_day(each.date) <= scope.day + WEEK for each in fixtures)

@@ -1,19 +1,20 @@
 """The power ranking as a page shows it: each team's rank, with its move, record and form."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from sportsrank.names import list_names
-from sportsrank.ranking.questions.power_ranking import Ranking
+from sportsrank.ranking.questions.power_ranking import LikelyRanks, Ranking
+from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.reports.sections.matches import LETTERS, shares
 from sportsrank.reports.words import span
 from sportsrank.results.codes import DecidedBy, Stage
-from sportsrank.results.days import to_date
 from sportsrank.results.history import History
 from sportsrank.results.table import Table
 from sportsrank.results.wording import record_counts, record_letters
@@ -21,6 +22,9 @@ from sportsrank.results.wording import record_counts, record_letters
 _FORM_MATCHES = 5
 _SHORTEST_SCALE = 40
 _MOST_STRANGERS = 4
+
+Places: TypeAlias = Mapping[str, tuple[int, float]]
+"""Each team's rank and rating."""
 
 
 class RankingRow(NamedTuple):
@@ -32,10 +36,11 @@ class RankingRow(NamedTuple):
     rating_se: float
     likely_best: int
     likely_worst: int
-    band_best: int
-    band_worst: int
+    band_best: int | None
+    """Like the tier, it is None in an archive's earlier weeks."""
+    band_worst: int | None
     played: int
-    tier: int
+    tier: int | None
     move: int | None
     """Places gained in a week. None for a team that was not ranked then."""
     rating_change: float | None
@@ -53,7 +58,7 @@ class RankingRow(NamedTuple):
 
     @property
     def band(self) -> str:
-        return span(self.band_best, self.band_worst)
+        return span(self.band_best, self.band_worst) if self.band_best and self.band_worst else ""
 
     @property
     def move_text(self) -> str:
@@ -62,13 +67,18 @@ class RankingRow(NamedTuple):
         return f"{'▲' if self.move > 0 else '▼'}{abs(self.move)}" if self.move else "–"
 
 
+_RANK_COLUMNS = RankingRow._fields[: RankingRow._fields.index("move")]
+
+
 @dataclass(frozen=True, eq=False)
 class PowerRanking:
-    ranking: Ranking
+    ranking: LikelyRanks
     everyone: list[RankingRow]
     shown: list[RankingRow]
     """Those whom the page shows in full."""
     record_parts: list[str]
+    leaders_before: list[str]
+    """Those who were first on the day that moves are measured from."""
 
     range_meaning: ClassVar[str] = (
         "Results involve luck, so the real place by strength could be anywhere in this range, "
@@ -77,10 +87,19 @@ class PowerRanking:
 
     @classmethod
     def of(cls, scope: ReportScope) -> Self:
-        ranking = scope.ranker.rank(
-            as_of=scope.as_of, competition=scope.competition, seed=scope.seed
-        )
-        before = _last_week(scope)
+        ranking = scope.ranker.rank(scope.as_of, competition=scope.competition, seed=scope.seed)
+        return cls.with_moves(scope, ranking, _last_week(scope))
+
+    @classmethod
+    def archived(cls, scope: ReportScope, week_before: Self | None) -> Self:
+        """Without bands, which are most of the work. ``week_before`` saves ranking it again."""
+        ask = scope.ranker.likely_ranks
+        ranking = ask(scope.as_of, competition=scope.competition, seed=scope.seed)
+        before = _places(week_before.ranking) if week_before else _last_week(scope)
+        return cls.with_moves(scope, ranking, before)
+
+    @classmethod
+    def with_moves(cls, scope: ReportScope, ranking: LikelyRanks, before: Places) -> Self:
         letters = _result_letters(_counted_results(scope))
         everyone = [
             _row(row, before.get(row["team"]), letters.get(row["team"], ""), bool(scope.date))
@@ -92,6 +111,7 @@ class PowerRanking:
             everyone,
             everyone[: scope.shown(len(everyone))],
             record_letters(scope.settings.points, has_draws=has_draws),
+            [team for team, (rank, _) in before.items() if rank == 1],
         )
 
     @cached_property
@@ -103,16 +123,17 @@ class PowerRanking:
         return any(row.move is not None for row in self.everyone)
 
     @property
+    def has_bands(self) -> bool:
+        return isinstance(self.ranking, Ranking)
+
+    @property
     def has_form(self) -> bool:
         return any(row.form for row in self.everyone)
 
     @cached_property
     def last_rank(self) -> int:
-        return self.scale_for(len(self.shown))
-
-    def scale_for(self, rows: int) -> int:
-        """The last rank on the bars' scale for that many rows. In a large field, bars pass it."""
-        return min(max(2 * rows, _SHORTEST_SCALE), len(self.everyone))
+        """The last rank on the bars' scale. In a large field, bars pass it."""
+        return min(max(2 * len(self.shown), _SHORTEST_SCALE), len(self.everyone))
 
     @property
     def caution(self) -> str:
@@ -125,10 +146,6 @@ class PowerRanking:
             "These groups have never met, even through common opponents, so the order between "
             f"them by strength is a guess: {'; '.join(named[:_MOST_STRANGERS])}{more}."
         )
-
-    @property
-    def has_draws(self) -> bool:
-        return "D" in self.record_parts
 
     @property
     def record_heading(self) -> str:
@@ -149,7 +166,7 @@ def _row(
     ranked: dict[str, Any], before: tuple[int, float] | None, letters: str, is_dated: bool
 ) -> RankingRow:
     return RankingRow(
-        **{name: ranked[name] for name in RankingRow._fields if name in ranked},
+        *map(ranked.get, _RANK_COLUMNS),
         move=before[0] - ranked["rank"] if before else None,
         rating_change=ranked["rating"] - before[1] if before else None,
         won=letters.count("W"),
@@ -160,17 +177,22 @@ def _row(
     )
 
 
-def _last_week(scope: ReportScope) -> dict[str, tuple[int, float]]:
-    """Each team's rank and rating a week earlier."""
+def _last_week(scope: ReportScope) -> Places:
     if scope.date is None:
         return {}
-    day = to_date(scope.last_week)
+    day, ranker, league = scope.last_week_date, scope.ranker, scope.ranker.results
+    if scope.is_latest and not scope.is_year_round and not league.is_fixture.any():
+        # With no fixtures loaded, last week's report did not know who else would play this season.
+        earlier = league.select(league.day <= scope.last_week)
+        ranker = Ranker(earlier) if len(earlier) else ranker
     table = if_known(
-        lambda: scope.ranker.history(
-            at=[day], as_of=day, competition=scope.competition, hindsight=False
-        )
+        lambda: ranker.history(at=[day], as_of=day, competition=scope.competition, hindsight=False)
     )
-    return {row["team"]: (row["rank"], row["rating"]) for row in table or ()}
+    return _places(table) if table else {}
+
+
+def _places(table: Table) -> Places:
+    return dict(zip(table["team"], zip(table["rank"], table["rating"], strict=True), strict=True))
 
 
 def _counted_results(scope: ReportScope) -> History:

@@ -1,8 +1,8 @@
 """Ratings and ranks through time, as a grid of days by teams."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -39,23 +39,49 @@ class Trends:
         return dict(zip(self._teams.tolist(), grid, strict=True))
 
 
-def recent_trends(scope: ReportScope, ranked: Sequence[str]) -> Trends | None:
-    """Each week's ratings from the results up to that week. None until they make a line."""
-    if scope.date is None:
-        return None
-    dates = [to_date(day) for day in _recent_days(scope)]
-    # A competition had other teams last season, and their average would put a step in every line.
-    among = ranked if scope.competition is not None and len(ranked) > 1 else None
-    history = partial(scope.ranker.history, as_of=scope.as_of, among=among)
-    return Trends.of(if_known(lambda: history(at=dates, hindsight=False)))
+class RecentRatings(NamedTuple):
+    days: Ints
+    lines: dict[str, Floats]
+
+
+class RatingsAtTheTime:
+    """The lines of several weeks' pages, each point from the results up to its own day.
+
+    The weeks share nearly all of their days, which are rated once. ``ranked`` are the last's teams.
+    """
+
+    def __init__(self, weeks: Sequence[ReportScope], ranked: Sequence[str]) -> None:
+        last, trends = weeks[-1], None
+        if last.date is not None:
+            dates = map(to_date, np.unique(np.concatenate([*map(_recent_days, weeks)])))
+            # A competition had other teams last season, whose average would put a step in lines.
+            among = ranked if last.competition is not None and len(ranked) > 1 else None
+            history = partial(last.ranker.history, as_of=last.as_of, among=among)
+            trends = Trends.of(if_known(lambda: history(at=dates, hindsight=False)))
+        self._all = RecentRatings(trends.days, trends.lines("rating")) if trends else None
+
+    def until(self, week: ReportScope, teams: Iterable[str]) -> RecentRatings | None:
+        """None until the days make a line."""
+        if self._all is None:
+            return None
+        days, ratings = self._all
+        at = np.flatnonzero(np.isin(days, _recent_days(week)))
+        lines = {team: ratings[team][at] for team in teams if team in ratings}
+        lines = {team: line for team, line in lines.items() if not np.isnan(line).all()}
+        return RecentRatings(days[at], lines) if len(at) >= _FEWEST_POINTS else None
 
 
 def _recent_days(scope: ReportScope) -> Ints:
-    played, this_season = scope.known.played.day, scope.season_results.day
+    played = scope.ranker.results.played.day
+    played = played[: np.searchsorted(played, scope.day, "right")]
+    if not len(played):
+        return played
     end = scope.day if scope.day - played[-1] < WEEK else played[-1]
     start = max(played[0], end - _YEAR)
-    if not scope.is_year_round and len(this_season) and end - this_season[0] >= _YOUNG_SEASON:
+    this_season = [] if scope.is_year_round else scope.season_results.day
+    if len(this_season) and end - this_season[0] >= _YOUNG_SEASON:
         start = max(start, this_season[0])
     if end - start < 2 * WEEK:
-        return np.unique(played[played >= start])
-    return np.arange(end, start - 1, -WEEK)[::-1]
+        return np.unique(played[np.searchsorted(played, start) :])
+    earlier = np.arange(scope.last_week, start - 1, -WEEK)[::-1]
+    return np.append(earlier[earlier < end], end)

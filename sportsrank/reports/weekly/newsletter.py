@@ -1,35 +1,99 @@
-"""The week's ranking as Markdown."""
+"""The week's news, tables and ranking as Markdown."""
 
 import html
 import re
+from collections.abc import Iterator, Mapping, Sequence
 
-from sportsrank.reports.weekly.page import Week
-from sportsrank.reports.words import capitalised, left_to_right, printable, signed
+from sportsrank.reports.scope import ReportScope
+from sportsrank.reports.sections.method import data_note
+from sportsrank.reports.sections.power_ranking import PowerRanking
+from sportsrank.reports.sections.race import Race
+from sportsrank.reports.words import capitalised, left_to_right, long_date, plain, printable, signed
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}^]")
+_LEFT, _RIGHT = ":--", "--:"
 
 
-def newsletter(week: Week) -> str:
-    power, told = week.power, week.stories.items()
-    columns = {
-        ("Rank", "--:"): [str(row.rank) for row in power.shown],
-        ("Move", ":--"): [row.move_text for row in power.shown] if power.has_moves else [],
-        (capitalised(week.scope.noun), ":--"): [_text(row.team) for row in power.shown],
-        ("Record", "--:"): [power.record(row) for row in power.shown],
-        ("Rating", "--:"): [signed(row.rating) for row in power.shown],
-        ("Likely rank", "--:"): [row.likely for row in power.shown],
-    }
-    rows = zip(*([*heading, *cells] for heading, cells in columns.items() if cells), strict=True)
+def newsletter(
+    scope: ReportScope,
+    title: str,
+    headline: str,
+    stories: Mapping[str, str],
+    power: PowerRanking,
+    races: Sequence[Race] = (),
+    notice: str = "",
+) -> str:
     blocks = [
-        f"# {_text(left_to_right(week.headline))}",
-        f"*{_text(week.title).strip()}*",
-        "\n".join(f"- **{label}.** {_text(left_to_right(text))}" for label, text in told if text),
-        "\n".join(f"| {' | '.join(row)} |" for row in rows),
-        *map(_text, (power.caution, *power.ranking.left_out)),
-        "The likely rank is the range that holds the true rank about 95% of the time. "
-        f"{week.method.summary['Data']} Made with sportsrank.",
+        f"# {_prose(headline)}",
+        f"*{_text(title).strip()}*",
+        notice and f"**{_prose(notice)}**",
+        "\n".join(f"- **{label}.** {_prose(text)}" for label, text in stories.items() if text),
+        *(block for race in races for block in _league_table(scope, race)),
+        *_power_ranking(scope, power),
+        f"{data_note(scope)} Made with sportsrank.",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _league_table(scope: ReportScope, race: Race) -> Iterator[str]:
+    table = race.table
+    counts = [] if table.record_heading else table.counts[1:]
+    for part, rows in table.parts.items():
+        zones = [table.zone_of(row["team"]) for row in rows]
+        columns = {
+            ("Pos", _RIGHT): [str(row["position"]) for row in rows],
+            (capitalised(scope.noun), _LEFT): [_text(row["team"]) for row in rows],
+            **{
+                (key[0].upper(), _RIGHT): [str(r[key]) for r in rows] for key in ("played", *counts)
+            },
+        }
+        if table.record_heading:
+            columns[table.record_heading, _RIGHT] = [r["record"].replace("-", "–") for r in rows]
+        if table.has_scores:
+            columns["+/−", _RIGHT] = [
+                "+" * (r["difference"] > 0) + plain(r["difference"]) for r in rows
+            ]
+        if not table.by_percentage:
+            columns["Pts", _RIGHT] = [plain(row["points"]) for row in rows]
+        if any(zones):
+            columns["Zone", _LEFT] = [_text(zone.label) if zone else "" for zone in zones]
+        yield "## " + _text(" ".join(filter(None, ("The", race.name, part, "table"))))
+        yield _markdown_table(columns)
+    yield from map(
+        _prose, dict.fromkeys([*table.caveats, *(race.odds.caveats if race.odds else ())])
+    )
+
+
+def _power_ranking(scope: ReportScope, power: PowerRanking) -> Iterator[str]:
+    rows, count = power.shown, len(power.everyone)
+    yield "## The power ranking"
+    yield (
+        f"Places by strength{f', for the leading {len(rows)} of {count:,}' * (len(rows) < count)}."
+        + (f" Moves are since {long_date(scope.last_week_date)}." if power.has_moves else "")
+        + " A rating of 0 is average."
+    )
+    yield _markdown_table(
+        {
+            ("Rank", _RIGHT): [str(row.rank) for row in rows],
+            ("Move", _LEFT): [row.move_text for row in rows] if power.has_moves else [],
+            (capitalised(scope.noun), _LEFT): [_text(row.team) for row in rows],
+            (power.record_heading, _RIGHT): [power.record(row) for row in rows],
+            ("Rating", _RIGHT): [signed(row.rating) for row in rows],
+            ("Likely rank", _RIGHT): [row.likely for row in rows],
+        }
+    )
+    yield f"**Likely rank.** {power.range_meaning}"
+    yield from map(_prose, (power.caution, *power.ranking.left_out))
+
+
+def _markdown_table(columns: Mapping[tuple[str, str], Sequence[str]]) -> str:
+    """The keys are each column's heading and alignment."""
+    rows = zip(*([*heading, *cells] for heading, cells in columns.items() if cells), strict=True)
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _prose(sentence: str) -> str:
+    return _text(left_to_right(sentence))
 
 
 def _text(typed: str) -> str:

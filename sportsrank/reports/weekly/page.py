@@ -1,19 +1,25 @@
 """Everything that a weekly page says, from what was known on its day."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
-from sportsrank.errors import NotEnoughDataError
+import numpy as np
+
 from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart
 from sportsrank.reports.output.rendering import MethodNote, render
-from sportsrank.reports.scope import ReportScope
-from sportsrank.reports.sections import matches, row_graphics
-from sportsrank.reports.sections.league_table import LeagueTable, SeasonOdds
+from sportsrank.reports.scope import ReportScope, leading
+from sportsrank.reports.sections import row_graphics
+from sportsrank.reports.sections.matches import Listing, PlayedMatch, results_with_forecasts, upsets
 from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import PowerRanking
-from sportsrank.reports.sections.trends import Trends, recent_trends
-from sportsrank.reports.weekly import headlines
+from sportsrank.reports.sections.race import Race, Races
+from sportsrank.reports.sections.trends import RatingsAtTheTime, RecentRatings
+from sportsrank.reports.weekly.news import News, movers
+from sportsrank.reports.weekly.schedule import Schedule
+from sportsrank.reports.weekly.sentences import Story
 from sportsrank.reports.words import long_date
 from sportsrank.results.days import to_date
 
@@ -21,49 +27,77 @@ LEADERS = 4
 _MOVERS_EACH_WAY = 2
 
 
+class SharedWork:
+    """What some ascending weeks of one report have in common, which is worked out once."""
+
+    def __init__(self, weeks: Sequence[ReportScope], last: PowerRanking, races: Races) -> None:
+        self.races = races
+        self.ratings = RatingsAtTheTime(weeks, list(last.by_team))
+        league = weeks[-1].ranker.results
+        wanted = (league.day > weeks[0].last_week) & ~np.isnat(league.date)
+        self._results = results_with_forecasts(weeks[-1], wanted)
+        self._dates = np.array([each.date for each in self._results], league.date.dtype)
+
+    def results(self, week: ReportScope) -> list[PlayedMatch]:
+        """On neutral ground the winner is written first."""
+        start, stop = np.searchsorted(self._dates.astype(int), (week.last_week, week.day), "right")
+        own = self._results[start:stop]
+        return [each.winner_first if each.venue == "neutral" else each for each in own]
+
+
 @dataclass(frozen=True, eq=False)
 class Week:
     scope: ReportScope
     power: PowerRanking
-    table: LeagueTable | None
-    odds: SeasonOdds | None
-    why_no_odds: str = ""
-    """A note for whoever runs the league. Empty if there are odds or the season is over."""
+    races: list[Race]
+    schedule: Schedule
+    shared: SharedWork
 
     @classmethod
-    def of(cls, scope: ReportScope, earlier: "Week | None" = None) -> Self:
-        """If ``earlier`` is the week just before, its odds are used and not simulated again."""
-        power, table = PowerRanking.of(scope), LeagueTable.of(scope)
-        before = earlier.odds if earlier and earlier.scope.day == scope.last_week else None
-        try:
-            odds = SeasonOdds.of(scope, table, before) if table else None
-        except NotEnoughDataError as error:
-            return cls(scope, power, table, None, f"There are no season odds. {error}")
-        return cls(scope, power, table, odds)
+    def of(cls, scope: ReportScope, races: Races | None = None) -> Self:
+        """A report's last week, or its only one. ``races`` is for a report that has more."""
+        power = PowerRanking.of(scope)
+        return cls.sharing(scope, power, SharedWork([scope], power, races or Races()))
+
+    @classmethod
+    def sharing(cls, scope: ReportScope, power: PowerRanking, shared: SharedWork) -> Self:
+        return cls(scope, power, shared.races.of(scope), Schedule.of(scope), shared)
 
     @property
     def title(self) -> str:
         day = self.scope.date
-        return f"{self.scope.title} power rankings" + (f", {long_date(day)}" if day else "")
+        return f"{self.scope.title} weekly report" + (f", {long_date(day)}" if day else "")
 
     @property
     def file(self) -> str:
         """Its name in a season's archive."""
         return f"{self.scope.date}.html"
 
+    @cached_property
+    def results(self) -> list[PlayedMatch]:
+        return self.shared.results(self.scope)
+
+    @cached_property
+    def news(self) -> list[Story]:
+        return News(self.scope, self.power, self.races, self.results).stories()
+
     @property
     def headline(self) -> str:
-        return headlines.headline(self.scope, self.power)
+        return self.news[0].headline
 
     @property
     def stories(self) -> dict[str, str]:
-        return headlines.stories(self.scope, self.power, self.odds)
+        """The sentences under the headline, by label. None merely repeats the headline."""
+        told: dict[str, list[str]] = {}
+        for story in self.news[not self.news[0].detail :]:
+            told.setdefault(story.label, []).append(story.sentence)
+        return {label: " ".join(own) for label, own in told.items()}
 
     @property
     def method(self) -> MethodNote:
         return league_method(
             self.scope,
-            tiers="Tiers are cut at natural breaks, until nobody in one is clearly above another.",
+            self.races[0].competition if self.races else None,
             forecasts=(
                 "Chances come from the gap in rating, its error, home advantage and rest. Season "
                 "odds play out the remaining matches many times, under the league's own rules."
@@ -73,11 +107,15 @@ class Week:
     def page(self, **surroundings: Any) -> tuple[str, dict[str, Chart]]:
         """The page and its charts. ``surroundings`` are its links to other files."""
         scope, power = self.scope, self.power
-        shown = [row.team for row in power.shown]
         ranks = {row.team: row.rank for row in power.everyone}
-        trends = recent_trends(scope, list(ranks))
-        charts = self._charts(trends) if trends else {}
-        results, fixtures = matches.week_results(scope), matches.next_fixtures(scope)
+        names = list(ranks)
+        drawn = {
+            "leaders": names[:LEADERS],
+            "movers": [row.team for rows in movers(power) for row in rows[:_MOVERS_EACH_WAY]],
+        }
+        shown = names[: len(power.shown)]
+        trends = self.shared.ratings.until(scope, [*shown, *drawn["leaders"], *drawn["movers"]])
+        charts = _charts(trends, drawn) if trends else {}
         page = render(
             "weekly.html",
             title=self.title,
@@ -86,29 +124,30 @@ class Week:
             method=self.method,
             scope=scope,
             power=power,
-            table=self.table,
-            odds=self.odds,
-            week=self,
+            races=self.races,
+            schedule=self.schedule,
             since=to_date(trends.days[0]) if trends else None,
-            sparklines=row_graphics.sparklines(trends.lines("rating"), shown) if trends else {},
+            sparklines=row_graphics.sparklines(trends.lines, shown) if trends else {},
             charts=charts,
-            last_played=to_date(scope.results.day[-1]) if len(scope.results) else None,
-            results=matches.Listing.of(results, ranks),
-            upsets=matches.upsets(results, set(shown)),
-            fixtures=matches.Listing.of(fixtures, ranks),
-            is_next_week=matches.is_next_week(scope, fixtures),
+            first_day=to_date(scope.last_week + 1),
+            last_played=None
+            if self.results or not len(scope.results)
+            else scope.results.date[-1].item(),
+            results=Listing.of(self.results, ranks),
+            leading=leading(len(names)),
+            upsets=upsets(self.results, set(names[: leading(len(names))])),
+            fixtures=Listing.of(self.schedule.fixtures, ranks),
             **surroundings,
         )
         return page, charts
 
-    def _charts(self, trends: Trends) -> dict[str, Chart]:
-        ratings = trends.lines("rating")
-        risers, fallers = headlines.movers(self.power)
-        moved = risers[:_MOVERS_EACH_WAY] + fallers[:_MOVERS_EACH_WAY]
-        leaders = [row.team for row in self.power.shown[:LEADERS] if row.team in ratings]
-        movers = [row.team for row in moved if row.team in ratings]
-        return {
-            name: lines_chart(RATING_SCALE, trends.days, ratings, teams, beside=leaders)
-            for name, teams in (("leaders", leaders), ("movers", movers))
-            if teams
-        }
+
+def _charts(trends: RecentRatings, drawn: dict[str, list[str]]) -> dict[str, Chart]:
+    rated = {
+        name: [team for team in teams if team in trends.lines] for name, teams in drawn.items()
+    }
+    return {
+        name: lines_chart(RATING_SCALE, trends.days, trends.lines, teams, beside=rated["leaders"])
+        for name, teams in rated.items()
+        if teams
+    }

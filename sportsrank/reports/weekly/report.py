@@ -30,20 +30,25 @@ def report_weekly(
     With a ``competition``, it has only that one's teams and matches, though all matches are rated.
     ``top`` is how many teams the page shows: by default all, or the leading 50 of a large field.
     """
-    week = Week.of(ReportScope.of(ranker, competition, as_of, top, seed).to_end_of_week())
+    scope = ReportScope.of(ranker, competition, as_of, top, seed).to_end_of_week()
+    week = Week.of(scope)
     downloads = {"Markdown": _MARKDOWN, "Picture": _CARD, "CSV": _CSV}
     page, charts = week.page(downloads=downloads, site=None, links={})
-    card = ranking_card(week.title, week.headline, week.power)
+    headline, stories, power = week.headline, week.stories, week.power
+    card = ranking_card(week.title, headline, power, scope.last_week_date)
+    incomplete = week.schedule.incomplete
     files: dict[str, str | bytes] = {
         INDEX: page,
-        _MARKDOWN: newsletter(week),
+        _MARKDOWN: newsletter(scope, week.title, headline, stories, power, week.races, incomplete),
         _CARD: png(card, CARD_DPI),
-        _CSV: csv_text(week.power.to_table()),
+        _CSV: csv_text(power.to_table()),
     }
-    notes = week.scope.notes
-    if week.why_no_odds and not week.scope.is_year_round:
-        notes.append(week.why_no_odds)
+    notes = [note for race in week.races for note in race.notes]
+    if incomplete:
+        notes.append(
+            f"The week runs to {scope.date} and has matches still to come. The next report will "
+            "not list them, so write this one again once they are loaded. For the week before, "
+            f"give --as-of {scope.last_week_date}. `config set week_ends DAY` moves the week's end."
+        )
     figures = charts | {"card": card}
-    return Report.write(
-        out, "weekly", week.scope.title, files, week.headline, week.stories, figures, notes
-    )
+    return Report.write(out, "weekly", scope.title, files, headline, stories, figures, notes)

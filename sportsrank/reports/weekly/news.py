@@ -1,0 +1,284 @@
+"""What is news in a week, weightiest first. It is found in all of the data, not the rows shown."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sportsrank.reports.scope import ReportScope, leading
+from sportsrank.reports.sections.bracket import Round, Tie
+from sportsrank.reports.sections.matches import PlayedMatch, upsets
+from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
+from sportsrank.reports.sections.race import Race
+from sportsrank.reports.weekly import sentences
+from sportsrank.reports.weekly.sentences import Change, Lead, Story, Who, Win
+from sportsrank.results.codes import DecidedBy
+
+_FINAL = re.compile(r"f|(the |grand )?final", re.IGNORECASE)
+_MOST_OF_A_KIND = 3
+# A change in a chance is news from this size: in that of the title, and in any other.
+_TITLE_SWING, _OTHER_SWING = 0.15, 0.25
+# An upset is news if the loser was this many times as likely to win, and is one of the strongest.
+_SHOCK_ODDS, _FEWEST_GIANTS, _MOST_GIANTS = 3.5, 3, 10
+_NOTABLE_CLIMB = 1.3
+# A smaller lead in the odds may be an accident of the runs.
+_CLEAR_FAVOURITE = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class News:
+    scope: ReportScope
+    power: PowerRanking
+    races: Sequence[Race]
+    results: Sequence[PlayedMatch]
+
+    def stories(self) -> list[Story]:
+        """What changed, and then how things stand. The first gives the headline."""
+        strongest, is_new = self._strongest()
+        swings, table = [*self._swings()][:1], [*self._table_as_it_stands()]
+        told = [
+            *self._titles(),
+            *self._finals(),
+            *self._settled(),
+            *self._new_leaders(),
+            *self._playoff_matches(),
+            *swings,
+            *self._shock(),
+            *[strongest] * is_new,
+            *[sentences.no_results()] * bool(self.scope.date and not self.results),
+            *(table if table and _has_moved(self.races[0]) else ()),
+            *self._favourite(),
+        ]
+        told = [*(told or self._notable_climb()), strongest, *table, *self._movers()]
+        stories = list(dict.fromkeys(told))
+        return [
+            story
+            for at, story in enumerate(stories)
+            if sum(each.label == story.label for each in stories[:at]) < _MOST_OF_A_KIND
+        ]
+
+    def _titles(self) -> Iterator[Story]:
+        for race in self.races:
+            if (champion := race.champion) is None or (race.before and race.before.champion):
+                continue
+            if not race.title.is_knockout:
+                row = next(row for row in race.table.whole if row["team"] == champion)
+                who = self._who(champion)
+                yield sentences.title_in_the_table(who, race.name, row["points"], row["played"])
+            elif final := self._ties_won(race).get(champion):
+                yield sentences.title_in_the_final(final, race.name)
+
+    def _finals(self) -> Iterator[Story]:
+        """Those of one match, in cups and tour events with no bracket. The largest comes first."""
+        in_brackets = {race.competition for race in self.races if race.rounds}
+        league, finals = self.scope.ranker.results, []
+        for match in (each.winner_first for each in self.results if _FINAL.fullmatch(each.round)):
+            event = league.competition == league.competitions.index(match.competition)
+            event &= league.season == league.seasons.index(self.scope.season)
+            legs = np.count_nonzero(league.round[event] == league.rounds.index(match.round))
+            is_won = legs <= 1 and match.home_share == 1 and not match.is_awarded
+            if is_won and match.competition not in in_brackets:
+                finals.append((np.count_nonzero(event), match))
+        for _, match in sorted(finals, key=lambda final: -final[0]):
+            yield sentences.final_won(self._win(match), match.competition)
+
+    def _settled(self) -> Iterator[Story]:
+        """Places that became certain, by winning a tie or otherwise. A team gets its furthest."""
+        for race in self.races:
+            wins, through = self._ties_won(race), set[str]()
+            is_open = bool(race.odds and race.odds.remaining)
+            for outcome, sure in race.newly_certain.items():
+                teams = [team for team in self._by_strength(sure) if team != race.champion]
+                if outcome.is_knockout:
+                    teams = [team for team in teams if team not in through]
+                    through.update(teams)
+                    if won := [wins[team] for team in teams if team in wins]:
+                        yield sentences.ties_won(won, outcome.phrase, race.name)
+                    teams = [team for team in teams if team not in wins]
+                if teams:
+                    who, phrase = self._who(*teams), outcome.phrase
+                    is_bye = outcome in race.knockout_outcomes[1:]
+                    is_ahead = is_bye or (is_open and phrase.startswith("finish"))
+                    yield sentences.settled(who, phrase, race.name, is_ahead=is_ahead)
+
+    def _ties_won(self, race: Race) -> dict[str, Win]:
+        """The last tie that each team won in the week."""
+        return {
+            tie.winner.teams[0]: self._tie_win(tie, round_)
+            for round_ in race.rounds
+            for tie in round_.ties
+            if tie.winner and tie.last_date and tie.last_date > self.scope.last_week_date
+        }
+
+    def _tie_win(self, tie: Tie, round_: Round) -> Win:
+        winner, loser = sorted(tie.sides, key=lambda side: not side.has_won)
+        pair = (*winner.teams, *loser.teams)
+        if not round_.length:
+            won = (each.winner_first for each in reversed(self.results) if each.home_share != 0.5)
+            if match := next((each for each in won if (each.home, each.away) == pair), None):
+                return self._win(match)
+        score = f"{winner.score}–{loser.score}" + " on aggregate" * ("legs" in round_.length)
+        return Win(self._who(pair[0]), pair[1], score if winner.score != loser.score else "")
+
+    def _playoff_matches(self) -> Iterator[Story]:
+        """The week's last, where it settled no tie or no structure says what it was for."""
+        for race in self.races:
+            own = (each for each in self.results if each.competition == race.competition)
+            played = [each for each in own if each.is_playoff and not each.is_awarded]
+            if played and not self._ties_won(race) and played[-1].home_share != 0.5:
+                match = played[-1].winner_first
+                if race.rounds or not _FINAL.fullmatch(match.round):
+                    yield sentences.playoff_match(self._win(match), race.name)
+
+    def _new_leaders(self) -> Iterator[Story]:
+        """A team that has gone top alone, or has finished there."""
+        for race in self.races:
+            alone = {teams[0]: part for part, teams in race.leaders.items() if len(teams) == 1}
+            for team in self._by_strength(list(alone)):
+                change = _change(race, alone[team])
+                is_last = change == "finish" and _has_moved(race) and len(race.table.groups) == 1
+                if change == "go" or (is_last and not race.champion):
+                    yield self._table_top(race, alone[team])
+
+    def _table_as_it_stands(self) -> Iterator[Story]:
+        """Of several groups, the one that has the best record."""
+        for race in self.races[:1]:
+            best = race.table.whole["team"][0]
+            parts = [part for part, teams in race.leaders.items() if best in teams]
+            in_playoffs = (
+                race.rounds and race.odds and not (race.odds.remaining or _has_moved(race))
+            )
+            if parts and not race.table.has_groups and not in_playoffs:
+                yield self._table_top(race, parts[0])
+
+    def _table_top(self, race: Race, part: str) -> Story:
+        rows, who = race.table.groups[part], self._who(*race.leaders[part])
+        name, change, first = f"{race.name} {part}".strip(), _change(race, part), rows[0]
+        if race.table.by_percentage:
+            record = first["record"].replace("-", "–") if len(who.names) == 1 else ""
+            return sentences.top_on_record(who, change, name, record)
+        before = _lead(race.before, part) if race.before and change == "stay" else None
+        return sentences.top_on_points(who, change, name, _lead(race, part), before)
+
+    def _swings(self) -> Iterator[Story]:
+        """Those in the title come first, and of two in the title, the rise."""
+        since = self.scope.last_week_date
+        for race in self.races:
+            big = [
+                swing
+                for swing in race.swings
+                if 0 < swing.now < 1
+                and abs(swing.now - swing.before)
+                >= (_TITLE_SWING if swing.outcome == race.title else _OTHER_SWING)
+            ]
+            big.sort(key=lambda swing: (swing.outcome != race.title, swing.now < swing.before))
+            for team, outcome, before, now in big:
+                yield sentences.swing(
+                    self._who(team), outcome.phrase, race.name, now, before, since
+                )
+
+    def _favourite(self) -> Iterator[Story]:
+        """Unless a swing has told of the same chance."""
+        for race in self.races[:1]:
+            chances = race.odds.chances(race.title) if race.odds and not race.is_over else {}
+            order = sorted(chances, key=chances.__getitem__, reverse=True)
+            if len(order) < 2 or chances[team := order[0]] == 1:
+                return
+            if chances[team] - chances[order[1]] < _CLEAR_FAVOURITE:
+                return
+            earlier = race.before.odds if race.before else None
+            before = earlier.chances(race.title).get(team) if earlier else None
+            values = self._who(team), race.title.phrase, race.name, chances[team]
+            since = self.scope.last_week_date
+            if before is None or sentences.swing(*values, before, since) != next(self._swings(), 0):
+                yield sentences.favourite(*values, before, since)
+
+    def _shock(self) -> Iterator[Story]:
+        everyone = self.power.everyone
+        giants = min(max(len(everyone) // 4, _FEWEST_GIANTS), _MOST_GIANTS)
+        for match in upsets(self.results, {row.team for row in everyone[:giants]})[:1]:
+            if match.p_away >= _SHOCK_ODDS * match.p_home:
+                yield sentences.upset(self._win(match), match.p_home)
+
+    def _strongest(self) -> tuple[Story, bool]:
+        """Who is top by strength, and whether that has changed."""
+        everyone, before = self.power.everyone, self.power.leaders_before
+        leaders = [row.team for row in everyone if row.rank == 1]
+        if len(leaders) == len(everyone) > 1:
+            return sentences.all_level(self.scope.noun), False
+        change: Change = "be" if not before else "stay" if leaders == before else "go"
+        deposed = before[0] if len(before) == 1 else ""
+        rivals = [row.team for row in everyone if row.likely_best == 1 < row.rank]
+        story = sentences.strongest(self._who(*leaders), change, deposed, rivals)
+        return story, change == "go" and len(leaders) == 1
+
+    def _notable_climb(self) -> Iterator[Story]:
+        """A place means more near the top."""
+        for row in movers(self.power)[0][:1]:
+            if 1 + (row.move or 0) / row.rank >= _NOTABLE_CLIMB:
+                yield self._mover(row)
+
+    def _movers(self) -> Iterator[Story]:
+        biggest = [rows[0] for rows in movers(self.power) if rows]
+        yield from map(self._mover, biggest)
+        count, rows = len(self.power.everyone), self.power.everyone
+        if self.power.has_moves and not any(row.move != 0 for row in rows[: leading(count)]):
+            among = leading(count) if leading(count) < count else None
+            yield sentences.no_moves(among, self.scope.last_week_date)
+
+    def _mover(self, row: RankingRow) -> Story:
+        return sentences.mover(self._who(row.team), row.move or 0, row.rank)
+
+    def _win(self, match: PlayedMatch) -> Win:
+        """From a match with its winner first. A count of games won says little of a match."""
+        score = "" if self.scope.settings.scores == "games" else match.score
+        if match.decided_by == DecidedBy.SHOOTOUT:
+            score = "in a shoot-out"
+        noun = "team" if len(match.home_players) > 1 else self.scope.noun
+        return Win(Who([match.home], noun), match.away, score)
+
+    def _who(self, *names: str) -> Who:
+        return Who(names, self.scope.noun)
+
+    def _by_strength(self, teams: Sequence[str]) -> list[str]:
+        rows = self.power.by_team
+        return sorted(teams, key=lambda team: rows[team].rank if team in rows else len(rows) + 1)
+
+
+def movers(power: PowerRanking) -> tuple[list[RankingRow], list[RankingRow]]:
+    """Those that rose, and those that fell, each with the biggest move first.
+
+    In a large field, only those that are or were among the leaders count, and a move is measured
+    against its place: tenth to third is more than sixtieth to fortieth.
+    """
+    count = leading(len(power.everyone))
+
+    def size(row: RankingRow) -> float:
+        move = row.move or 0
+        return abs(move) / (1 if count == len(power.everyone) else min(row.rank, row.rank + move))
+
+    moved = [row for row in power.everyone if row.move and row.rank + min(row.move, 0) <= count]
+    moved.sort(key=size, reverse=True)
+    return [r for r in moved if (r.move or 0) > 0], [r for r in moved if (r.move or 0) < 0]
+
+
+def _change(race: Race, part: str) -> Change:
+    if race.odds and not race.odds.remaining:
+        return "finish"
+    if race.before is None:
+        return "be"
+    return "stay" if race.before.leaders.get(part) == race.leaders[part] else "go"
+
+
+def _lead(race: Race, part: str) -> Lead:
+    first, *others = race.table.groups[part]
+    if (second := next((row for row in others if row["position"] > 1), None)) is None:
+        return Lead(first["points"])
+    return Lead(first["points"], round(first["points"] - second["points"], 6), second["team"])
+
+
+def _has_moved(race: Race) -> bool:
+    """Whether the table has had results in the week."""
+    before = race.before
+    return not before or sum(before.table.whole["played"]) != sum(race.table.whole["played"])
