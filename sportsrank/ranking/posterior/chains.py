@@ -7,6 +7,7 @@ from scipy.linalg.lapack import dpttrf, dpttrs
 from scipy.sparse.linalg import LinearOperator, cg
 
 from sportsrank.arrays import Floats, Ints
+from sportsrank.ranking.models.inputs.running_estimates import stable_order
 from sportsrank.ranking.posterior.dynamics import Drift
 from sportsrank.ranking.posterior.observations import Observations
 from sportsrank.results.days import sunday_before
@@ -27,8 +28,7 @@ class Chains:
         week = np.cumsum(begins) - 1
         self._week_times = np.bincount(week, time) / np.bincount(week)
         self._week_ends = day[np.append(begins[1:], True)]
-        # NumPy sorts short integers in linear time.
-        order = np.argsort(players.T.ravel().astype(np.min_scalar_type(players.max())), stable=True)
+        order = stable_order(players.T.ravel())
         keys = (players.astype(np.int64) * len(self._week_times) + week).T.ravel()[order]
         is_new = np.append(True, keys[1:] != keys[:-1])
         node = np.empty(len(keys), np.intp)

@@ -6,14 +6,12 @@ from typing import Self
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.models.chances.link import logistic
-from sportsrank.ranking.models.inputs.margins import margins, outcomes_of_play
+from sportsrank.ranking.models.chances.link import likelihood_slopes, logistic
+from sportsrank.ranking.models.inputs.margins import NOISE_SHARE, margins, outcomes_of_play
 from sportsrank.results.history import NO_PLAYER, History
 
 # Normal noise with this deviation, in log-odds, is closest to the logistic.
 _NOISE = 1.7
-# Until it is learned, noise is taken to be this much of the root mean square of the margins.
-_NOISE_SHARE = 0.85
 _MOST_DRAWN = 0.9
 # The prior precisions of the advantages of home, of having more players, and of being seasoned.
 _ADVANTAGE_PRIOR = np.diag([0.25**-2, 2.0**-2, 1.0**-2])
@@ -53,7 +51,7 @@ class Observations:
             np.concatenate((members.take(matches.home, 1), members.take(matches.away, 1))),
             np.concatenate((shares.take(matches.home, 1), -shares.take(matches.away, 1))),
             np.stack((~matches.neutral, numbers, np.zeros(len(matches)))),
-            4 * outcome - 2 if margin is None else margin * _NOISE / _NOISE_SHARE,
+            4 * outcome - 2 if margin is None else margin * _NOISE / NOISE_SHARE,
             np.full(len(matches), 1 / 4 if margin is None else _NOISE**-2),
             outcome if margin is None else None,
             usual,
@@ -84,9 +82,9 @@ class Observations:
         expected = gap + self.advantages @ self.circumstances
         flattening = (1 + np.pi / 8 * variance) ** -0.5
         home, away = _chances(np.clip(flattening * expected, -10, 10), np.mean(self.outcome == 0.5))
-        gradient = (self.outcome > 0) * (1 - home) - (self.outcome < 1) * (1 - away)
-        curvature = flattening**2 * (1 - home) * (1 - away) * (home + away)
-        edge = expected + flattening * gradient / curvature
+        upward, downward, information = likelihood_slopes(self.outcome, home, away)
+        curvature = flattening**2 * information
+        edge = expected + flattening * (upward - downward) / curvature
         return replace(self, edge=edge, weight=curvature / (1 - curvature * variance))
 
     def rescaled(self, factor: float) -> Self:

@@ -62,6 +62,14 @@ def logistic(log_odds: Floats) -> Floats:
     return chance
 
 
+def likelihood_slopes(outcome: Floats, home: Floats, away: Floats) -> tuple[Floats, Floats, Floats]:
+    """From each side's chance of a win: the two parts of the log-likelihood's gradient in the edge,
+    which is the first less the second, and its expected curvature."""
+    no_home_win, no_away_win = 1 - home, 1 - away
+    information = no_home_win * no_away_win * (home + away)
+    return (outcome > 0) * no_home_win, (outcome < 1) * no_away_win, information
+
+
 def fit_links(
     past: Pairings,
     gaps: Gaps,
@@ -97,11 +105,10 @@ def fit_links(
         sums = np.stack([np.add.reduceat(term, starts) for term in terms], axis=1)
         return fading_cumsum(sums, past.known[starts] / half_life)
 
-    unbeaten, no_win = (outcome > 0).astype(float), (outcome < 1).astype(float)
     lengths = np.diff(starts, append=len(past))
     before = np.searchsorted(last_days, past.known[starts], "right")
     prior_draws = -settings.draw_matches * np.expm1(-2 * settings.draw)
-    draws = 2 * so_far(unbeaten * no_win)[:, 0] + prior_draws
+    draws = 2 * so_far(1.0 * (outcome > 0) * (outcome < 1))[:, 0] + prior_draws
     links = presets(len(starts) + 1)
     if past.best_of.any():
         sets, counted = so_far(past.best_of, past.best_of > 0).T
@@ -116,9 +123,7 @@ def fit_links(
         draw = np.repeat(then.draw, lengths)
         x, edge = _flattened(features, gaps.variance, np.repeat(then.coefficients.T, lengths, 1))
         home, away = logistic(edge - draw), logistic(-edge - draw)
-        # The log-likelihood's gradient in the edge is the first of these less the second.
-        upward, downward = unbeaten * (1 - home), no_win * (1 - away)
-        information = (1 - home) * (1 - away) * (home + away)
+        upward, downward, information = likelihood_slopes(outcome, home, away)
         weighted = novelty * information * x
         gradients = novelty * (upward - downward + information * edge) * x
         curvature = so_far(*(row * column for row in weighted for column in x))

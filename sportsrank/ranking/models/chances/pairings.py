@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sportsrank.arrays import Bools, Floats, Ints
+from sportsrank.ranking.models.inputs.running_estimates import first_equal
 from sportsrank.results.codes import Status
 from sportsrank.results.days import sunday_before
 from sportsrank.results.extras import best_of, surfaces
@@ -105,11 +106,10 @@ class Pairings:
         size = int(high.max()) + 1
         meeting = (self.known.astype(np.int64) * size + low) * size + high
         order = np.argsort(meeting, kind="stable")
-        is_first = np.diff(meeting[order], prepend=meeting.min() - 1) != 0
-        starts = np.flatnonzero(is_first | (np.diff(self.day[order], prepend=0) != 0))
-        count, earlier = np.diff(starts, append=len(self)), np.empty(len(self))
-        before = starts - np.maximum.accumulate(starts * is_first[starts])
-        earlier[order] = np.repeat(before + (count - 1) / 2, count)
+        first = first_equal(meeting[order])
+        first_that_day = first_equal((first << 32) + self.day[order])
+        that_day, earlier = np.bincount(first_that_day)[first_that_day], np.empty(len(self))
+        earlier[order] = first_that_day - first + (that_day - 1) / 2
         return earlier
 
     def take(self, rows: Bools | Ints | slice) -> Self:

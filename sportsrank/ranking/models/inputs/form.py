@@ -3,7 +3,7 @@
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.models.inputs.running_estimates import run_starts
+from sportsrank.ranking.models.inputs.running_estimates import first_equal, stable_order
 
 # Room for any day number beside a side's number, in one integer.
 _DAYS = 2**24
@@ -12,8 +12,8 @@ _DAYS = 2**24
 class Form:
     """Means over a side's ``latest`` matches, shrunk towards 0 by ``prior_matches`` level ones.
 
-    ``sides`` has a home and an away column, and ``lead`` is how well the home side did. Unless
-    the sides are ``opposed``, it counts the same for both.
+    ``sides`` has a home and an away column in order of ``day``, and ``lead`` is how well the home
+    side did. Unless the sides are ``opposed``, it counts the same for both.
     """
 
     def __init__(
@@ -27,7 +27,7 @@ class Form:
         opposed: bool = True,
     ) -> None:
         keys = _keys(sides, day[:, None]).ravel()
-        self._order = np.argsort(keys, kind="stable")
+        self._order = stable_order(sides.ravel())
         self._keys = keys[self._order]
         own = np.outer(lead, [1, -1 if opposed else 1]).ravel()
         self._sums = np.append(0, np.cumsum(own[self._order]))
@@ -41,7 +41,7 @@ class Form:
     def gaps(self) -> Floats:
         """For each match, the home side's form on the day before, less the visitors'."""
         form = np.empty(len(self._keys))
-        form[self._order] = self._mean(_first_equal(self._keys // _DAYS), _first_equal(self._keys))
+        form[self._order] = self._mean(first_equal(self._keys // _DAYS), first_equal(self._keys))
         return form[::2] - form[1::2]
 
     def _mean(self, first: Ints, stop: Ints) -> Floats:
@@ -52,8 +52,3 @@ class Form:
 
 def _keys(sides: Ints, day: Ints | int) -> Ints:
     return sides.astype(np.int64) * _DAYS + day + _DAYS // 2
-
-
-def _first_equal(ascending: Ints) -> Ints:
-    starts = run_starts(ascending)
-    return np.repeat(starts, np.diff(starts, append=len(ascending)))

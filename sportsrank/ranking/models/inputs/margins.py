@@ -7,6 +7,8 @@ from sportsrank.ranking.models.inputs.running_estimates import running_total
 from sportsrank.results.codes import CUT_SHORT, DecidedBy
 from sportsrank.results.history import NO_PLAYER, History
 
+# Noise is about this much of the spread of margins, and differences in strength are the rest.
+NOISE_SHARE = 0.85
 _SPREAD_HALF_LIFE = 3650
 # In geometric means of the winning margins. It comes to 45 points in the NBA, or 8 goals.
 _HEAVY_DEFEAT = 5

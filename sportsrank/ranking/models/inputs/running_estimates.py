@@ -30,6 +30,17 @@ def run_starts(ascending: Ints) -> Ints:
     return np.flatnonzero(np.diff(ascending, prepend=ascending[:1] - 1))
 
 
+def first_equal(ascending: Ints) -> Ints:
+    """For each value, where its run of equal ones begins."""
+    starts = run_starts(ascending)
+    return np.repeat(starts, np.diff(starts, append=len(ascending)))
+
+
+def stable_order(teams: Ints) -> Ints:
+    """A stable ``argsort`` of small integers, by a plain sort that is several times as quick."""
+    return np.sort(teams.astype(np.int64) << 32 | np.arange(len(teams))) & 0xFFFF_FFFF
+
+
 def running_total(values: Floats | Ints | Bools, day: Ints, half_life: float) -> Floats:
     """For each row, the fading sum to the end of its day, so that a day's order cannot matter."""
     starts = run_starts(day)

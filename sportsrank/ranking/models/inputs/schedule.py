@@ -6,7 +6,11 @@ from typing import Self
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.models.inputs.running_estimates import run_starts, running_total
+from sportsrank.ranking.models.inputs.running_estimates import (
+    run_starts,
+    running_total,
+    stable_order,
+)
 from sportsrank.results.history import NO_PLAYER, History
 
 # When nobody plays for this long the league is on a break, which says nothing about its pace.
@@ -48,7 +52,7 @@ class Careers:
         self.sides: Ints = np.column_stack((matches.home, matches.away))
         if of_players:
             self.sides = np.hstack((matches.members[matches.home], matches.members[matches.away]))
-        self.order: Ints = np.argsort(self.sides.ravel(), kind="stable")
+        self.order: Ints = stable_order(self.sides.ravel())
         """The appearances, as positions in the flattened ``sides``."""
         self.bounds: Ints = np.cumsum(
             np.bincount(self.sides.ravel() - NO_PLAYER, minlength=len(matches.teams) + 1)

@@ -8,7 +8,11 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.inputs.divisions import Divisions
 from sportsrank.ranking.models.inputs.kernels import KERNELS
-from sportsrank.ranking.models.inputs.running_estimates import running_odds, running_total
+from sportsrank.ranking.models.inputs.running_estimates import (
+    running_odds,
+    running_total,
+    stable_order,
+)
 from sportsrank.ranking.models.inputs.schedule import Careers, Clock
 from sportsrank.ranking.models.inputs.surfaces import SurfaceEdges
 from sportsrank.ranking.models.krc.division_levels import DivisionLevels
@@ -129,7 +133,7 @@ class Evidence:
         careers = self.careers
         by_debut = np.argsort(np.append(careers.order, 0)[careers.bounds[:-1]], kind="stable")
         sides = np.argsort(by_debut).astype(np.uint32)[careers.sides]
-        order = np.argsort(sides.ravel(), kind="stable")
+        order = stable_order(sides.ravel())
         match, side = np.divmod(order, 2)
         rates = np.column_stack((self.to_home, self.to_away))
         return Appearances(

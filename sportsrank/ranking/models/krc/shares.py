@@ -7,16 +7,14 @@ import numpy as np
 
 from sportsrank.arrays import Floats
 from sportsrank.ranking.models.chances.link import logistic
-from sportsrank.ranking.models.inputs.margins import margin_spread, margins
+from sportsrank.ranking.models.inputs.margins import NOISE_SHARE, margin_spread, margins
 from sportsrank.ranking.models.inputs.match_statistics import blend_statistics
 from sportsrank.results.history import History
 from sportsrank.settings.krc import KrcSettings
 
 # The mean size of a normal margin, in standard deviations.
 _TYPICAL_MARGIN = np.sqrt(2 / np.pi)
-# Noise is about this much of the spread of margins, and differences in strength are the rest.
-_NOISE_SHARE = 0.85
-_LOG_ODDS_PER_DEVIATION = 2 * _TYPICAL_MARGIN / _NOISE_SHARE
+_LOG_ODDS_PER_DEVIATION = 2 * _TYPICAL_MARGIN / NOISE_SHARE
 _NORMAL_GRID = np.linspace(-5, 5, 200)
 
 
