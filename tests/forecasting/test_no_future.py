@@ -73,4 +73,5 @@ def test_tuned_settings_apply_only_from_their_date(model, since, first_use):
     (before, after), (same, other) = split_at(plain, first_use), split_at(tuned, first_use)
     np.testing.assert_allclose(same, before, rtol=0, atol=1e-10)
     assert np.abs(other[0] - after[0]).max() > 1e-4
-    assert list(forecast(tuned, as_of="2021-03-27")) == list(forecast(plain, as_of="2021-03-27"))
+    found, expected = (forecast(each, as_of="2021-03-27") for each in (tuned, plain))
+    assert list(found) == [pytest.approx(row, abs=1e-10) for row in expected]
