@@ -78,7 +78,7 @@ class Ties:
 
         With it come each entry's earlier place, and how many of its earlier set are now ahead.
         """
-        order = np.lexsort((-key, self.set))
+        order = np.argsort(self.set - 1j * key, kind="stable")  # A faster `lexsort`.
         key, is_first = key[order], np.ones(len(self), bool)
         is_first[1:] = key[1:] != key[:-1]
         is_first[self.starts] = True

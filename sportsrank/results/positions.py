@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from sportsrank.arrays import Bools, Floats, Ints
-from sportsrank.results.criteria import DECIMALS, applies, compared
+from sportsrank.results.criteria import DECIMALS, applies, compared, team_figures
 from sportsrank.results.level_teams import Ties
 from sportsrank.results.tally import NO_GROUP, Tally
 from sportsrank.settings.tiebreakers import Tiebreaker, Tiebreakers
@@ -77,6 +77,23 @@ def _in_a_division(tiebreakers: Tiebreakers) -> Tiebreakers:
     )
 
 
+def _in_order(tally: Tally, lot: np.random.Generator | None) -> tuple[Ints, Floats]:
+    """Runs by places: all teams by points and then by any lots, and their points."""
+
+    def work_out() -> tuple[Ints, Floats]:
+        points = team_figures(_POINTS, tally).T.round(DECIMALS)
+        # Complex numbers sort by their real and then their imaginary parts, faster than `lexsort`.
+        keys = points if lot is None else points + 1j * tally.lots(lot).T
+        order = np.argsort(-keys, axis=1, kind="stable")
+        return order, np.take_along_axis(points, order, 1)
+
+    return tally.once(("in order", lot is None), work_out)
+
+
+def _changes(values: Floats | Ints) -> Bools:
+    return np.append(True, values[1:] != values[:-1])[: len(values)]
+
+
 class _Ordering:
     """Starts with everyone level, and parts them step by step."""
 
@@ -91,18 +108,13 @@ class _Ordering:
     ) -> None:
         self._tally, self._tiebreakers, self._lot = tally, tiebreakers, lot
         self._steps = [*tiebreakers.steps, *([] if lot is None else [_LOTS])]
-        tables = np.zeros((len(tally.meetings.divisions), tally.runs), np.int32)
+        tables = np.zeros((len(tally.meetings.divisions), tally.runs), np.int16)
         tables[members] = 1 if among is None else among
-        self._ahead = np.where(tables, 0, -1)
         self.placed_by = np.full(tables.shape, _NO_STEP, np.int16)
         """Teams by runs: the place in the list of the last step that parted each from another."""
 
-        level, _ = self._apply([_POINTS], Ties.of_tables(tables))
-        if cuts is not None:
-            first = self._ahead[level.team, level.run] + 1
-            spans_a_cut = np.less(*np.searchsorted(sorted(cuts), [first, first + level.size - 1]))
-            self._apply([] if lot is None else [_LOTS], level.take(~spans_a_cut))
-            level = level.take(spans_a_cut)
+        self._ahead = np.full(tables.shape, -1)
+        level = self._by_points(tables, cuts)
         if tiebreakers.restart == "one-at-a-time":
             self._one_at_a_time(level)
         elif tiebreakers.restart == "afresh":
@@ -110,6 +122,29 @@ class _Ordering:
         else:
             self._in_turn(level)
         self.positions: Ints = self._ahead[members] + 1
+
+    def _by_points(self, tables: Ints, cuts: Sequence[int] | None) -> Ties:
+        """Place everyone by points and then by any lots, but leave level the ties that matter."""
+        order, points = _in_order(self._tally, self._lot)
+        table = np.take_along_axis(tables.T, order, 1)
+        by_table = np.argsort(table, axis=1, kind="stable")
+        by_table += np.arange(0, table.size, table.shape[1])[:, None]
+        cells = by_table[table.take(by_table) > 0]
+        team, points, table = (each.take(cells) for each in (order, points, table))
+        run = cells // len(tables)
+        opens_table = _changes(table) | _changes(run)
+        starts = np.flatnonzero(opens_table | _changes(points))
+        entry, sizes = np.arange(len(team)), np.diff(starts, append=len(team))
+        ahead = entry - np.maximum.accumulate(entry * opens_table)
+
+        matters = sizes > 1
+        if cuts is not None:
+            cuts_before = np.searchsorted(sorted(cuts), np.arange(len(tables) + 1) + 1)
+            matters &= cuts_before[ahead[starts]] < cuts_before[ahead[starts] + sizes - 1]
+        is_level = matters.repeat(sizes)
+        shares = is_level | (self._lot is None)
+        self._ahead[team, run] = np.where(shares, ahead[starts].repeat(sizes), ahead)
+        return Ties(team[is_level], run[is_level], sizes[matters])
 
     def _in_turn(self, level: Ties) -> None:
         for mutual, steps in groupby(self._steps, lambda step: step.scope == "head-to-head"):
@@ -171,9 +206,8 @@ class _Ordering:
             ties, order, passed_by = ties.split(key)
             keys = [each[order] for each in keys]
             self._ahead[ties.team, ties.run] += passed_by
-            if step != _POINTS:
-                parted = ties.size < size
-                self.placed_by[ties.team[parted], ties.run[parted]] = self._steps.index(step)
+            parted = ties.size < size
+            self.placed_by[ties.team[parted], ties.run[parted]] = self._steps.index(step)
         level = ties.size > 1
         return ties.take(level), (ties.size < before)[level]
 
@@ -189,8 +223,10 @@ class _Ordering:
         if step.criterion not in _BY_DIVISION_TABLE:
             return compared(step, self._tally, ties)
         own, (everyone, tables) = _in_a_division(self._tiebreakers), _divisions(self._tally)
-        position = positions(self._tally, own, everyone, self._lot, tables)[ties.team, ties.run]
-        if step.criterion == "division-leader":
+        cuts = [1] if step.criterion == "division-leader" else None
+        position = positions(self._tally, own, everyone, self._lot, tables, cuts)
+        position = position[ties.team, ties.run]
+        if cuts:
             return np.asarray(position == 1)
         # Only the highest of each division's level teams stays in the contest.
         divisions = self._tally.meetings.divisions

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sportsrank import Ranker, SportsrankError, luck, odds, read_results, standings
-from sportsrank.forecasting.season.certainty import possible_positions
+from sportsrank.forecasting.season.certainty import merit_bounds, possible_positions
 from sportsrank.results.extras import with_extras
 from sportsrank.results.positions import positions
 from sportsrank.results.scorelines import Scorelines
@@ -250,7 +250,7 @@ def test_no_position_that_a_bonus_can_bring_is_called_impossible(sport, assumed)
         )
 
         possible = possible_positions(
-            fixed, sides[:, assumed:], everyone > 3, tiebreakers, everyone
+            fixed, merit_bounds(fixed, sides[:, assumed:]), everyone > 3, tiebreakers, everyone
         )
 
         assert np.take_along_axis(possible, reached - 1, 1).all()

@@ -154,7 +154,7 @@ def test_a_files_content_is_stored_for_one_season(cli, tmp_path):
     assert [row["seed"] for row in cli.json("standings")] == [None, None, 1, 2, 3, 4]
     assert "seed" not in cli.json("standings", "--season", "2020")[0]
     assert sum(row["p_promoted"] for row in cli.json("odds", "--runs", 50)) == pytest.approx(3)
-    assert len(cli.json("stakes", "--runs", 500)) == 4
+    assert len(cli.json("stakes")) == 4
 
 
 @pytest.mark.parametrize(("legs", "played"), [(2, 2), (2, 3), (1, 3)])

@@ -17,15 +17,15 @@ _MOST_COMPARISONS = 25_000_000
 
 
 def possible_positions(
-    fixed: Tally, sides: Ints, done: Bools, tiebreakers: Tiebreakers, members: Ints
+    fixed: Tally, bounds: Floats, done: Bools, tiebreakers: Tiebreakers, members: Ints
 ) -> Bools:
     """Members by positions: False where no results can put that team there.
 
-    The matches between ``sides`` are open, and the rest ``fixed``. A team that is ``done`` has
+    ``bounds`` are the :func:`merit_bounds` of the ``fixed`` results. A team that is ``done`` has
     every score settled too. Otherwise, teams level on points may end in any order.
     """
     size = len(members)
-    least, most = merit_bounds(fixed, sides)[:, members]
+    least, most = bounds[:, members]
     above = least[:, None] > most
 
     # Between two teams that are done, the tie-breakers that no other team affects are settled.

@@ -185,11 +185,15 @@ class Playout:
         """Members by positions: False where no results can put that team there."""
         done = self._fixed.meetings.of_players(self.remaining.sides) == 0
         usual = self.season.rules.tiebreakers
-        return possible_positions(self._fixed, self.open.sides, done, tiebreakers or usual, members)
+        return possible_positions(self._fixed, self._bounds, done, tiebreakers or usual, members)
 
     @cached_property
     def _fixed(self) -> Tally:
         return self.season.meetings(self._assumed.matches).tally(self._assumed.any_ending)
+
+    @cached_property
+    def _bounds(self) -> Floats:
+        return merit_bounds(self._fixed, self.open.sides)
 
     def _knockouts(self, layout: Layout) -> Knockouts:
         assumed, rng = self._assumed.for_knockouts, self._rng
@@ -201,7 +205,7 @@ class Playout:
         def in_table(step: Step, members: Ints) -> Bools:
             return self.possible_positions(members, getattr(step.stage, "tiebreakers", None))
 
-        least, most = merit_bounds(self._fixed, self.open.sides)
+        least, most = self._bounds
         bounds = np.array([least.min(axis=1), most.max(axis=1)])
         return Knockouts(
             Bracket(layout, assumed=assumed), possible_places(layout, in_table, bounds)

@@ -15,6 +15,7 @@ from sportsrank.results.active import appearances
 from sportsrank.results.advice import Advice
 from sportsrank.results.bracket.seeding import table_is_over
 from sportsrank.results.codes import Status
+from sportsrank.results.history import History
 from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.table_matches import in_table
 from sportsrank.settings.rules import Format
@@ -72,7 +73,7 @@ def remaining_matches(
     if len(rows) + count > MOST_MATCHES:
         raise _too_many(len(rows) + count)
 
-    date = np.append(history.date[rows], np.full(count, "NaT", history.date.dtype))
+    date = np.append(due_dates(history)[rows], np.full(count, "NaT", history.date.dtype))
     days = np.append(fixtures.day, np.full(count, day))
     unscheduled = np.flatnonzero(np.isnat(date) | (days <= day))
     days[unscheduled] = _estimated_days(season, day, len(unscheduled), len(days))
@@ -90,6 +91,11 @@ def remaining_matches(
         marked = len(rows) if len(set(season.matches.neutral)) > 1 else 0
         remaining = _on_neutral_ground(remaining, host_teams(season), marked)
     return remaining.select(np.argsort(days, kind="stable"))
+
+
+def due_dates(matches: History) -> Dates:
+    """A postponed match has none, since its date is the one on which it was not played."""
+    return np.where(matches.status == Status.POSTPONED, np.datetime64("NaT", "D"), matches.date)
 
 
 def host_teams(season: SeasonSoFar) -> Bools:

@@ -15,7 +15,7 @@ from sportsrank.forecasting.presentation import percent
 from sportsrank.forecasting.season.assumptions import parse_assumptions
 from sportsrank.forecasting.season.final_positions import final_positions
 from sportsrank.forecasting.season.playout import PlayedRuns, Playout
-from sportsrank.forecasting.season.schedule import host_teams
+from sportsrank.forecasting.season.schedule import due_dates, host_teams
 from sportsrank.names import find_name
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.bracket.layout import CHAMPION
@@ -203,9 +203,9 @@ def _coming(playout: Playout, days: int) -> _Coming:
     dates, knockouts = list(table.date[rows]), []
     for each in playout.knockouts.next_matches() if playout.knockouts else ():
         pair = np.isin([stored.home, stored.away], season.teams[[each.home, each.away]]).all(axis=0)
-        date = stored.date[pair][0] if pair.any() else np.datetime64("NaT", "D")
+        date = due_dates(stored)[pair][0] if pair.any() else np.datetime64("NaT", "D")
         if not date > last:
-            dates.append(date)
+            dates.append(date if date > last - days else np.datetime64("NaT", "D"))
             knockouts.append(_at_the_hosts(each, host_teams(season)))
     sides = np.array([(each.home, each.away) for each in knockouts], np.intp).reshape(-1, 2).T
     sides = np.hstack((table.sides[:, rows], sides))

@@ -8,6 +8,7 @@ import numpy as np
 
 from sportsrank.arrays import DEFAULT_SEED, Ints
 from sportsrank.forecasting.knockout.rounds import Knockouts
+from sportsrank.forecasting.season.schedule import due_dates
 from sportsrank.reports.sections.outcomes import round_label
 from sportsrank.reports.words import plain, spelled
 from sportsrank.results.bracket.engine import Bracket
@@ -114,7 +115,10 @@ def _with_results(
     won: Sequence[bool],
 ) -> Tie:
     matches = real.matches
-    results, due = matches.select(matches.has_result), matches.date[matches.is_fixture].tolist()
+    results, due = (
+        matches.select(matches.has_result),
+        due_dates(matches)[matches.is_fixture].tolist(),
+    )
     tie = tie._replace(next_date=due[0] if due and not any(won) else None)
     if not len(results):
         return tie

@@ -6,21 +6,24 @@ from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.forecasting.batches import DEFAULT_RUNS
-from sportsrank.forecasting.season.outlook import Outlook
+from sportsrank.forecasting.season.outlook import odds_and_stakes
+from sportsrank.forecasting.season.playout import Playout
 from sportsrank.reports.scope import WEEK, ReportScope
 from sportsrank.reports.sections.bracket import Round, bracket_rounds
 from sportsrank.reports.sections.competitions import leagues
 from sportsrank.reports.sections.league_table import LeagueTable
 from sportsrank.reports.sections.outcomes import Outcome, season_outcomes
 from sportsrank.reports.sections.race_odds import RaceOdds, Stake
-from sportsrank.results.advice import Advice
+from sportsrank.results.advice import Advice, caveats
 from sportsrank.results.season import SeasonSoFar
 
 _MOST_STAKES = 3
-# A season's earlier weeks get the most runs that play no more than so many matches in all.
-_FEWER_RUNS, _ARCHIVE_MATCHES = (DEFAULT_RUNS, 2000, 1000), 120_000_000
+# Each of a season's earlier weeks gets the most runs that play no more than so many matches.
+_FEWER_RUNS, _ARCHIVED_MATCHES = (DEFAULT_RUNS, 5000, 2000, 1000), 800_000
 # Filling a place of a bracket, with its tie-breakers, costs as much as this many matches.
 _MATCHES_FOR_A_PLACE = 5
 
@@ -225,39 +228,31 @@ class Races:
         name = season.competition if len(season.history.competitions) > 1 else ""
         outcomes = season_outcomes(season, table.layout, in_parts=len(table.groups) > 1)
         race = Race(season.competition, name, scope.day, table, outcomes, lambda: None)
-        is_archived = self._archived_before is not None and scope.day < self._archived_before
-        runs = _archive_runs(season, table) if is_archived else DEFAULT_RUNS
         try:
-            outlook = Outlook.of(
-                scope.ranker,
-                season,
-                scope.day,
-                runs=runs,
-                seed=scope.seed,
-                days=WEEK,
-                matches=_MOST_STAKES,
-            )
+            rng = np.random.default_rng(scope.seed)
+            playout = Playout(scope.ranker, season, scope.day, (), None, rng)
+            runs = self._runs(playout)
+            odds, stakes = odds_and_stakes(playout, runs, days=WEEK, matches=_MOST_STAKES)
         except NotEnoughDataError as error:
             why = "" if scope.is_year_round else f"There are no season odds. {error}"
             return replace(race, why_no_odds=why)
-        knockouts, by_column = outlook.playout.knockouts, {each.column: each for each in outcomes}
-        if knockouts and len(season.results):
-            race = replace(race, rounds=bracket_rounds(season, knockouts, table.seeds))
+        if playout.knockouts and len(season.results):
+            race = replace(race, rounds=bracket_rounds(season, playout.knockouts, table.seeds))
+        by_team, by_column = {row["team"]: row for row in odds}, {at.column: at for at in outcomes}
         return replace(
             race,
-            odds=RaceOdds.of(outlook, runs),
-            is_over=outlook.playout.is_over,
+            odds=RaceOdds(by_team, runs, len(playout.remaining), caveats(odds.notes)),
+            is_over=playout.is_over,
             stakes=[
                 Stake.of(row, by_column[f"p_{row['outcome']}"], says_tie=table.by_percentage)
-                for row in outlook.stakes
+                for row in stakes
             ],
         )
 
-
-def _archive_runs(season: SeasonSoFar, table: LeagueTable) -> int:
-    """The same in every week. On average, half of a season's matches are left to play."""
-    days, layout = season.matches.day, table.layout
-    weeks = len(set(season.history.week_end(days).tolist()))
-    each_run = len(days) / 2 + _MATCHES_FOR_A_PLACE * (layout.size if layout else 0)
-    fitting = (runs for runs in _FEWER_RUNS if weeks * each_run * runs <= _ARCHIVE_MATCHES)
-    return next(fitting, _FEWER_RUNS[-1])
+    def _runs(self, playout: Playout) -> int:
+        if self._archived_before is None or playout.day >= self._archived_before:
+            return DEFAULT_RUNS
+        places = playout.knockouts.layout.size if playout.knockouts else 0
+        each_run = len(playout.remaining) + _MATCHES_FOR_A_PLACE * places
+        fitting = (runs for runs in _FEWER_RUNS if runs * each_run <= _ARCHIVED_MATCHES)
+        return next(fitting, _FEWER_RUNS[-1])

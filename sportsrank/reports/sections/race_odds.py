@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple, Self
 
-from sportsrank.forecasting.season.outlook import Outlook
 from sportsrank.reports.sections.outcomes import Outcome
 from sportsrank.reports.words import chance
-from sportsrank.results.advice import caveats
 
 _RESULTS = {"p_if_win": "a win", "p_if_draw": "a draw", "p_if_loss": "a defeat"}
 
@@ -21,11 +19,6 @@ class RaceOdds:
     remaining: int
     """How many matches the table has left."""
     caveats: list[str]
-
-    @classmethod
-    def of(cls, outlook: Outlook, runs: int) -> Self:
-        rows = {row["team"]: row for row in outlook.odds}
-        return cls(rows, runs, len(outlook.playout.remaining), caveats(outlook.odds.notes))
 
     @property
     def rows(self) -> list[dict[str, Any]]:
