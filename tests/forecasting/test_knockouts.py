@@ -1,6 +1,7 @@
 """Knockout odds against exact enumeration, with strengths that are known."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from statistics import NormalDist
@@ -11,9 +12,9 @@ import pytest
 from sportsrank import Ranker, SportsrankError, forecast, odds, stakes, standings
 from sportsrank.forecasting.season.playout import Playout
 from sportsrank.ranking.ratings import Ratings
-from sportsrank.results.codes import Stage
+from sportsrank.results.codes import Stage, Status
 from sportsrank.results.season import SeasonSoFar
-from tests.forecasting.seasons import by_team, chances, football, round_robin
+from tests.forecasting.seasons import by_team, chances, football, round_robin, unplayed
 from tests.forecasting.structured import structured_season
 from tests.leagues import history_of, simulated_history, simulated_rows
 
@@ -288,3 +289,30 @@ def test_a_neutral_match_in_a_league_of_home_wins_keeps_its_stakes():
     history = history_of(rows, "football", neutral=[False] * 20 + [True] * 20)
     ranker = Ranker(history.with_settings({"format": "listed"}))
     assert len(stakes(ranker, days=4, outcome="first")) == 2
+
+
+def test_a_hosts_knockout_match_is_weighted_as_one_at_home():
+    pairs = [(home, away) for home in "ABCD" for away in "ABCD" if home != away] * 6
+    start = np.datetime64("2021-01-04")
+    rows = [(str(start + at), *pair, 3 + (pair[0] < pair[1]), 0) for at, pair in enumerate(pairs)]
+    semis = '[[stage]]\ntable = "league"\n[[stage]]\nround = "semi-final"\nvenues = "N"\n'
+    semis += 'ties = ["1 v 4", "2 v 3"]\n[[stage]]\nround = "final"\nvenues = "N"'
+    settings = {"structure": semis, "format": "listed", "hosts": "D"}
+    ranker = Ranker(history_of(rows, "football").with_settings(settings))
+    (row,) = [row for row in stakes(ranker, runs=RUNS) if row["team"] == "D"]
+    assumed = by_team(odds(ranker, runs=RUNS, assume="D beats A"), "p_champion")["D"]
+    assert (row["home"], row["away"]) == ("D", "A")
+    assert row["p_if_win"] == pytest.approx(assumed, abs=ERROR)
+
+
+def test_a_postponed_match_is_not_among_the_weeks_stakes():
+    rows = round_robin(2021)
+    rows = rows[:-6] + unplayed(rows[-6:])
+    history = football(rows, format="listed")
+    due = {*zip(*(stakes(Ranker(history))[side] for side in ("home", "away")), strict=True)}
+    home, away = map(history.find_team, min(due))
+    status = np.where(
+        (history.home == home) & (history.away == away), Status.POSTPONED, history.status
+    )
+    left = stakes(Ranker(replace(history, status=status.astype(history.status.dtype))))
+    assert min(due) not in zip(left["home"], left["away"], strict=True)

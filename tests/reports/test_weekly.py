@@ -80,7 +80,7 @@ def test_the_csv_is_the_rank_command_with_moves_and_records(demo, demo_cli):
 def test_each_zone_is_marked_on_its_places_and_relegation_as_bad(demo):
     rows = section(read_page(demo / "weekly/index.html"), "table").find(".//tbody")
     zones = [(row.get("class") or "").replace("cut", "").strip() for row in rows]
-    assert zones == ["zone0"] * 4 + ["zone-on"] * 2 + [""] * 8 + ["zone-bad"] * 2
+    assert zones == ["zone0"] * 4 + ["zone9"] * 2 + [""] * 8 + ["zone-bad"] * 2
     assert [place for place, row in enumerate(rows, 1) if "cut" in row.get("class")] == [4, 6, 14]
 
 

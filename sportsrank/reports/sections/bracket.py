@@ -86,7 +86,8 @@ def bracket_rounds(
             ties.append(tie)
         needed = 1 if knockouts.trial is None and rounds else _MOST_CANDIDATES
         if any(0 < len(side.teams) <= needed for tie in ties for side in tie.sides):
-            rounds.append(Round(round_label(stage.name), _length(stage), ties))
+            label = "First round" if stage.name == "playoffs" else round_label(stage.name)
+            rounds.append(Round(label, _length(stage), ties))
     return rounds
 
 
@@ -130,7 +131,8 @@ def _with_results(
         totals = list(map(plain, scores[:, -1])) if has_scores else ["", ""]
     if has_scores and (stage.aggregate or len(stage.venues) == 1 < len(results)):
         listed = ", ".join(f"{plain(one)}–{plain(other)}" for one, other in scores.T)
-        remarks.append(f"First leg {listed}." if len(results) == 1 else f"Matches: {listed}.")
+        what = "Legs" if stage.aggregate else "Matches"
+        remarks.append("After the first leg." if len(results) == 1 else f"{what}: {listed}.")
     if any(won) and has_scores and totals[0] == totals[1]:
         by_shootout = results.decided_by[-1] == DecidedBy.SHOOTOUT
         winner = tie.sides[won.index(True)].teams[0]

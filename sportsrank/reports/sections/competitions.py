@@ -47,10 +47,13 @@ def _is_league(scope: ReportScope, season: History, name: str, *, is_chosen: boo
         return is_round_robin or name == usual.competition
     if not _could_be_knockout(now) or (len(last) and not _could_be_knockout(last)):
         return True
-    # A league's first rounds look like a cup's, but its teams are not in other tables as well.
-    elsewhere = _counted(season.select(season.competition != season.competitions.index(name)))
-    is_shared = (appearances(now) * appearances(elsewhere)).any()
-    return name == usual.competition or not (len(last) or is_shared)
+    # A league's first rounds look like a cup's, but its teams are not in another league too.
+    others = (_counted(in_competition(season, other)) for other in competitions_of(season))
+    is_shared = any(
+        (appearances(now) * appearances(other)).any() and not _could_be_knockout(other)
+        for other in others
+    )
+    return name == usual.competition or not (len(last) or is_shared or "cup" in name.lower())
 
 
 def _counted(matches: History) -> History:

@@ -36,9 +36,6 @@ class ZoneStyle(NamedTuple):
         return label_of(self.name)
 
 
-_GOING_ON = ZoneStyle("qualifying places", False, "zone-on")
-
-
 @dataclass(frozen=True, eq=False)
 class LeagueTable:
     whole: Table
@@ -74,9 +71,11 @@ class LeagueTable:
         parts = {name: own[: shown(len(own))] for name, own in groups.items()}
         zones, in_zones = _zone_styles(state), team_zones(state)
         if len(state.results) and (seeded := [team for team in rows if rows[team].get("seed")]):
-            zones.setdefault(_GOING_ON.name, _GOING_ON)
-            for team in seeded:
-                in_zones[team].append(_GOING_ON.name)
+            name = "qualifying places" if _is_cup(layout) else "playoff places"
+            name = f"other {name}" if any(in_zones[team] for team in seeded) else name
+            if unmarked := [team for team in seeded if not in_zones[team]]:
+                zones[name] = ZoneStyle(name, False, "zone9")
+                in_zones |= {team: [name] for team in unmarked}
         return cls(whole, groups, parts, zones, in_zones, layout, points_word(state))
 
     @cached_property
@@ -99,6 +98,10 @@ class LeagueTable:
     def seeds(self) -> dict[str, int | None]:
         """Each team's, if the table ended now."""
         return {row["team"]: row.get("seed") for row in self.whole}
+
+    @property
+    def leads_to_cup(self) -> bool:
+        return _is_cup(self.layout)
 
     @property
     def has_groups(self) -> bool:
@@ -139,6 +142,11 @@ class LeagueTable:
         return next(
             (zone for zone in self.zones.values() if zone.name in self.team_zones[team]), None
         )
+
+
+def _is_cup(layout: Layout | None) -> bool:
+    """Whether its rounds are a cup's, such as a round of 16, which nobody calls playoffs."""
+    return layout is not None and any(name.startswith("round-of") for name in layout.rounds)
 
 
 def _deciding_groups(state: SeasonSoFar, layout: Layout) -> tuple[list[str], TableStage]:

@@ -94,7 +94,10 @@ def _places(name: str, where: str) -> Outcome:
     if words.startswith(("top-", "top ", "bottom-", "bottom ")):
         words = words.replace("-", " ")
         return Outcome(f"p_{name}", label_of(words), f"finish in the {words}")
-    phrase = _PHRASES.get(name.lower(), f"finish in the {label_of(name)} places{where}")
+    # A zone is often named after another competition, such as the Champions League.
+    is_common = words.lower().startswith(("play", "automatic", "promotion", "relegation"))
+    words = words.lower().replace("offs", "off") if is_common else label_of(name)
+    phrase = _PHRASES.get(name.lower(), f"finish in the {words} places{where}")
     return Outcome(f"p_{name}", label_of(name), phrase)
 
 

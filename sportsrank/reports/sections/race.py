@@ -104,12 +104,6 @@ class Race:
         return [each for each in self.outcomes if each.is_knockout]
 
     @property
-    def knockouts_name(self) -> str:
-        layout = self.table.layout
-        is_cup = layout and any(name.startswith("round-of") for name in layout.rounds)
-        return "knockout rounds" if is_cup else "playoffs"
-
-    @property
     def open_rounds(self) -> list[Outcome]:
         """Those that someone may or may not reach."""
         odds = self.odds
@@ -121,10 +115,16 @@ class Race:
 
     @property
     def contenders(self) -> list[dict[str, Any]]:
-        """The odds of those who can still win the last round, likeliest first."""
-        column = self.outcomes[-1].column
-        rows = (row for row in self.odds.by_team.values() if row[column]) if self.odds else ()
-        return sorted(rows, key=lambda row: -row[column])
+        """The odds of those who can still win the last round, likeliest first.
+
+        While the table goes on, they need a 1% chance of reaching the first.
+        """
+        if self.odds is None:
+            return []
+        columns = [each.column for each in self.knockout_outcomes]
+        least = 0.01 if self.odds.remaining else 0
+        rows = (row for row in self.odds.rows if row[columns[-1]] and row[columns[0]] >= least)
+        return sorted(rows, key=lambda row: [-round(row[column], 3) for column in columns[::-1]])
 
     @property
     def charted(self) -> list[Outcome]:
