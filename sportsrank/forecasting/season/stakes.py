@@ -149,9 +149,11 @@ class Stakes:
         rows = np.flatnonzero(
             (swing >= _LEAST_SWING) & np.isin(team, np.concatenate(playout.shown))
         )
-        if most is not None:
-            rows = rows[np.argsort(-swing[rows], kind="stable")]
-            rows = rows[np.sort(np.unique(match[rows], return_index=True)[1])[:most]]
+        if most is not None and len(rows):
+            # Proving certainty is slow, and moves a swing by one run at most.
+            ranked = rows[np.argsort(-swing[rows], kind="stable")]
+            leading = ranked[_first_of_each(match[ranked])[:most]]
+            rows = rows[swing[rows] >= swing[leading[-1]] - 1 / runs]
         given = chances[rows, :, moved[rows]]
 
         @cache
@@ -166,6 +168,8 @@ class Stakes:
                 given[at, column] = abs(given[at, column] - 0.5 / runs)
         swing = np.abs(given[:, 0] - given[:, 2])
         order = np.argsort(-swing, kind="stable")
+        if most is not None:
+            order = order[_first_of_each(match[rows[order]])[:most]]
         rows, season = rows[order], playout.season
 
         names = np.array(season.history.teams, object)
@@ -178,6 +182,10 @@ class Stakes:
             **dict(zip(_RESULTS, given[order].T, strict=True)),
             "swing": swing[order],
         }
+
+
+def _first_of_each(matches: Ints) -> Ints:
+    return np.sort(np.unique(matches, return_index=True)[1])
 
 
 def _outcomes(playout: Playout, chosen: str | None) -> list[str]:
@@ -201,7 +209,9 @@ def _coming(playout: Playout, days: int) -> _Coming:
     stored = knockout_matches(season)
     stored = stored.select(stored.is_fixture)
     dates, knockouts = list(table.date[rows]), []
-    for each in playout.knockouts.next_matches() if playout.knockouts else ():
+    for each in (
+        playout.knockouts.next_matches() if playout.knockouts and not playout.is_over else ()
+    ):
         pair = np.isin([stored.home, stored.away], season.teams[[each.home, each.away]]).all(axis=0)
         date = due_dates(stored)[pair][0] if pair.any() else np.datetime64("NaT", "D")
         if not date > last:

@@ -126,14 +126,14 @@ def _with_results(
     scores = np.array([results.home_score, results.away_score])
     scores = np.where(real.sides[0, matches.has_result] == teams[0], scores, scores[::-1])
     has_scores, remarks = not np.isnan(scores).any(), []
-    totals = list(map(plain, standing))
-    if len(stage.venues) == 1:
-        totals = list(map(plain, scores[:, -1])) if has_scores else ["", ""]
+    shown = scores[:, -1] if len(stage.venues) == 1 else standing
+    totals = ["" if np.isnan(total) else plain(total) for total in shown]
     if has_scores and (stage.aggregate or len(stage.venues) == 1 < len(results)):
         listed = ", ".join(f"{plain(one)}–{plain(other)}" for one, other in scores.T)
         what = "Legs" if stage.aggregate else "Matches"
         remarks.append("After the first leg." if len(results) == 1 else f"{what}: {listed}.")
-    if any(won) and has_scores and totals[0] == totals[1]:
+    # Two scores that are level, or a missing match, do not show why one side went on.
+    if any(won) and has_scores and shown[won.index(True)] <= shown[won.index(False)]:
         by_shootout = results.decided_by[-1] == DecidedBy.SHOOTOUT
         winner = tie.sides[won.index(True)].teams[0]
         remarks.append(f"{winner} {'won the shoot-out' if by_shootout else 'went through'}.")
