@@ -8,12 +8,13 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from sportsrank.domain.base import IDS_NEVER_REUSED, Base, part_of
 from sportsrank.names import find_name, name_key
+from sportsrank.results.competitions import settles_groups
 
 if TYPE_CHECKING:
     from sportsrank.domain.league import League
 
 NO_GROUP = ""
-"""A season's only member has this group if the season has none, though the league has some."""
+"""The group of a team that is listed for a season and is in none. See ``settles_groups``."""
 
 
 class GroupMember(Base):
@@ -41,9 +42,13 @@ class StoredGroups:
         teams = {team.id for team in self._league.teams}
         return [each for each in self._league.session.scalars(scope) if each.team_id in teams]
 
+    def has_own(self, season_id: int | None) -> bool:
+        return settles_groups([each.group for each in self.of(season_id)])
+
     def members(self, season_id: int | None) -> list[tuple[int, str]]:
         """Each team id and group that holds in that season."""
-        return [(each.team_id, each.group) for each in self.of(season_id) or self.of(None)]
+        held = self.of(season_id if self.has_own(season_id) else None)
+        return [(each.team_id, each.group) for each in held]
 
     def keep_for(self, season_ids: Iterable[int]) -> None:
         """Make the groups that hold in those seasons their own, ahead of a change."""

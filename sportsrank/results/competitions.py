@@ -44,6 +44,14 @@ def find_group(groups: Mapping[str, Sequence[str]], typed: str) -> str:
     return list(groups)[find_name(typed, list(groups), "group")]
 
 
+def settles_groups(groups: Sequence[str]) -> bool:
+    """Whether a season's members, who are in these groups, replace the league's own groups.
+
+    Several who are all in none are only its line-up. A single one marks a season without groups.
+    """
+    return any(groups) or len(groups) == 1
+
+
 def groups_of(matches: History) -> dict[str, tuple[str, ...]]:
     """The teams of each group, in the seasons and competitions of these matches.
 
@@ -51,10 +59,14 @@ def groups_of(matches: History) -> dict[str, tuple[str, ...]]:
     then those set for the whole season, for the competition, and for the league.
     """
     groups: defaultdict[str, set[str]] = defaultdict(set)
-    scoped = defaultdict(list)
+    scoped, known = defaultdict(list), set(matches.teams if matches.memberships else ())
     for each in matches.memberships:
-        competition = each.competition and name_key(each.competition)
-        scoped[each.season, competition].append((each.group, each.team))
+        if each.team in known:
+            competition = each.competition and name_key(each.competition)
+            scoped[each.season, competition].append((each.group, each.team))
+    for members in scoped.values():
+        if not settles_groups([group for group, _ in members]):
+            members.clear()
     named: defaultdict[tuple[int, int], list[tuple[str, str]]] = defaultdict(list)
     labelled = matches.select(np.array(matches.group_labels, object).astype(bool)[matches.group])
     columns = (labelled.season, labelled.competition, labelled.group, labelled.home, labelled.away)

@@ -61,7 +61,7 @@ def snapshot(league: League) -> History:
         league=league.name,
         configuration=league.configuration,
         source_ids={name: source_id for name, source_id in playing.items() if source_id},
-        memberships=_memberships(league, playing),
+        memberships=_memberships(league, playing, seasons),
         adjustments=_adjustments(league, playing, seasons),
     )
 
@@ -72,14 +72,18 @@ def _renumbered(ids: Ints) -> tuple[list[int], Ints]:
     return distinct.tolist(), np.searchsorted(distinct, ids)
 
 
-def _memberships(league: League, teams: Collection[str]) -> tuple[Membership, ...]:
+def _memberships(
+    league: League, teams: Collection[str], seasons: Collection[str]
+) -> tuple[Membership, ...]:
+    """Those of teams that have a match, or are listed for a season that has none yet."""
     rows = league.session.execute(
         select(Team.name, GroupMember.group, Season.label, GroupMember.competition)
         .join_from(GroupMember, Team)
         .outerjoin(Season, Season.id == GroupMember.season_id)
         .where(Team.league_id == league.id)
-    )
-    return tuple(Membership(*row) for row in rows if row.name in teams)
+    ).all()
+    listed = {row.name for row in rows if row.label and row.label not in seasons}
+    return tuple(Membership(*row) for row in rows if row.name in teams or row.name in listed)
 
 
 def _adjustments(

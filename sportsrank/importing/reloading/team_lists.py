@@ -31,8 +31,11 @@ def load_groups(
     memberships = [each for each in memberships if each.team not in unnamed]
     teams = {each.team: league.team(each.team, create=True) for each in memberships}
     scopes = defaultdict(list)
+    labels = dict.fromkeys(each.season for each in memberships if each.season)
+    # Until a season has matches, only its list says who is in it.
+    coming = {label for label in labels if not open_season(label).match_count}
     for each in memberships:
-        if each.group != NO_GROUP:
+        if each.group != NO_GROUP or each.season in coming:
             scopes[each.season, each.competition].append((teams[each.team].id, each.group))
     added, notes = 0, []
     for (label, competition), members in scopes.items():
@@ -40,7 +43,13 @@ def load_groups(
         if not label and not set(groups.members(None)) <= set(members):
             groups.keep_for([season.id for season in league.seasons[:-1]])
             notes.append("The groups change from the latest season on. Earlier ones keep theirs.")
-        added += groups.replace(open_season(label).id if label else None, members)
+        season_id = open_season(label).id if label else None
+        if not any(group for _, group in members):
+            # A list that names no groups leaves each team in those that it had for the season.
+            listed = {team for team, _ in members}
+            had = [(m.team_id, m.group) for m in groups.of(season_id) if m.team_id in listed]
+            members = [*had, *((team, NO_GROUP) for team in listed - dict(had).keys())]
+        added += groups.replace(season_id, members)
     if known and (strangers := [team.name for team in teams.values() if team.id not in known]):
         notes.append(f"These have no matches yet, so check them: {list_names(strangers)}.")
     if unnamed:
