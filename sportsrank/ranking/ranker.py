@@ -36,7 +36,7 @@ from sportsrank.ranking.scope.period import Period, When
 from sportsrank.ranking.scope.ranked_teams import RankedTeams, find_teams
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import History
-from sportsrank.results.season_alone import season_alone
+from sportsrank.results.reshaping import season_alone
 from sportsrank.results.table import Table
 
 _MODELS_KEPT = 4

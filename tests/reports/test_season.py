@@ -3,11 +3,11 @@ from datetime import date
 
 import pytest
 
-from sportsrank import Ranker, backtest, report_season, report_weekly, standings
-from sportsrank.errors import NotEnoughDataError
+from sportsrank import Ranker, backtest, forecast, odds, report_season, report_weekly, standings
 from sportsrank.forecasting.season.luck import luck
 from sportsrank.progress import watching
-from sportsrank.reports.words import ordinal, signed
+from sportsrank.reports.season.sentences import likely_place
+from sportsrank.reports.words import chance, ordinal, signed
 from sportsrank.results.history import Adjustment
 from tests.leagues import history_of, simulated_history, simulated_rows
 from tests.reports import leagues
@@ -71,10 +71,7 @@ def test_a_real_rise_and_a_constant_leader_are_found(tmp_path):
     ]
     report = report_season(Ranker(history_of(rows, "basketball")), tmp_path)
     page = read_page(report.path)
-    assert (column(page, "change", "Team")[0], column(page, "change", "Is it real?")[0]) == (
-        "T07",
-        "Yes",
-    )
+    assert column(page, "change", "Team")[0] == "T07"
     assert "T07 grew stronger" in " ".join(report.headlines)
     assert "sure that T00 stayed " in text(section(page, "change").find("details"))
 
@@ -143,7 +140,26 @@ def test_what_cannot_be_computed_is_left_out(tmp_path, history, top, folders):
         assert not {"nan", "None", "1970"} & set(text(read_page(path).find("body")).split())
 
 
-def test_a_season_that_has_not_begun_is_refused(tmp_path):
-    ranker = Ranker(simulated_history(seasons=2, rounds=4))
-    with pytest.raises(NotEnoughDataError, match="2021 has no results yet"):
-        report_season(ranker, tmp_path, season="2021", as_of="2020-06-01")
+def test_a_teams_page_has_its_odds_and_fixtures_from_its_own_side(demo, demo_ranker):
+    page, team = read_page(demo / "season/teams/sao-telmo.html"), "São Telmo"
+    expected = []
+    for match in forecast(demo_ranker):
+        for own, other in (("home", "away"), ("away", "home")):
+            if match[own] == team:
+                scores = (f"{match[f'expected_{side}_score']:.1f}" for side in (own, other))
+                expected.append(
+                    (f"{match[other]} {own}", chance(match[f"p_{own}"]), "–".join(scores))
+                )
+    listed = (column(page, "fixtures", name) for name in ("Opponent", "Win", "Expected score"))
+    assert len(expected) == 8
+    assert list(zip(*listed, strict=True)) == expected
+    (risk,) = (row["p_relegation"] for row in odds(demo_ranker) if row["team"] == team)
+    assert f"Relegation{chance(risk)}" in text(section(page, "odds"))
+
+
+@pytest.mark.parametrize(
+    ("best", "worst", "told"),
+    [(1, 1, "likely 1st"), (2, 11, "likely 2nd to 11th"), (2, 19, "too close to tell")],
+)
+def test_a_range_that_covers_nearly_everyone_is_not_given(best, worst, told):
+    assert likely_place(best, worst, 20) == told

@@ -17,8 +17,6 @@ from sportsrank.reports.sections.odds_charts import odds_charts
 from sportsrank.reports.weekly.page import LEADERS
 from sportsrank.reports.words import capitalised
 
-_FEWEST_CHANGES_LISTED, _MOST_CHANGES_LISTED = 6, 20
-
 
 def front_page(
     review: SeasonReview, results: Sequence[PlayedMatch], links: Mapping[str, str], **told: Any
@@ -32,7 +30,6 @@ def front_page(
     limits = [limit for lines in shown for limit in lines.limits]
     for lines in shown:
         charts[f"summary: {lines.team}"] = small_chart(lines, (min(limits), max(limits)))
-    varied = sum(row["varies"] for row in review.variation)
     luck = list(review.luck.values())
     listed = scope.shown(len(luck))
     page = render(
@@ -44,7 +41,6 @@ def front_page(
         races=review.races,
         charts=charts,
         luck=luck[: listed - listed // 2] + luck[len(luck) - listed // 2 :],
-        changes=review.variation[: np.clip(varied, _FEWEST_CHANGES_LISTED, _MOST_CHANGES_LISTED)],
         real_change=stories.real_change(review),
         stayed_near_top=stories.stayed_near_top(review),
         forecast_record=stories.forecast_record(review),

@@ -112,7 +112,7 @@ class SeasonReview:
         if results.played.season[0] == results.find_season(scope.season):
             return {}
         alone = scope.ranker.season_alone(scope.season)
-        table = if_known(lambda: alone.rank(scope.as_of, competition=scope.competition))
+        table = if_known(lambda: alone.likely_ranks(scope.as_of, competition=scope.competition))
         return {row["team"]: row["rank"] for row in table or ()}
 
     @cached_property

@@ -9,6 +9,7 @@ from sportsrank.progress import track
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.output.folder import check_free, check_same_report, file_names
 from sportsrank.reports.output.report import INDEX, Report
+from sportsrank.reports.preview.page import Preview
 from sportsrank.reports.scope import WEEK, ReportScope
 from sportsrank.reports.season import stories
 from sportsrank.reports.season.archive import archive
@@ -34,9 +35,16 @@ def report_season(
     """Write a season's site into the folder ``out``. No result after the season is used.
 
     With a ``competition``, it has only that one's teams and matches, though all matches are rated.
-    ``top`` is how many teams have a row and a page: by default, all.
+    ``top`` is how many teams have a row and a page: by default, all. A season that has no result
+    yet gets a preview, which is the default once the season before it is over.
     """
     check_free(out, [INDEX])
+    if preview := Preview.of(ranker, season, competition, as_of, top, seed):
+        subject, files = f"{preview.scope.title} {preview.scope.season}", {INDEX: preview.page({})}
+        told = preview.stories
+        return Report.write(
+            out, "season", subject, files, preview.headline, told, {}, preview.notes
+        )
     scope = _season_scope(ReportScope.of(ranker, competition, as_of, top, seed), season)
     subject = f"{scope.title} {scope.season}"
     check_same_report(out, "season", subject)
@@ -49,11 +57,8 @@ def report_season(
 
     league = scope.ranker.results
     results = results_with_forecasts(scope, league.season == league.find_season(scope.season))
-    headline, told, method = (
-        stories.headline(review),
-        stories.stories(review),
-        season_method(review),
-    )
+    headline, told = stories.headline(review), stories.stories(review)
+    method = season_method(review)
     files[INDEX], figures = front_page(
         review, results, links, headline=headline, stories=told, method=method
     )

@@ -3,22 +3,32 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.charts.lines import places_chart, rating_chart
 from sportsrank.reports.output.rendering import MethodNote, render
+from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.reports.season import sentences
 from sportsrank.reports.season.review import SeasonReview, Standing
-from sportsrank.reports.sections.matches import PlayedMatch
+from sportsrank.reports.sections.matches import Fixture, PlayedMatch
+from sportsrank.reports.weekly.schedule import forecasts, season_fixtures
+
+
+class ComingMatch(NamedTuple):
+    forecast: Fixture
+    """With the team's own side written first."""
+    venue: str
+    players: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class TeamPages:
     review: SeasonReview
     results: Mapping[str, Sequence[PlayedMatch]]
+    fixtures: Mapping[str, Sequence[ComingMatch]]
     links: Mapping[str, str]
     method: MethodNote
 
@@ -34,7 +44,7 @@ class TeamPages:
         for match in results:
             for team in match.home_players + match.away_players:
                 by_team[team].append(match.seen_by(team))
-        return cls(review, by_team, links, method)
+        return cls(review, by_team, _coming_matches(review.scope), links, method)
 
     def page(self, team: str) -> tuple[str, dict[str, Chart]]:
         review = self.review
@@ -57,6 +67,7 @@ class TeamPages:
             luck=review.luck.get(team),
             charts=charts,
             results=self.results.get(team, ()),
+            fixtures=self.fixtures.get(team, ()),
             weeks=review.team_weeks[team],
             links=self.links,
         )
@@ -94,3 +105,21 @@ def _chances(standing: Standing) -> dict[str, float]:
     outcomes = [*(race.table_outcomes if race.odds.remaining else ()), *race.open_rounds]
     chances = {each.label: race.odds.chances(each) for each in outcomes}
     return {label: own[team] for label, own in chances.items() if team in own}
+
+
+def _coming_matches(scope: ReportScope) -> dict[str, list[ComingMatch]]:
+    """The rest of the season for each team, as it was foreseen on the report's day."""
+    league, found = scope.ranker.results, defaultdict(list)
+    rows = season_fixtures(scope)
+    forecast = if_known(lambda: forecasts(scope, rows, scope.day)) or ()
+    for row, match in zip(rows, forecast, strict=False):
+        for side, seen, venue in (
+            (league.home[row], match, "home"),
+            (league.away[row], match.reversed(), "away"),
+        ):
+            players = league.players_of(side)
+            for team in players:
+                found[team].append(
+                    ComingMatch(seen, "neutral" if league.neutral[row] else venue, players)
+                )
+    return found

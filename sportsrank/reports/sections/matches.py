@@ -154,6 +154,10 @@ class Fixture(NamedTuple):
     expected_home_score: float
     expected_away_score: float
 
+    def reversed(self) -> "Fixture":
+        date, home, away, p_home, p_draw, p_away, scored, conceded = self
+        return Fixture(date, away, home, p_away, p_draw, p_home, conceded, scored)
+
     @property
     def expected_score(self) -> str:
         """Empty where the sport has no scores. Tenths matter only where scores are few."""

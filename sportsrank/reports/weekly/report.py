@@ -7,12 +7,14 @@ from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.charts.card import CARD_DPI, ranking_card
 from sportsrank.reports.charts.figures import png
 from sportsrank.reports.output.report import INDEX, Report, csv_text
+from sportsrank.reports.preview.page import Preview
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.weekly.newsletter import newsletter
 from sportsrank.reports.weekly.page import Week
 from sportsrank.results.days import DateLike
 
 _MARKDOWN, _CARD, _CSV = "ranking.md", "card.png", "ranking.csv"
+_DOWNLOADS = {"Markdown": _MARKDOWN, "Picture": _CARD, "CSV": _CSV}
 
 
 def report_weekly(
@@ -29,11 +31,13 @@ def report_weekly(
     Without ``as_of`` it is the week of the last result, which ends on the league's ``week_ends``.
     With a ``competition``, it has only that one's teams and matches, though all matches are rated.
     ``top`` is how many teams the page shows: by default all, or the leading 50 of a large field.
+    Between two seasons it is the preview of the next, if its fixtures or teams are loaded.
     """
+    if preview := Preview.of(ranker, None, competition, as_of, top, seed):
+        return _write_preview(preview, out)
     scope = ReportScope.of(ranker, competition, as_of, top, seed).to_end_of_week()
     week = Week.of(scope)
-    downloads = {"Markdown": _MARKDOWN, "Picture": _CARD, "CSV": _CSV}
-    page, charts = week.page(downloads=downloads, site=None, links={})
+    page, charts = week.page(downloads=_DOWNLOADS, site=None, links={})
     headline, stories, power = week.headline, week.stories, week.power
     card = ranking_card(week.title, headline, power, scope.last_week_date)
     incomplete = week.schedule.incomplete
@@ -52,3 +56,21 @@ def report_weekly(
         )
     figures = charts | {"card": card}
     return Report.write(out, "weekly", scope.title, files, headline, stories, figures, notes)
+
+
+def _write_preview(preview: Preview, out: str | Path) -> Report:
+    scope, title, headline, stories = (
+        preview.scope,
+        preview.title,
+        preview.headline,
+        preview.stories,
+    )
+    files: dict[str, str | bytes] = {INDEX: preview.page(_DOWNLOADS)}
+    figures = {}
+    if power := preview.power:
+        figures["card"] = ranking_card(title, headline, power)
+        files[_MARKDOWN] = newsletter(scope, title, headline, stories, power, notice=preview.notice)
+        files[_CARD], files[_CSV] = png(figures["card"], CARD_DPI), csv_text(power.to_table())
+    return Report.write(
+        out, "weekly", scope.title, files, headline, stories, figures, preview.notes
+    )

@@ -42,7 +42,7 @@ class Schedule:
             "Called off": this_week & np.isin(league.status, CALLED_OFF),
             "No result yet": waiting & (league.day <= today),
         }
-        rows = _next_rows(scope, own & foreseen(scope), today)
+        rows = _next_rows(scope, own & _foreseen(scope), today)
         days = league.day[rows]
         return cls(
             if_known(lambda: forecasts(scope, rows, today if to_come else scope.day)) or [],
@@ -65,7 +65,7 @@ def _named(scope: ReportScope, which: Bools) -> str:
     return list_names([f"{league.teams[h]} v {league.teams[a]}" for h, a in sides], _MOST_NAMED)
 
 
-def foreseen(scope: ReportScope) -> Bools:
+def _foreseen(scope: ReportScope) -> Bools:
     """Which matches were known on the day to be coming, and have not been called off."""
     league = scope.ranker.results
     coming = scope.known.is_fixture & ~np.isin(league.status, CALLED_OFF)
@@ -73,6 +73,15 @@ def foreseen(scope: ReportScope) -> Bools:
         # A tour's later rounds are not marked as knockouts, but their pairings give results away.
         coming &= ~(league.has_result & np.array(league.rounds, object).astype(bool)[league.round])
     return coming
+
+
+def season_fixtures(scope: ReportScope) -> Ints:
+    """The rows of the season's matches that were foreseen for after the day, or for no set day."""
+    league = scope.ranker.results
+    own = is_in(league, scope.competition) & (league.season == league.find_season(scope.season))
+    return np.flatnonzero(
+        own & _foreseen(scope) & ((league.day > scope.day) | np.isnat(league.date))
+    )
 
 
 def _next_rows(scope: ReportScope, coming: Bools, today: int) -> Ints:

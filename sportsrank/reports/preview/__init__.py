@@ -1,0 +1,1 @@
+"""The preview of a season that has no result yet."""

@@ -1,0 +1,167 @@
+"""Everything that a preview says: strength carried over, odds, and the opening fixtures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, Self
+
+import numpy as np
+
+from sportsrank.arrays import Ints, Seed
+from sportsrank.names import find_competition
+from sportsrank.ranking.ranker import Ranker
+from sportsrank.reports.output.rendering import MethodNote, render
+from sportsrank.reports.preview.coming import ComingSeason, coming_season
+from sportsrank.reports.scope import WEEK, ReportScope, if_known
+from sportsrank.reports.season import sentences
+from sportsrank.reports.season.stories import likeliest, strength, strongest_teams
+from sportsrank.reports.sections.matches import Fixture, Listing
+from sportsrank.reports.sections.method import league_method
+from sportsrank.reports.sections.power_ranking import PowerRanking
+from sportsrank.reports.sections.race import Race, Races
+from sportsrank.reports.weekly.schedule import forecasts, season_fixtures
+from sportsrank.results.active import appearances
+from sportsrank.results.competitions import in_competition
+from sportsrank.results.days import DateLike, to_date
+
+_ASSUMED = "The fixtures are not known yet, so the matches are taken from the league’s format."
+_NO_RESULTS = "No match has been played yet, so there is no ranking and there are no odds."
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    scope: ReportScope
+    coming: ComingSeason
+
+    @classmethod
+    def of(
+        cls,
+        ranker: Ranker,
+        season: str | None,
+        competition: str | None,
+        as_of: DateLike | None,
+        top: int | None,
+        seed: Seed,
+    ) -> Self | None:
+        """None unless the report is about a season that has no result yet."""
+        results = ranker.results
+        if competition is not None and len(results):
+            competition = find_competition(competition, results.competitions)
+        if (coming := coming_season(results, season, competition, as_of)) is None:
+            return None
+        if as_of is None and not results.has_result.any():
+            as_of = to_date(coming.opening - 1)
+        scope = ReportScope.of(Ranker(coming.known), competition, as_of, top, seed)
+        return cls(replace(scope, season=coming.label), coming)
+
+    @property
+    def title(self) -> str:
+        return f"{self.scope.title} {self.scope.season} preview"
+
+    @cached_property
+    def teams(self) -> list[str]:
+        league = in_competition(self.coming.known, self.scope.competition)
+        matches = league.select(league.season == league.find_season(self.scope.season))
+        return [league.teams[team] for team in np.flatnonzero(appearances(matches))]
+
+    @cached_property
+    def power(self) -> PowerRanking | None:
+        """On the opening day, when the season's own teams are the ones ranked."""
+        scope = replace(self.scope, as_of=to_date(max(self.coming.opening, self.scope.day)))
+        rank = partial(scope.ranker.rank, competition=scope.competition, seed=scope.seed)
+        ranking = if_known(partial(rank, scope.as_of))
+        return PowerRanking.with_moves(scope, ranking, {}) if ranking else None
+
+    @cached_property
+    def races(self) -> list[Race]:
+        """With no week before, and nothing about matches that were only made up."""
+        races = []
+        for race in Races().of(self.scope) if self.power else ():
+            odds = race.odds
+            if odds and (made_up := self.coming.stand_ins):
+                odds = replace(odds, caveats=[_ASSUMED]) if odds.remaining > made_up else None
+            races.append(replace(race, odds=odds, stakes=[], find_before=lambda: None))
+        return races
+
+    @property
+    def headline(self) -> str:
+        scope = self.scope
+        if self.power is None:
+            return sentences.line_up_headline(len(self.teams), scope.noun)
+        for race in self.races[:1]:
+            if found := likeliest(race, race.title):
+                return sentences.favourite_headline(found[0], race.title.phrase, scope.verb)
+        return sentences.strength_headline(strongest_teams(self.power), scope.verb)
+
+    @property
+    def stories(self) -> dict[str, str]:
+        scope, told = self.scope, {}
+        for race in self.races:
+            hopes, risks = [race.title], [each for each in race.outcomes if each.is_bad][-1:]
+            told[race.name or "The odds"] = " ".join(
+                sentences.best_chance(found[0], outcome.phrase, found[1], scope.verb)
+                if outcome in hopes
+                else sentences.greatest_risk(found[0], outcome.phrase, found[1])
+                for outcome in hopes + risks
+                if (found := likeliest(race, outcome))
+            )
+        return told | ({"By strength": strength(self.power, scope)} if self.power else {})
+
+    @property
+    def notice(self) -> str:
+        if self.power is None:
+            return _NO_RESULTS
+        known = self.coming.known
+        rated = {known.teams[team] for team in np.flatnonzero(appearances(known.played))}
+        new = [team for team in self.teams if team not in rated]
+        return sentences.no_results_yet(new) if new else ""
+
+    @property
+    def notes(self) -> list[str]:
+        """For whoever runs the league."""
+        notes = [note for race in self.races for note in race.notes]
+        if self.coming.stand_ins and not any(race.odds for race in self.races):
+            notes.append("For odds, load the season's fixtures.")
+        league = in_competition(self.coming.known, self.scope.competition)
+        if league.has_result.any() and league.is_dated:
+            last = league.select(league.has_result)
+            notes.append(
+                f"{self.scope.season} has no results yet, so this is its preview. For a report on "
+                f"{last.seasons[last.season[-1]]}, give --as-of {to_date(last.day[-1])}."
+            )
+        return notes
+
+    def page(self, downloads: Mapping[str, str]) -> str:
+        scope, power = self.scope, self.power
+        method = MethodNote({"Data": f"The fixtures of {scope.season}."}, {})
+        return render(
+            "preview.html",
+            title=self.title,
+            headline=self.headline,
+            stories=self.stories,
+            method=league_method(scope) if power else method,
+            scope=scope,
+            preview=self,
+            power=power,
+            races=[race for race in self.races if race.odds and race.odds.remaining],
+            fixtures=self._fixtures(),
+            charts={},
+            links={},
+            downloads=downloads,
+        )
+
+    def _fixtures(self) -> Listing:
+        """The opening week's with their chances, or in a league with no results all of them."""
+        scope, league = self.scope, self.coming.known
+        rows: Ints = season_fixtures(scope)[: 0 if self.coming.stand_ins else None]
+        if self.power is None:
+            sides = zip(league.home[rows].tolist(), league.away[rows].tolist(), strict=True)
+            unknown: list[Any] = [np.nan] * 5
+            listed = [
+                Fixture(date, league.teams[home], league.teams[away], *unknown)
+                for date, (home, away) in zip(league.date[rows].tolist(), sides, strict=True)
+            ]
+            return Listing.of(listed, {})
+        rows = rows[league.day[rows] < league.day[rows[:1]].sum() + WEEK]
+        ranks = {row.team: row.rank for row in self.power.everyone}
+        return Listing.of(forecasts(scope, rows, scope.day), ranks)
