@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from sportsrank.errors import UnknownNameError
 from sportsrank.names import find_name
 
 DEFAULT_SPORT = "generic"
@@ -31,7 +32,10 @@ def sports() -> list[str]:
 
 def find_sport(typed: str) -> str:
     """The sport's name as the presets spell it."""
-    return sports()[find_name(typed, sports(), "sport")]
+    try:
+        return sports()[find_name(typed, sports(), "sport")]
+    except UnknownNameError as error:
+        raise UnknownNameError(f"{error} Any other sport is {DEFAULT_SPORT}.") from None
 
 
 @cache

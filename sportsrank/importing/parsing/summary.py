@@ -78,7 +78,7 @@ def _in_words(history: History) -> str:
     outcome, place = history.outcome[at], "at home"
     if outcome == 0:
         sides, scores, place = sides[::-1], scores[::-1], "away"
-    verb = "v" if np.isnan(outcome) else "drew with" if outcome == 0.5 else "beat"
+    verb = "to play" if np.isnan(outcome) else "drew with" if outcome == 0.5 else "beat"
     if history.decided_by[at] == DecidedBy.DOUBLE_FORFEIT:
         verb = "forfeited, as did"
     words = [
