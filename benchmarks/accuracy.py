@@ -21,6 +21,7 @@ from sportsrank.forecasting.evaluation.walk_forward import forecastable_rows, wa
 from sportsrank.forecasting.score_chances import ScoreForecast
 from sportsrank.forecasting.usual_scores import UsualScores
 from sportsrank.ranking.models.chances.pairings import Pairings
+from sportsrank.ranking.models.inputs.margins import usual_scorelines
 from sportsrank.results.codes import Status
 from sportsrank.results.days import sunday_before, to_date
 from sportsrank.results.extras import best_of, odds
@@ -109,7 +110,7 @@ def compare_scores(history, rows, chances):
     """Expected scores against real ones. How matches usually end is from before the period."""
     pairings = Pairings.weekly(history, rows)
     before = history.until(to_date(pairings.known[0])).played
-    usual = UsualScores.of(before, sets=0, neutral=False)
+    usual = UsualScores.of(usual_scorelines(before), sets=0, neutral=False)
     home, away = history.home_score[rows], history.away_score[rows]
     table = []
     for model in MODELS:

@@ -106,7 +106,7 @@ def expected_scores(model: Model, pairings: Pairings, chances: Floats) -> Floats
     """Both sides' mean scores. NaN where the league has none for matches of that length."""
     expected = np.full((len(pairings), 2), np.nan)
     for sets, neutral in set(zip(pairings.best_of, pairings.neutral, strict=True)):
-        if usual := UsualScores.of(model.matches, sets=sets, neutral=neutral):
+        if usual := UsualScores.of(model.scored, sets=sets, neutral=neutral):
             rows = (pairings.best_of == sets) & (pairings.neutral == neutral)
             scores = ScoreForecast(usual, model, pairings.take(rows), chances[rows])
             expected[rows] = scores.expected()
@@ -120,7 +120,7 @@ def _scorelines(model: Model, pairings: Pairings, chances: Floats) -> Table:
             "Scores mean nothing in this league, since its `scores` setting is none. "
             "Forecast the result without --scores."
         )
-    if not (usual := UsualScores.of(model.matches, sets=sets, neutral=pairings.neutral[0])):
+    if not (usual := UsualScores.of(model.scored, sets=sets, neutral=pairings.neutral[0])):
         which = f"best-of-{sets} match" if sets else "match"
         raise NotEnoughDataError(
             f"No {which} of this league has a score, so there are no scorelines to go by. "

@@ -7,7 +7,6 @@ import numpy as np
 
 from sportsrank.arrays import Floats
 from sportsrank.ranking.models.inputs.form import Form
-from sportsrank.ranking.models.inputs.margins import usual_scorelines
 from sportsrank.results.extras import best_of
 from sportsrank.results.history import History
 
@@ -38,16 +37,17 @@ class UsualScores:
     be possible, and the total follows from how close the match is."""
 
     @classmethod
-    def of(cls, played: History, *, sets: int, neutral: bool) -> Self | None:
-        """For matches of best of so many ``sets``, or of any length. None if none had a score."""
-        matches = usual_scorelines(played)
-        if sets:
-            matches = matches.select(best_of(matches) == sets)
+    def of(cls, scored: History, *, sets: int, neutral: bool) -> Self | None:
+        """For matches of best of so many ``sets``, or of any length. None if none had a score.
+
+        ``scored`` are a model's.
+        """
+        matches = scored.select(best_of(scored) == sets) if sets else scored
         matches = matches.select(slice(-_LATEST, None))
         if not len(matches):
             return None
         scores = np.column_stack((matches.home_score, matches.away_score))
-        is_race = played.configuration.settings().scores == "games" or _ends_at_a_target(scores)
+        is_race = scored.configuration.settings().scores == "games" or _ends_at_a_target(scores)
         both_ways = np.concatenate((scores, scores[:, ::-1]))
         # The home side's wins can be unlike the visitors', as when it need not bat to the end.
         alike = both_ways if neutral else scores[~matches.neutral]

@@ -135,6 +135,10 @@ class ReportScope:
         for name in ("known", "results", "season_results"):
             vars(self).pop(name, None)
 
+    @property
+    def has_earlier_seasons(self) -> bool:
+        return self.season != self.ranker.results.seasons[0]
+
     @cached_property
     def mixes_competitions(self) -> bool:
         """Whether the season's results, and so the ranking's records, come from several."""

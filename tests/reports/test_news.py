@@ -110,6 +110,14 @@ def test_a_tours_week_leads_with_its_largest_final_and_forecasts_no_later_round(
     assert not week.schedule.fixtures
 
 
+def test_a_week_with_no_table_and_no_shock_leads_with_its_big_match():
+    history = leagues.tour()
+    week = week_of(history, "2020-01-06")
+    ranks = {row["team"]: row["rank"] for row in Ranker(history).rank("2020-01-06")}
+    weaker = {f"{m.home} beats {m.away}": max(ranks[m.home], ranks[m.away]) for m in week.results}
+    assert weaker[week.headline] == min(weaker.values())
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_news_does_not_depend_on_the_rows_shown(seed):
     history = simulated_history(teams=12, rounds=12, seed=seed)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -12,8 +13,8 @@ from sportsrank.errors import NotEnoughDataError
 from sportsrank.ranking.inference.procedure import Procedure
 from sportsrank.ranking.models.chances.link import Link, Links, fit_links
 from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
-from sportsrank.ranking.models.chances.totals import usual_totals
-from sportsrank.ranking.models.inputs.margins import margins
+from sportsrank.ranking.models.chances.totals import UsualTotals
+from sportsrank.ranking.models.inputs.margins import margins, usual_scorelines
 from sportsrank.ranking.posterior.strengths import LeagueDrift, LearnedPosterior
 from sportsrank.ranking.ratings import Posterior, Ratings
 from sportsrank.results.history import History
@@ -116,7 +117,16 @@ class Model(ABC):
         With :meth:`predict` this gives the chance of each scoreline. A model that tracks how much
         each team scores overrides it.
         """
-        return usual_totals(self.matches, pairings)
+        return self._totals.of(pairings) if len(self.scored) else np.full(len(pairings), np.nan)
+
+    @cached_property
+    def scored(self) -> History:
+        """The matches whose scores show how the league's usually end."""
+        return usual_scorelines(self.matches)
+
+    @cached_property
+    def _totals(self) -> UsualTotals:
+        return UsualTotals(self.scored)
 
     def link(self, day: int) -> Link:
         """Scale, home advantage, rest and draws, as the results up to that day show them."""

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
+
+import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.chances.link import Links
 from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.ratings import DeferredErrors, Ratings
+from sportsrank.results.history import History
 
 
 class EarlierModel(Model):
@@ -44,6 +47,11 @@ class EarlierModel(Model):
 
     def expected_totals(self, pairings: Pairings) -> Floats:
         return self._knowing(pairings.known).expected_totals(pairings)
+
+    @cached_property
+    def scored(self) -> History:
+        scored = self._later.scored
+        return scored.select(slice(np.searchsorted(scored.day, self._day, "right")))
 
     def links(self, known: Ints) -> Links:
         return self._knowing(known).links(known)

@@ -19,6 +19,7 @@ _WIDTH, _HEIGHT = 600, 315
 _LEFT, _RIGHT = 24, 576
 _RANK, _MOVE, _NAME, _RECORD, _RATING, _BAR, _BAR_END = 38, 50, 78, 302, 350, 372, 536
 _FIRST_ROW, _LAST_ROW, _TALLEST_ROW = 88, 291, 30
+_REMARK = 100
 _ROWS = 10
 _SIZE = 11
 
@@ -38,8 +39,11 @@ def ranking_card(
     rows = power.shown[:_ROWS]
     last_rank = max(len(rows), *(row.likely_worst for row in rows))
     small: dict[str, Any] = {"size": 8.5, "color": MUTED}
-    moves = f", and moves since {day_and_month(since)}" if since and power.has_moves else ""
-    axes.text(_LEFT, 81, f"Places by strength{moves}", **small)
+    axes.text(_LEFT, 81, "By strength", size=_SIZE, weight="bold", color=RED)
+    remark = f"moves since {day_and_month(since)}" if since and power.has_moves else ""
+    axes.text(
+        _REMARK, 81, "partly a guess, as groups have not met" if power.caution else remark, **small
+    )
     axes.text(_RECORD, 81, power.record_heading, ha="right", **small)
     axes.text(_RATING, 81, "Rating", ha="right", **small)
     axes.text(_BAR, 81, "1st", **small)

@@ -50,7 +50,8 @@ class News:
             *(table if table and _has_moved(self.races[0]) else ()),
             *self._favourite(),
         ]
-        told = [*(told or self._notable_climb()), strongest, *table, *self._movers()]
+        lead = told or [*self._top_match()] or [*self._notable_climb()]
+        told = [*lead, strongest, *table, *self._movers()]
         stories = list(dict.fromkeys(told))
         return [
             story
@@ -137,7 +138,7 @@ class News:
             alone = {teams[0]: part for part, teams in race.leaders.items() if len(teams) == 1}
             for team in self._by_strength(list(alone)):
                 change = _change(race, alone[team])
-                is_last = change == "finish" and _has_moved(race) and len(race.table.groups) == 1
+                is_last = change == "finish" and _has_moved(race) and len(race.table.groups) <= 2
                 if change == "go" or (is_last and not race.champion):
                     yield self._table_top(race, alone[team])
 
@@ -200,6 +201,18 @@ class News:
         for match in upsets(self.results, {row.team for row in everyone[:giants]})[:1]:
             if match.p_away >= _SHOCK_ODDS * match.p_home:
                 yield sentences.upset(self._win(match), match.p_home)
+
+    def _top_match(self) -> Iterator[Story]:
+        """That whose weaker side is the strongest, if that is one of the leaders."""
+        rows = self.power.by_team
+        weaker = {
+            max(rows[each.home].rank, rows[each.away].rank): each.winner_first
+            for each in self.results
+            if each.home in rows and each.away in rows and not each.is_awarded
+        }
+        if weaker and min(weaker) <= leading(len(rows)):
+            match = weaker[min(weaker)]
+            yield sentences.top_match(self._win(match), is_draw=match.home_share == 0.5)
 
     def _strongest(self) -> tuple[Story, bool]:
         """Who is top by strength, and whether that has changed."""

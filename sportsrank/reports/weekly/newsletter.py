@@ -67,11 +67,13 @@ def _league_table(scope: ReportScope, race: Race) -> Iterator[str]:
 def _power_ranking(scope: ReportScope, power: PowerRanking) -> Iterator[str]:
     rows, count = power.shown, len(power.everyone)
     yield "## The power ranking"
-    yield (
-        f"Places by strength{f', for the leading {len(rows)} of {count:,}' * (len(rows) < count)}."
-        + (f" Moves are since {long_date(scope.last_week_date)}." if power.has_moves else "")
-        + " A rating of 0 is average."
-    )
+    deck = [
+        f"Places by strength{', counting earlier seasons too' * scope.has_earlier_seasons}.",
+        f"These are the leading {len(rows)} of {count:,}." * (len(rows) < count),
+        f"Moves are since {long_date(scope.last_week_date)}." * power.has_moves,
+        "A rating of 0 is average.",
+    ]
+    yield " ".join(filter(None, deck))
     yield _markdown_table(
         {
             ("Rank", _RIGHT): [str(row.rank) for row in rows],

@@ -65,8 +65,8 @@ class Week:
 
     @property
     def title(self) -> str:
-        day = self.scope.date
-        return f"{self.scope.title} weekly report" + (f", {long_date(day)}" if day else "")
+        day, so_far = self.scope.date, " (week not over)" if self.schedule.incomplete else ""
+        return f"{self.scope.title} weekly report" + (f", {long_date(day)}{so_far}" if day else "")
 
     @property
     def file(self) -> str:

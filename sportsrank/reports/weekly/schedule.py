@@ -7,6 +7,7 @@ import numpy as np
 
 from sportsrank.arrays import Bools, Ints
 from sportsrank.forecasting.forecast import expected_scores
+from sportsrank.forecasting.presentation import thin_evidence
 from sportsrank.names import list_names
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.reports.scope import WEEK, ReportScope, if_known
@@ -26,6 +27,8 @@ class Schedule:
     is_next_week: bool
     incomplete: str
     """A notice, if matches of the report's own week are still to come."""
+    caveats: tuple[str, ...]
+    """On the forecasts."""
     remarks: list[str]
     """On the week's matches that were called off, or whose day passed with no result."""
 
@@ -44,10 +47,14 @@ class Schedule:
         }
         rows = _next_rows(scope, own & _foreseen(scope), today)
         days = league.day[rows]
+        known = today if to_come else scope.day
+        fixtures = if_known(lambda: forecasts(scope, rows, known)) or []
+        players, _ = league.players(np.append(league.home[rows], league.away[rows]))
         return cls(
-            if_known(lambda: forecasts(scope, rows, today if to_come else scope.day)) or [],
+            fixtures,
             bool((dated[rows] & (days > scope.day) & (days <= scope.day + WEEK)).all()),
             _incomplete(today, to_come) if to_come else "",
+            thin_evidence(scope.ranker.model(to_date(known)).history, players) if fixtures else (),
             [f"{what}: {_named(scope, which)}." for what, which in remarks.items() if which.any()],
         )
 

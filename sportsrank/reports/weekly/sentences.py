@@ -153,6 +153,13 @@ def upset(win: Win, beforehand: float) -> Story:
     return Story("The upset", win.winner.do(f"stun {win.over}"), detail)
 
 
+def top_match(win: Win, *, is_draw: bool) -> Story:
+    """In a draw, the side that is written first stands for the winner."""
+    drew = " ".join(filter(None, ("draw", win.score, "with", win.loser)))
+    headline = win.winner.do(drew) if is_draw else str(win)
+    return Story("The big match", headline, ", in the week’s meeting of the strongest sides")
+
+
 def strongest(who: Who, change: Change, deposed: str, rivals: Sequence[str]) -> Story:
     """``rivals`` are the others who have a likely rank that reaches first place."""
     if len(who.names) > 1:
