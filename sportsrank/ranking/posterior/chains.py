@@ -7,7 +7,7 @@ from scipy.linalg.lapack import dpttrf, dpttrs
 from scipy.sparse.linalg import LinearOperator, cg
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.models.inputs.running_estimates import stable_order
+from sportsrank.ranking.models.inputs.running_estimates import search_by_team, stable_order
 from sportsrank.ranking.posterior.dynamics import Drift
 from sportsrank.ranking.posterior.observations import Observations
 from sportsrank.results.days import sunday_before
@@ -137,7 +137,7 @@ class Chains:
 
     def _following(self, teams: Ints, weeks: Ints) -> Ints:
         """The node that follows each team's nodes in that many first weeks."""
-        return np.searchsorted(self._keys, teams * np.int64(len(self._week_times)) + weeks)
+        return search_by_team(self._keys, teams, len(self._week_times), weeks)
 
     def _prior(self, drift: Drift) -> tuple[Floats, Floats, Floats]:
         """The prior precision's two diagonals, and the next node's part in the main one."""

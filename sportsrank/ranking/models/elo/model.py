@@ -12,7 +12,7 @@ from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
 from sportsrank.ranking.models.elo.updates import EloMatches, Trajectory, play
 from sportsrank.ranking.models.inputs.margins import margin_spread, margins, outcomes_of_play
-from sportsrank.ranking.models.inputs.running_estimates import run_starts
+from sportsrank.ranking.models.inputs.running_estimates import run_starts, search_by_team
 from sportsrank.ranking.models.inputs.schedule import Careers
 from sportsrank.ranking.models.state_space.dynamics import fresh_starts
 from sportsrank.ranking.models.state_space.model import StateSpace
@@ -78,7 +78,7 @@ class Elo(Model):
         """The state of those teams on ``day``, from the results up to ``known``."""
         careers, days, trajectory = self._careers, self.matches.day, self._trajectory
         seen = np.searchsorted(days, known, "right")
-        place = np.searchsorted(self._appearances, 2 * (teams.astype(np.int64) * len(days) + seen))
+        place = search_by_team(self._appearances, teams, 2 * len(days), 2 * seen)
         played, last = place - careers.bounds[teams], careers.order[place - 1]
         kept, renewed = self._carry(np.where(played, days[last // 2], -np.inf), day)
         rating = kept * trajectory.ratings.flat[last] + renewed * trajectory.newcomer[seen]

@@ -41,6 +41,18 @@ def stable_order(teams: Ints) -> Ints:
     return np.sort(teams.astype(np.int64) << 32 | np.arange(len(teams))) & 0xFFFF_FFFF
 
 
+def search_by_team(keys: Ints, teams: Ints, stride: int, within: Ints) -> Ints:
+    """Where each ``team * stride + within`` belongs among the ascending keys.
+
+    The searches are made team by team, since millions that jump about are far slower.
+    """
+    wanted = teams.astype(np.int64) * stride + within
+    order = stable_order(np.broadcast_to(teams, wanted.shape).ravel())
+    places = np.empty(wanted.size, np.intp)
+    places[order] = np.searchsorted(keys, wanted.ravel()[order])
+    return places.reshape(wanted.shape)
+
+
 def running_total(values: Floats | Ints | Bools, day: Ints, half_life: float) -> Floats:
     """For each row, the fading sum to the end of its day, so that a day's order cannot matter."""
     starts = run_starts(day)

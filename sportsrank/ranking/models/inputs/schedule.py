@@ -9,6 +9,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.inputs.running_estimates import (
     run_starts,
     running_total,
+    search_by_team,
     stable_order,
 )
 from sportsrank.results.history import NO_PLAYER, History
@@ -69,7 +70,7 @@ class Careers:
         days, sides = self._matches.day, self.sides.ravel().astype(np.int64)
         keys = sides[self.order] * self.sides.size + self.order
         seen = np.searchsorted(days, day, "right") * self.sides.shape[1]
-        last = self.order[np.searchsorted(keys, teams * np.int64(self.sides.size) + seen) - 1]
+        last = self.order[search_by_team(keys, teams, self.sides.size, seen) - 1]
         has_played = (sides[last] == teams) & (last < seen)
         return np.where(has_played, day - days[last // self.sides.shape[1]], np.inf)
 
