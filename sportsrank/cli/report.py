@@ -51,9 +51,10 @@ def report() -> None:
 @options.model
 @options.seed
 def weekly(league: str | None, model: str | None, **asked: Any) -> None:
-    """The power ranking, table, results and forecasts of one week.
+    """The news, table, power ranking, results and forecasts of one week.
 
-    Beside index.html it writes the ranking as Markdown, as a picture to share and as CSV.
+    Without --as-of it is the week of the last result, to the day that the `week_ends` setting
+    names. Beside index.html it writes Markdown, a picture to share and CSV.
 
     \b
     Example:

@@ -49,7 +49,7 @@ def ranking_card(
     axes.text(_BAR, 81, "1st", **small)
     axes.text(_BAR_END, 81, ordinal(last_rank), ha="right", **small)
     axes.text((_BAR + _BAR_END) / 2, 81, "Likely rank", ha="center", **small)
-    axes.text(_LEFT, 305, f"Likely rank. {power.range_meaning}", **small | {"size": 8})
+    axes.text(_LEFT, 305, f"Likely rank. {power.range_meaning}", **small)
     axes.text(_RIGHT, 26, "sportsrank", ha="right", weight="bold", **small)
 
     height = min((_LAST_ROW - _FIRST_ROW) / len(rows), _TALLEST_ROW)

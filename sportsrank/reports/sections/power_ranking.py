@@ -165,8 +165,9 @@ class PowerRanking:
 def _row(
     ranked: dict[str, Any], before: tuple[int, float] | None, letters: str, is_dated: bool
 ) -> RankingRow:
+    columns: dict[str, Any] = {name: ranked.get(name) for name in _RANK_COLUMNS}
     return RankingRow(
-        *map(ranked.get, _RANK_COLUMNS),
+        **columns,
         move=before[0] - ranked["rank"] if before else None,
         rating_change=ranked["rating"] - before[1] if before else None,
         won=letters.count("W"),

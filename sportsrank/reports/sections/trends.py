@@ -78,7 +78,7 @@ def _recent_days(scope: ReportScope) -> Ints:
         return played
     end = scope.day if scope.day - played[-1] < WEEK else played[-1]
     start = max(played[0], end - _YEAR)
-    this_season = [] if scope.is_year_round else scope.season_results.day
+    this_season = played[:0] if scope.is_year_round else scope.season_results.day
     if len(this_season) and end - this_season[0] >= _YOUNG_SEASON:
         start = max(start, this_season[0])
     if end - start < 2 * WEEK:

@@ -40,7 +40,7 @@ class Schedule:
         own, dated = is_in(league, scope.competition), ~np.isnat(league.date)
         this_week = own & dated & (league.day > scope.last_week) & (league.day <= scope.day)
         waiting = this_week & (league.status == Status.SCHEDULED)
-        to_come = np.count_nonzero(waiting & (league.day > today))
+        to_come = int(np.count_nonzero(waiting & (league.day > today)))
         remarks = {
             "Called off": this_week & np.isin(league.status, CALLED_OFF),
             "No result yet": waiting & (league.day <= today),
