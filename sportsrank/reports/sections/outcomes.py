@@ -39,7 +39,7 @@ def is_at_foot(places: Places) -> bool:
 
 
 def label_of(name: str) -> str:
-    return capitalised(name.replace("_", " "))
+    return capitalised(name.replace("_", " ")).replace(" league", " League")
 
 
 def round_label(name: str) -> str:

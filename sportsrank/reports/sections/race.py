@@ -23,7 +23,7 @@ from sportsrank.results.season import SeasonSoFar
 
 _MOST_STAKES = 3
 # Each of a season's earlier weeks gets the most runs that play no more than so many matches.
-_FEWER_RUNS, _ARCHIVED_MATCHES = (DEFAULT_RUNS, 5000, 2000, 1000), 800_000
+_FEWER_RUNS, _ARCHIVED_MATCHES = (DEFAULT_RUNS, 5000, 2000, 1000), 500_000
 # Filling a place of a bracket, with its tie-breakers, costs as much as this many matches.
 _MATCHES_FOR_A_PLACE = 5
 
@@ -138,19 +138,24 @@ class Race:
     def chart_key(self, outcome: Outcome) -> str:
         return " ".join(filter(None, ["odds:", self.name, outcome.column.removeprefix("p_")]))
 
-    def certain(self, outcome: Outcome, chance: int = 1) -> list[str]:
-        """Those who are sure of it, or with a ``chance`` of 0 are sure to miss it."""
+    def certain(self, outcome: Outcome) -> list[str]:
+        """Those who are sure of it."""
         chances = self.odds.chances(outcome) if self.odds else {}
-        return [team for team, own in chances.items() if own == chance]
+        return [team for team, own in chances.items() if own == 1]
 
     @property
     def newly_certain(self) -> dict[Outcome, list[str]]:
         """Weightiest first."""
-        return self._newly(1)
-
-    @property
-    def newly_impossible(self) -> dict[Outcome, list[str]]:
-        return self._newly(0)
+        titles = [each for each in self.outcomes if each.label == "Title"]
+        bad = [each for each in self.outcomes if each.is_bad]
+        ordered = [*titles, self.title, *bad, *self.knockout_outcomes[::-1], *self.table_outcomes]
+        found = {
+            outcome: [
+                team for team, (before, now) in self._changes(outcome).items() if before < now == 1
+            ]
+            for outcome in ordered
+        }
+        return {outcome: teams for outcome, teams in found.items() if teams}
 
     @property
     def swings(self) -> list[Swing]:
@@ -180,20 +185,6 @@ class Race:
         earlier = before.odds.chances(outcome)
         now = self.odds.chances(outcome).items()
         return {team: (earlier[team], chance) for team, chance in now if team in earlier}
-
-    def _newly(self, chance: int) -> dict[Outcome, list[str]]:
-        titles = [each for each in self.outcomes if each.label == "Title"]
-        bad = [each for each in self.outcomes if each.is_bad]
-        ordered = [*titles, self.title, *bad, *self.knockout_outcomes[::-1], *self.table_outcomes]
-        found = {
-            outcome: [
-                team
-                for team, (before, now) in self._changes(outcome).items()
-                if before != chance == now
-            ]
-            for outcome in ordered
-        }
-        return {outcome: teams for outcome, teams in found.items() if teams}
 
 
 class Races:

@@ -25,9 +25,6 @@ class RaceOdds:
         """By expected points."""
         return sorted(self.by_team.values(), key=lambda row: -row["expected_points"])
 
-    def chance(self, team: str, outcome: Outcome) -> float:
-        return float(self.by_team[team][outcome.column])
-
     def chances(self, outcome: Outcome) -> dict[str, float]:
         """Empty if there are no odds on it."""
         column = outcome.column
