@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sportsrank.arrays import DEFAULT_SEED, Ints
+from sportsrank.arrays import DEFAULT_SEED, Floats, Ints
 from sportsrank.forecasting.knockout.rounds import Knockouts
 from sportsrank.forecasting.season.schedule import due_dates
 from sportsrank.reports.sections.outcomes import round_label
@@ -66,7 +66,7 @@ def bracket_rounds(
     if trial is None:
         rng = np.random.default_rng(DEFAULT_SEED)
         trial = Bracket(layout).try_out(records_so_far(season, _TRIAL_RUNS, rng), _TRIAL_RUNS, rng)
-    rounds = []
+    rounds: list[Round] = []
     for step, played in zip(layout.knockout_steps, trial.rounds, strict=True):
         stage = step.stage
         assert isinstance(stage, RoundStage)
@@ -112,7 +112,7 @@ def _with_results(
     stage: RoundStage,
     real: RealTie,
     teams: Sequence[int],
-    standing: Sequence[float],
+    standing: Floats,
     won: Sequence[bool],
 ) -> Tie:
     matches = real.matches

@@ -56,7 +56,7 @@ class LeagueTable:
     def of_season(cls, state: SeasonSoFar, shown: Callable[[int], int]) -> Self:
         """``shown`` gives how many of a group's rows to show."""
         whole, structure = with_seeds(season_table(state), state), state.rules.structure
-        layout = structure and if_known(partial(season_layout, state, structure))
+        layout = if_known(partial(season_layout, state, structure)) if structure else None
         rows, groups = {row["team"]: row for row in whole}, {}
         names, stage = _deciding_groups(state, layout) if layout else (_conferences(state), None)
         tiebreakers = (stage and stage.tiebreakers) or state.rules.tiebreakers
