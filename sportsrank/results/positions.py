@@ -130,7 +130,7 @@ class _Ordering:
         by_table = np.argsort(table, axis=1, kind="stable")
         by_table += np.arange(0, table.size, table.shape[1])[:, None]
         cells = by_table[table.take(by_table) > 0]
-        team, points, table = (each.take(cells) for each in (order, points, table))
+        team, points, table = order.take(cells), points.take(cells), table.take(cells)
         run = cells // len(tables)
         opens_table = _changes(table) | _changes(run)
         starts = np.flatnonzero(opens_table | _changes(points))
