@@ -102,6 +102,13 @@ def test_nobody_who_is_present_sits_out_three_rounds_running(policy, count, cour
         assert max(waits.values(), default=0) <= 2
 
 
+def test_a_round_robin_pairs_those_who_are_due_with_each_other_to_seat_them_all():
+    event = TournamentScheduler(names(17), 2, policy="round-robin", courts=3, seed=0)
+    played = [sides(pairings) for pairings in play(event, 10)]
+    for first in range(8):
+        assert set(itertools.chain(*played[first : first + 3])) == set(names(17))
+
+
 @pytest.mark.parametrize("policy", ["bayes", "swiss", "round-robin"])
 def test_nobody_changes_court_when_another_match_ends_or_is_replaced(policy):
     event = TournamentScheduler(names(12), 3, policy=policy, courts=4, rounds=8)
