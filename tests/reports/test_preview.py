@@ -3,9 +3,19 @@
 import csv
 from itertools import permutations
 
+import pandas as pd
 import pytest
 
-from sportsrank import Ranker, Store, forecast, load, odds, report_season, report_weekly
+from sportsrank import (
+    Ranker,
+    Store,
+    forecast,
+    load,
+    odds,
+    read_results,
+    report_season,
+    report_weekly,
+)
 from sportsrank.reports.words import chance
 from tests.leagues import history_of
 from tests.reports.reading import column, read_page, section, text
@@ -114,7 +124,7 @@ def stored(tmp_path, rows):
 def test_a_list_of_teams_is_enough(tmp_path):
     page = read_page(report_season(stored(tmp_path, season(2024, OLD)), tmp_path / "site").path)
     assert sorted(column(page, "ranking", "Team")) == NEW
-    assert "the 12 matches left" in text(section(page, "odds"))
+    assert "12 matches left" in text(section(page, "odds"))
     assert "The fixtures are not known yet" in text(section(page, "odds"))
     assert [text(each) for each in section(page, "odds").iter("caption")] == ["N", "S"]
     assert section(page, "forecasts") is None
@@ -124,3 +134,13 @@ def test_a_list_of_teams_waits_for_the_season_to_end(tmp_path):
     ranker = stored(tmp_path, season(2023, OLD) + season(2024, OLD)[:8])
     assert not is_preview(report_weekly(ranker, tmp_path / "week"))
     assert is_preview(report_season(ranker, tmp_path / "site", season="2025"))
+
+
+def test_a_past_preview_does_not_show_who_reached_a_later_round(tmp_path):
+    rounds = [("Ash", "Elm", "SF"), ("Oak", "Yew", "SF"), ("Ash", "Oak", "F")]
+    rows = [(f"{year}-07-01", *each, "Open") for year in (2024, 2025) for each in rounds]
+    frame = pd.DataFrame(rows, columns=["date", "winner", "loser", "round", "competition"])
+    ranker = Ranker(read_results(frame, sport="tennis"))
+    report = report_season(ranker, tmp_path, competition="Open", as_of="2025-06-25")
+    assert is_preview(report)
+    assert section(read_page(report.path), "forecasts") is None

@@ -1,9 +1,20 @@
 from dataclasses import replace
 from datetime import date
+from itertools import combinations
 
+import pandas as pd
 import pytest
 
-from sportsrank import Ranker, backtest, forecast, odds, report_season, report_weekly, standings
+from sportsrank import (
+    Ranker,
+    backtest,
+    forecast,
+    odds,
+    read_results,
+    report_season,
+    report_weekly,
+    standings,
+)
 from sportsrank.forecasting.season.luck import luck
 from sportsrank.progress import watching
 from sportsrank.reports.season.sentences import likely_place
@@ -163,3 +174,39 @@ def test_a_teams_page_has_its_odds_and_fixtures_from_its_own_side(demo, demo_ran
 )
 def test_a_range_that_covers_nearly_everyone_is_not_given(best, worst, told):
     assert likely_place(best, worst, 20) == told
+
+
+KNOCKOUT = [
+    ("2025-09-06", "Ash", "Elm", 2, 0, "SF"),
+    ("2025-09-06", "Oak", "Yew", 1, 0, "SF"),
+    ("2025-09-13", "Ash", "Oak", 0, 1, "Final"),
+]
+
+
+def read_rounds(rows):
+    columns = ["date", "home", "away", "home_score", "away_score", "round"]
+    return Ranker(read_results(pd.DataFrame(rows, columns=columns), sport="football"))
+
+
+def test_a_cup_is_won_in_its_final(tmp_path):
+    report = report_season(read_rounds(KNOCKOUT), tmp_path)
+    assert report.headlines[:2] == ("Oak win the title", "Oak beat Ash in the final.")
+
+
+def test_the_winner_of_the_playoffs_is_the_champion_and_the_foot_goes_down(tmp_path):
+    # The earlier name wins every match of the table, and the later one every playoff match.
+    pairs = combinations("ABCDEFGH", 2)
+    rows = [(f"2025-08-{day:02}", *pair, 1, 0, "") for day, pair in enumerate(pairs, 1)]
+    ties = {"06": ("CF", "DE"), "13": ("AE", "BF"), "20": ("EA", "FB"), "27": ("EF",)}
+    rows += [
+        (f"2025-09-{day}", home, away, 2 * (home > away), 2 * (home < away), "Playoffs")
+        for day, pairs in ties.items()
+        for home, away in pairs
+    ]
+    rules = {"structure": "six-team-playoffs", "zones": "relegation=7-8", "format": "listed"}
+    report = report_season(Ranker(read_rounds(rows).results.with_settings(rules)), tmp_path, top=1)
+    assert report.headlines[:3] == (
+        "F win the title",
+        "F beat E 2–0 in the final. A finished first in the table with 21 points, 3 ahead of B.",
+        "G and H finished in the relegation places.",
+    )

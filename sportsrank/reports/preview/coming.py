@@ -9,7 +9,6 @@ import numpy as np
 from sportsrank.forecasting.season.schedule import remaining_matches
 from sportsrank.names import find_season, name_key
 from sportsrank.reports.scope import WEEK, if_known
-from sportsrank.results.bracket.marking import known_on
 from sportsrank.results.competitions import in_competition
 from sportsrank.results.days import DateLike, to_day
 from sportsrank.results.history import History, Membership
@@ -21,8 +20,8 @@ _YEAR = 52 * WEEK
 
 class ComingSeason(NamedTuple):
     label: str
-    known: History
-    """The league as it was known, with the season's fixtures or stand-ins for them."""
+    league: History
+    """With the season's fixtures or stand-ins for them."""
     opening: int
     stand_ins: int = 0
     """How many matches were made up to enter its teams, where it has only a list of them."""
@@ -54,14 +53,13 @@ def coming_season(
         return None
     if season is None and not _is_next(matches, played, competition, day, opening):
         return None
-    known = results if as_of is None else known_on(results, as_of)
     if label in drawn_up:
-        return ComingSeason(label, known, opening)
+        return ComingSeason(label, results, opening)
     # With no fixtures to say so, only a complete table shows that the last season is over.
-    if season is None and not if_known(lambda: _is_complete(known, last, competition)):
+    if season is None and not if_known(lambda: _is_complete(results, last, competition)):
         return None
     stand_ins = _stand_ins(listed[label], matches.select(matches.season == last), opening)
-    return ComingSeason(label, with_season(known, stand_ins), opening, len(stand_ins))
+    return ComingSeason(label, with_season(results, stand_ins), opening, len(stand_ins))
 
 
 def _is_next(
@@ -80,9 +78,9 @@ def _is_next(
     return day - last_day >= max(opening - day, WEEK)
 
 
-def _is_complete(known: History, season: int, competition: str | None) -> bool:
-    so_far = SeasonSoFar.of(known, known.seasons[season], None, competition)
-    return not len(remaining_matches(so_far, known.last_result_day, has_fixtures=False))
+def _is_complete(results: History, season: int, competition: str | None) -> bool:
+    so_far = SeasonSoFar.of(results, results.seasons[season], None, competition)
+    return not len(remaining_matches(so_far, results.last_result_day, has_fixtures=False))
 
 
 def _line_ups(results: History, competition: str | None) -> dict[str, list[Membership]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -12,11 +12,12 @@ from sportsrank.names import find_competition
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.preview.coming import ComingSeason, coming_season
-from sportsrank.reports.scope import WEEK, ReportScope, if_known
+from sportsrank.reports.scope import WEEK, ReportScope
 from sportsrank.reports.season import sentences
-from sportsrank.reports.season.stories import likeliest, strength, strongest_teams
+from sportsrank.reports.season.stories import aim, likeliest, strength, strongest_teams
 from sportsrank.reports.sections.matches import Fixture, Listing
 from sportsrank.reports.sections.method import league_method
+from sportsrank.reports.sections.outcomes import Outcome
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race, Races
 from sportsrank.reports.weekly.schedule import forecasts, season_fixtures
@@ -51,7 +52,8 @@ class Preview:
             return None
         if as_of is None and not results.has_result.any():
             as_of = to_date(coming.opening - 1)
-        scope = ReportScope.of(Ranker(coming.known), competition, as_of, top, seed)
+        ranker = Ranker(coming.league) if coming.stand_ins else ranker
+        scope = ReportScope.of(ranker, competition, as_of, top, seed)
         return cls(replace(scope, season=coming.label), coming)
 
     @property
@@ -60,17 +62,25 @@ class Preview:
 
     @cached_property
     def teams(self) -> list[str]:
-        league = in_competition(self.coming.known, self.scope.competition)
+        league = in_competition(self.scope.known, self.scope.competition)
         matches = league.select(league.season == league.find_season(self.scope.season))
         return [league.teams[team] for team in np.flatnonzero(appearances(matches))]
 
     @cached_property
+    def newcomers(self) -> list[str]:
+        known = self.scope.known
+        rated = {known.teams[team] for team in np.flatnonzero(appearances(known.played))}
+        return [team for team in self.teams if team not in rated]
+
+    @cached_property
     def power(self) -> PowerRanking | None:
         """On the opening day, when the season's own teams are the ones ranked."""
-        scope = replace(self.scope, as_of=to_date(max(self.coming.opening, self.scope.day)))
-        rank = partial(scope.ranker.rank, competition=scope.competition, seed=scope.seed)
-        ranking = if_known(partial(rank, scope.as_of))
-        return PowerRanking.with_moves(scope, ranking, {}) if ranking else None
+        if not len(self.scope.known.played):
+            return None
+        day = to_date(max(self.coming.opening, self.scope.day))
+        scope = replace(self.scope, ranker=Ranker(self.scope.known), as_of=day)
+        ranking = scope.ranker.rank(day, competition=scope.competition, seed=scope.seed)
+        return PowerRanking.with_moves(scope, ranking, {})
 
     @cached_property
     def races(self) -> list[Race]:
@@ -89,32 +99,30 @@ class Preview:
         if self.power is None:
             return sentences.line_up_headline(len(self.teams), scope.noun)
         for race in self.races[:1]:
-            if found := likeliest(race, race.title):
-                return sentences.favourite_headline(found[0], race.title.phrase, scope.verb)
+            if found := self._likeliest(race, race.title):
+                return sentences.favourite_headline(found[0], aim(race, race.title), scope.verb)
         return sentences.strength_headline(strongest_teams(self.power), scope.verb)
 
     @property
     def stories(self) -> dict[str, str]:
         scope, told = self.scope, {}
         for race in self.races:
-            hopes, risks = [race.title], [each for each in race.outcomes if each.is_bad][-1:]
-            told[race.name or "The odds"] = " ".join(
-                sentences.best_chance(found[0], outcome.phrase, found[1], scope.verb)
-                if outcome in hopes
-                else sentences.greatest_risk(found[0], outcome.phrase, found[1])
-                for outcome in hopes + risks
-                if (found := likeliest(race, outcome))
-            )
+            own = []
+            if found := self._likeliest(race, race.title):
+                own.append(
+                    sentences.best_chance(found[0], aim(race, race.title), found[1], scope.verb)
+                )
+            for fate in [each for each in race.outcomes if each.is_bad][-1:]:
+                if found := self._likeliest(race, fate):
+                    own.append(sentences.greatest_risk(found[0], aim(race, fate), found[1]))
+            told[race.name or "The odds"] = " ".join(own)
         return told | ({"By strength": strength(self.power, scope)} if self.power else {})
 
     @property
     def notice(self) -> str:
         if self.power is None:
             return _NO_RESULTS
-        known = self.coming.known
-        rated = {known.teams[team] for team in np.flatnonzero(appearances(known.played))}
-        new = [team for team in self.teams if team not in rated]
-        return sentences.no_results_yet(new) if new else ""
+        return sentences.no_results_yet(self.newcomers) if self.newcomers else ""
 
     @property
     def notes(self) -> list[str]:
@@ -122,7 +130,7 @@ class Preview:
         notes = [note for race in self.races for note in race.notes]
         if self.coming.stand_ins and not any(race.odds for race in self.races):
             notes.append("For odds, load the season's fixtures.")
-        league = in_competition(self.coming.known, self.scope.competition)
+        league = in_competition(self.scope.known, self.scope.competition)
         if league.has_result.any() and league.is_dated:
             last = league.select(league.has_result)
             notes.append(
@@ -150,9 +158,14 @@ class Preview:
             downloads=downloads,
         )
 
+    def _likeliest(self, race: Race, outcome: Outcome) -> tuple[str, float] | None:
+        """A guess about a newcomer is not news."""
+        found = likeliest(race, outcome)
+        return found if found and found[0] not in self.newcomers else None
+
     def _fixtures(self) -> Listing:
         """The opening week's with their chances, or in a league with no results all of them."""
-        scope, league = self.scope, self.coming.known
+        scope, league = self.scope, self.scope.known
         rows: Ints = season_fixtures(scope)[: 0 if self.coming.stand_ins else None]
         if self.power is None:
             sides = zip(league.home[rows].tolist(), league.away[rows].tolist(), strict=True)

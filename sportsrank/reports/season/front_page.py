@@ -1,6 +1,6 @@
 """A season's front page, and its charts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart, small_cha
 from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.season import stories
 from sportsrank.reports.season.review import SeasonReview
-from sportsrank.reports.sections.matches import PlayedMatch, upsets
+from sportsrank.reports.sections.matches import upsets
 from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.odds_charts import odds_charts
 from sportsrank.reports.weekly.page import LEADERS
@@ -19,7 +19,7 @@ from sportsrank.reports.words import capitalised
 
 
 def front_page(
-    review: SeasonReview, results: Sequence[PlayedMatch], links: Mapping[str, str], **told: Any
+    review: SeasonReview, links: Mapping[str, str], **told: Any
 ) -> tuple[str, dict[str, Chart]]:
     """The page and its charts. ``told`` is its headline, stories and method."""
     scope = review.scope
@@ -44,7 +44,7 @@ def front_page(
         real_change=stories.real_change(review),
         stayed_near_top=stories.stayed_near_top(review),
         forecast_record=stories.forecast_record(review),
-        upsets=upsets(results, set(review.power.by_team)),
+        upsets=upsets(review.results, set(review.power.by_team)),
         links=links,
         **told,
     )

@@ -11,6 +11,7 @@ from sportsrank.forecasting.evaluation.backtest import Backtest, backtest
 from sportsrank.forecasting.season.luck import luck
 from sportsrank.reports.charts.lines import TeamLines
 from sportsrank.reports.scope import ReportScope, if_known, leading
+from sportsrank.reports.sections.matches import PlayedMatch, results_with_forecasts
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
 from sportsrank.reports.sections.race import Race
 from sportsrank.reports.sections.trends import Trends
@@ -61,6 +62,12 @@ class SeasonReview:
     @property
     def races(self) -> list[Race]:
         return self.last.races
+
+    @cached_property
+    def results(self) -> list[PlayedMatch]:
+        league = self.scope.ranker.results
+        is_own = league.season == league.find_season(self.scope.season)
+        return results_with_forecasts(self.scope, is_own)
 
     @cached_property
     def is_over(self) -> bool:

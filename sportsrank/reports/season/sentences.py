@@ -39,8 +39,9 @@ def line_up_headline(count: int, noun: str) -> str:
     return f"{count:,} {plural(noun)} are ready to start"
 
 
-def final_won(winner: str, loser: str, score: str, final: str) -> str:
-    return f"{winner} beat {f'{loser} {score}'.rstrip()} in the {final}."
+def final_won(winner: str, loser: str, score: str, match: str) -> str:
+    """``match`` is "final", "playoff final" or "latest playoff match"."""
+    return f"{winner} beat {f'{loser} {score}'.rstrip()} in the {match}."
 
 
 def first_in_table(

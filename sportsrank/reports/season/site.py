@@ -16,7 +16,6 @@ from sportsrank.reports.season.archive import archive
 from sportsrank.reports.season.front_page import front_page, season_method
 from sportsrank.reports.season.review import SeasonReview
 from sportsrank.reports.season.team_page import TeamPages
-from sportsrank.reports.sections.matches import results_with_forecasts
 from sportsrank.reports.sections.race import Races
 from sportsrank.reports.weekly.page import Week
 from sportsrank.results.days import DateLike
@@ -55,14 +54,12 @@ def report_season(
     weeks, files = archive(last, inner_links)
     review = SeasonReview(last, weeks)
 
-    league = scope.ranker.results
-    results = results_with_forecasts(scope, league.season == league.find_season(scope.season))
     headline, told = stories.headline(review), stories.stories(review)
     method = season_method(review)
     files[INDEX], figures = front_page(
-        review, results, links, headline=headline, stories=told, method=method
+        review, links, headline=headline, stories=told, method=method
     )
-    pages = TeamPages.of(review, results, inner_links, method)
+    pages = TeamPages.of(review, inner_links, method)
     for team in track(list(links), f"Writing each {scope.noun}'s page"):
         files[links[team]], charts = pages.page(team)
         figures |= {f"{name}: {team}": chart for name, chart in charts.items()}

@@ -5,6 +5,7 @@ from typing import Any
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.season import sentences
 from sportsrank.reports.season.review import SeasonReview, table_name
+from sportsrank.reports.sections.matches import PlayedMatch
 from sportsrank.reports.sections.outcomes import Outcome
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race
@@ -18,13 +19,15 @@ _MOST_GROUPS_TOLD = 2
 
 def headline(review: SeasonReview) -> str:
     verb, race = review.scope.verb, next(iter(review.races), None)
+    if final := _cup_final(review):
+        return sentences.champion_headline(final.home, "", verb)
     if race is None or not race.leaders:
         return sentences.strength_headline(strongest_teams(review.power), verb)
     if race.champion:
         return sentences.champion_headline(race.champion, race.name, verb)
     is_complete, is_divided = review.is_complete(race), len(race.table.groups) > 1
     if (is_divided or is_complete) and (found := likeliest(race, race.title)):
-        return sentences.favourite_headline(found[0], race.title.phrase, verb)
+        return sentences.favourite_headline(found[0], aim(race, race.title), verb)
     if race.table.has_groups:
         return sentences.strength_headline(strongest_teams(review.power), verb)
     first = [row["team"] for row in race.table.whole if row["position"] == 1]
@@ -34,7 +37,8 @@ def headline(review: SeasonReview) -> str:
 
 def stories(review: SeasonReview) -> dict[str, str]:
     """The sentences under the headline, by label. One is empty if there is nothing to say."""
-    told = {}
+    final = _cup_final(review)
+    told = {"The title": sentences.final_won(final.home, final.away, "", "final")} if final else {}
     for race in review.races:
         (top_label, top), (foot_label, foot) = _top(review, race), _foot(review, race)
         if len(review.races) > 1:
@@ -71,6 +75,10 @@ def likeliest(race: Race, outcome: Outcome) -> tuple[str, float] | None:
     return (teams[0], greatest) if len(teams) == 1 and greatest < 1 else None
 
 
+def aim(race: Race, outcome: Outcome) -> str:
+    return f"{outcome.phrase} in {race.name}" if race.name else outcome.phrase
+
+
 def real_change(review: SeasonReview) -> str:
     varied = [(row["team"], row["change"]) for row in review.variation if row["varies"]]
     return sentences.real_change(
@@ -98,14 +106,15 @@ def forecast_record(review: SeasonReview) -> str:
 
 
 def _top(review: SeasonReview, race: Race) -> tuple[str, str]:
-    table, verb, told = race.table, review.scope.verb, [_final(race)]
+    table, verb = race.table, review.scope.verb
+    told = [_final(race) if race.rounds else _latest_playoff(review, race)]
     if len(table.groups) <= _MOST_GROUPS_TOLD:
         for group, leaders in race.leaders.items():
             tally = _tally(race, table.groups[group], is_shared=len(leaders) > 1)
             name, is_complete = table_name(race, group), review.is_complete(race)
             told.append(sentences.first_in_table(leaders, name, is_complete, tally, verb))
     if found := likeliest(race, race.title):
-        told.append(sentences.best_chance(found[0], race.title.phrase, found[1], verb))
+        told.append(sentences.best_chance(found[0], aim(race, race.title), found[1], verb))
     return "The title" if race.champion else "At the top", _joined(*told)
 
 
@@ -119,6 +128,28 @@ def _final(race: Race) -> str:
     score = f"{won.score}–{lost.score}" if won.score != lost.score else ""
     which = "final" if winners == [race.champion] else "playoff final"
     return sentences.final_won(won.teams[0], lost.teams[0], score, which)
+
+
+def _latest_playoff(review: SeasonReview, race: Race) -> str:
+    """Where no structure says what the playoffs decide."""
+    own = [m for m in review.results if m.is_playoff and m.competition == race.competition]
+    if not (won := _only_win([match for match in own if match.date == own[-1].date])):
+        return ""
+    which = "playoff final" if won.is_final else "latest playoff match"
+    return sentences.final_won(won.home, won.away, "", which)
+
+
+def _cup_final(review: SeasonReview) -> PlayedMatch | None:
+    """That of a report on a single competition that has no table."""
+    if review.races or review.scope.mixes_competitions:
+        return None
+    return _only_win([match for match in review.results if match.is_final])
+
+
+def _only_win(matches: list[PlayedMatch]) -> PlayedMatch | None:
+    """With its winner first, if there is one match and it had one."""
+    wins = [match.winner_first for match in matches]
+    return wins[0] if len(wins) == 1 and wins[0].home_share == 1 else None
 
 
 def _tally(race: Race, rows: list[dict[str, Any]], *, is_shared: bool) -> str:

@@ -1,7 +1,7 @@
 """One team's page in a season's site."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -33,15 +33,9 @@ class TeamPages:
     method: MethodNote
 
     @classmethod
-    def of(
-        cls,
-        review: SeasonReview,
-        results: Iterable[PlayedMatch],
-        links: Mapping[str, str],
-        method: MethodNote,
-    ) -> Self:
+    def of(cls, review: SeasonReview, links: Mapping[str, str], method: MethodNote) -> Self:
         by_team = defaultdict(list)
-        for match in results:
+        for match in review.results:
             for team in match.home_players + match.away_players:
                 by_team[team].append(match.seen_by(team))
         return cls(review, by_team, _coming_matches(review.scope), links, method)

@@ -1,5 +1,6 @@
 """Results with the forecast that came before each, upsets, and forecasts of fixtures."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -20,6 +21,7 @@ from sportsrank.results.scorelines import Scorelines
 LETTERS = np.array(["L", "D", "W"])
 """By twice the share of a match."""
 _VERBS = {(1, 0): "beat", (0.5, 0.5): "drew with", (0, 1): "lost to", (0, 0): "both lost"}
+_FINAL = re.compile(r"f|(the |grand )?final", re.IGNORECASE)
 _MOST_LISTED = 64
 _MOST_UPSETS = 3
 _MANY_POINTS = 30
@@ -99,6 +101,10 @@ class PlayedMatch(NamedTuple):
     @property
     def remark(self) -> str:
         return _REMARKS.get(self.decided_by, "awarded" if self.is_awarded else "")
+
+    @property
+    def is_final(self) -> bool:
+        return bool(_FINAL.fullmatch(self.round))
 
     @property
     def is_upset(self) -> bool:

@@ -1,6 +1,5 @@
 """What is news in a week, weightiest first. It is found in all of the data, not the rows shown."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +14,6 @@ from sportsrank.reports.weekly import sentences
 from sportsrank.reports.weekly.sentences import Change, Lead, Story, Who, Win
 from sportsrank.results.codes import DecidedBy
 
-_FINAL = re.compile(r"f|(the |grand )?final", re.IGNORECASE)
 _MOST_OF_A_KIND = 3
 # A change in a chance is news from this size: in that of the title, and in any other.
 _TITLE_SWING, _OTHER_SWING = 0.15, 0.25
@@ -74,7 +72,7 @@ class News:
         """Those of one match, in cups and tour events with no bracket. The largest comes first."""
         in_brackets = {race.competition for race in self.races if race.rounds}
         league, finals = self.scope.ranker.results, []
-        for match in (each.winner_first for each in self.results if _FINAL.fullmatch(each.round)):
+        for match in (each.winner_first for each in self.results if each.is_final):
             event = league.competition == league.competitions.index(match.competition)
             event &= league.season == league.seasons.index(self.scope.season)
             legs = np.count_nonzero(league.round[event] == league.rounds.index(match.round))
@@ -129,7 +127,7 @@ class News:
             played = [each for each in own if each.is_playoff and not each.is_awarded]
             if played and not self._ties_won(race) and played[-1].home_share != 0.5:
                 match = played[-1].winner_first
-                if race.rounds or not _FINAL.fullmatch(match.round):
+                if race.rounds or not match.is_final:
                     yield sentences.playoff_match(self._win(match), race.name)
 
     def _new_leaders(self) -> Iterator[Story]:
