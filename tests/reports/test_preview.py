@@ -140,7 +140,9 @@ def test_a_past_preview_does_not_show_who_reached_a_later_round(tmp_path):
     rounds = [("Ash", "Elm", "SF"), ("Oak", "Yew", "SF"), ("Ash", "Oak", "F")]
     rows = [(f"{year}-07-01", *each, "Open") for year in (2024, 2025) for each in rounds]
     frame = pd.DataFrame(rows, columns=["date", "winner", "loser", "round", "competition"])
-    ranker = Ranker(read_results(frame, sport="tennis"))
+    ranker = Ranker(read_results(frame, sport="tennis").with_settings({"active_days": 400}))
     report = report_season(ranker, tmp_path, competition="Open", as_of="2025-06-25")
     assert is_preview(report)
-    assert section(read_page(report.path), "forecasts") is None
+    page = read_page(report.path)
+    assert len(column(page, "ranking", "Player")) == 4
+    assert section(page, "forecasts") is None

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import date
 from itertools import combinations
@@ -47,9 +48,15 @@ def test_each_archived_week_is_that_weeks_report(demo, demo_ranker, tmp_path):
     for path in (archive[0], archive[9], archive[-1]):
         kept = read_page(path)
         fresh = read_page(report_weekly(demo_ranker, tmp_path, as_of=path.stem).path)
-        for name in ("table", "odds", "trends", "results", "forecasts"):
+        for name in ("table", "trends", "results", "forecasts"):
             assert text(section(kept, name)) == text(section(fresh, name))
         assert text(kept.find(".//table")) == text(fresh.find(".//table"))
+        # Early weeks are played out fewer times, and say how many.
+        runs = re.search(r"([\d,]+) times", text(section(kept, "odds")))[1].replace(",", "")
+        expected = odds(demo_ranker, as_of=path.stem, runs=int(runs))["expected_points"]
+        assert column(kept, "odds", "Expected points") == [
+            f"{each:.1f}" for each in sorted(expected, reverse=True)
+        ]
 
 
 def test_a_teams_page_lists_its_matches_from_its_own_side(demo, demo_cli):

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from sportsrank.arrays import Ints, Seed
+from sportsrank.errors import NotEnoughDataError
 from sportsrank.names import find_competition
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.output.rendering import MethodNote, render
@@ -26,13 +27,18 @@ from sportsrank.results.competitions import in_competition
 from sportsrank.results.days import DateLike, to_date
 
 _ASSUMED = "The fixtures are not known yet, so the matches are taken from the league’s format."
-_NO_RESULTS = "No match has been played yet, so there is no ranking and there are no odds."
+_NO_RESULTS = (
+    "There are not yet enough results to go on, so there is no ranking and there are no odds."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Preview:
     scope: ReportScope
     coming: ComingSeason
+    power: PowerRanking | None
+    why_no_ranking: str = ""
+    """A note for whoever runs the league."""
 
     @classmethod
     def of(
@@ -54,7 +60,15 @@ class Preview:
             as_of = to_date(coming.opening - 1)
         ranker = Ranker(coming.league) if coming.stand_ins else ranker
         scope = ReportScope.of(ranker, competition, as_of, top, seed)
-        return cls(replace(scope, season=coming.label), coming)
+        scope = replace(scope, season=coming.label)
+        # Only from the opening day are the season's own teams the ones that are ranked.
+        day = to_date(max(coming.opening, scope.day))
+        opening = replace(scope, ranker=Ranker(scope.known), as_of=day)
+        try:
+            ranking = opening.ranker.rank(day, competition=competition, seed=seed)
+        except NotEnoughDataError as error:
+            return cls(scope, coming, None, f"There is no ranking. {error}")
+        return cls(scope, coming, PowerRanking.with_moves(opening, ranking, {}))
 
     @property
     def title(self) -> str:
@@ -71,16 +85,6 @@ class Preview:
         known = self.scope.known
         rated = {known.teams[team] for team in np.flatnonzero(appearances(known.played))}
         return [team for team in self.teams if team not in rated]
-
-    @cached_property
-    def power(self) -> PowerRanking | None:
-        """On the opening day, when the season's own teams are the ones ranked."""
-        if not len(self.scope.known.played):
-            return None
-        day = to_date(max(self.coming.opening, self.scope.day))
-        scope = replace(self.scope, ranker=Ranker(self.scope.known), as_of=day)
-        ranking = scope.ranker.rank(day, competition=scope.competition, seed=scope.seed)
-        return PowerRanking.with_moves(scope, ranking, {})
 
     @cached_property
     def races(self) -> list[Race]:
@@ -127,7 +131,8 @@ class Preview:
     @property
     def notes(self) -> list[str]:
         """For whoever runs the league."""
-        notes = [note for race in self.races for note in race.notes]
+        notes = [self.why_no_ranking] if self.why_no_ranking else []
+        notes += [note for race in self.races for note in race.notes]
         if self.coming.stand_ins and not any(race.odds for race in self.races):
             notes.append("For odds, load the season's fixtures.")
         league = in_competition(self.scope.known, self.scope.competition)
