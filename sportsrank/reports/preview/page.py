@@ -28,7 +28,7 @@ from sportsrank.results.days import DateLike, to_date
 
 _ASSUMED = "The fixtures are not known yet, so the matches are taken from the league’s format."
 _NO_RESULTS = (
-    "There are not yet enough results to go on, so there is no ranking and there are no odds."
+    "There are not yet enough results for a ranking or for odds."
 )
 
 
