@@ -16,7 +16,8 @@ from sportsrank.ranking.models.krc.walk import TOO_THINLY_LINKED, Residuals, mat
 _MOST_INVERTED = 1000
 _LEAST_CORE_SIZE = 600
 _TOLERANCE, _MOST_ITERATIONS = 1e-3, 1000
-_DRAWS_FOR_A_COVARIANCE = 512
+# A covariance is drawn in batches, since each holds a number for every match and draw.
+_BATCHES, _DRAWS_IN_A_BATCH = 8, 64
 
 
 class DayErrors:
@@ -53,8 +54,8 @@ class DayErrors:
         if len(self._asked) <= _MOST_INVERTED:
             errors: Floats = self._sensitivity.astype(residuals.dtype) @ residuals
             return errors
-        balance = (sparse.eye_array(len(self.linked)) - self._passed_on).astype(np.float32)
-        unit, shape = self._unit.astype(np.float32)[:, None], residuals.shape
+        balance, shape = self._balance, residuals.shape
+        unit = self._unit.astype(np.float32)[:, None]
         # All the columns are solved as one vector, since they share their matrix.
         stacked = LinearOperator(
             (shape[0] * shape[1],) * 2,
@@ -77,15 +78,24 @@ class DayErrors:
             return covariance
         # Most of an error is the team's own residual, whose variance is known. Only the rest, which
         # reaches it through its opponents and is what teams share, has to be drawn.
-        rng, count = np.random.default_rng(0), _DRAWS_FOR_A_COVARIANCE
         sources = sparse.hstack((effects, sparse.diags_array(np.sqrt(imagined))), "csc", np.float32)
-        residuals = sources @ rng.standard_normal((sources.shape[1], count), np.float32)
-        direct = (self._unit[:, None] ** 2 * residuals)[self._asked]
-        passed_on = self.response(residuals) - direct
+        rng, parts = np.random.default_rng(0), []
+        for _ in range(_BATCHES):
+            # Random signs have the same covariance as normals, and are far quicker to draw.
+            signs = rng.integers(2, size=(sources.shape[1], _DRAWS_IN_A_BATCH), dtype=bool)
+            residuals = 2 * (sources @ np.subtract(signs, 0.5, dtype=np.float32))
+            direct = self._unit[self._asked, None] ** 2 * residuals[self._asked]
+            parts.append((direct, self.response(residuals) - direct))
+        direct, passed_on = np.concatenate(parts, axis=2)
         passed_on -= passed_on.mean(axis=0)
         own = (self._unit**4 * sources.power(2).sum(axis=1))[self._asked]
         own += 2 * np.maximum((direct * passed_on).mean(axis=1), -own / 2)
-        return LowRankCovariance(own, (passed_on / count**0.5).astype(np.float32))
+        return LowRankCovariance(own, (passed_on / direct.shape[1] ** 0.5).astype(np.float32))
+
+    @cached_property
+    def _balance(self) -> "sparse.csr_array[np.float32]":
+        identity = sparse.eye_array(len(self.linked), format="csr")
+        return (identity - self._passed_on).astype(np.float32)
 
     @cached_property
     def _sensitivity(self) -> Floats:
