@@ -94,8 +94,8 @@ class DayErrors:
 
     @cached_property
     def _balance(self) -> "sparse.csr_array[np.float32]":
-        identity = sparse.eye_array(len(self.linked), format="csr")
-        return (identity - self._passed_on).astype(np.float32)
+        balance: sparse.csr_array[np.float64] = sparse.eye_array(len(self.linked)) - self._passed_on
+        return balance.tocsr().astype(np.float32)
 
     @cached_property
     def _sensitivity(self) -> Floats:
