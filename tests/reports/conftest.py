@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import replace
-from itertools import cycle
 
 import pytest
 
@@ -16,7 +15,7 @@ from sportsrank import (
 )
 from sportsrank.demo.build import build_demo
 from tests.leagues import history_of, simulated_rows
-from tests.reports.leagues import LONG_ENDINGS, ODD_NAMES
+from tests.reports.leagues import ODD_NAMES, cup_with_long_names, with_long_names
 
 
 @pytest.fixture(scope="session")
@@ -57,16 +56,18 @@ def odd(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def long_names(demo, tmp_path_factory):
-    """All three reports of the demo's league with three zones, and names of up to 40 letters."""
+    """Every kind of report with names of up to 40 letters: the demo with three zones, and a cup."""
     with Store(demo / "sportsrank.db", mode="read") as store:
         history = store.history()
-    names = tuple(map("{} {}".format, history.teams, cycle(LONG_ENDINGS)))
+    history = with_long_names(history)
     zones = "champions_league=1-3, championship_playoff=4-6, relegation=14-16"
-    ranker = Ranker(replace(history, teams=names).with_settings({"zones": zones}))
+    ranker = Ranker(history.with_settings({"zones": zones}))
     folder = tmp_path_factory.mktemp("long")
     report_weekly(ranker, folder / "weekly")
     report_season(ranker, folder / "season")
-    _report_four_rounds(names[:10], folder / "tournament", "Long names")
+    report_weekly(ranker, folder / "preview", as_of="2025-08-10")
+    report_weekly(Ranker(cup_with_long_names()), folder / "cup")
+    _report_four_rounds(history.teams[:10], folder / "tournament", "Long names")
     return folder
 
 

@@ -1,7 +1,11 @@
 """Made-up leagues of the shapes that reports must cope with."""
 
+from dataclasses import replace
+from itertools import cycle
+
 import numpy as np
 
+from tests.forecasting.structured import structured_season
 from tests.leagues import history_of, simulated_rows
 
 # Strongest first, so that the first few are named in charts and headlines.
@@ -17,12 +21,24 @@ ODD_NAMES = (
     '=SUM(1,"2")',
     "*São* [Telmo](x) &amp; `co` {{ 7 * 7 }} of the Extraordinarily Longwindedlynamed Division",
 )
-LONG_ENDINGS = (
+_LONG_ENDINGS = (
     "Donaudampfschiffahrtsklub",
     "and District Working Men's Club",
     "Llanfairpwllgwyngyllgoger Town",
     "FC",
 )
+
+
+def with_long_names(history):
+    return replace(history, teams=tuple(map("{} {}".format, history.teams, cycle(_LONG_ENDINGS))))
+
+
+def cup_with_long_names():
+    """Eight groups, all played, and four rounds of a bracket to come."""
+    history = with_long_names(replace(structured_season("world-cup-32"), memberships=()))
+    return history.with_groups(
+        {group: history.teams[4 * at : 4 * at + 4] for at, group in enumerate("ABCDEFGH")}
+    )
 
 
 def first_week():
