@@ -234,17 +234,20 @@ def test_the_numbers_are_those_of_the_commands(visit, demo, demo_cli):
 
     before = {row["team"]: row for row in demo_cli.json("odds", "--as-of", "2026-01-11")}
     expected = []
-    for row in demo_cli.json("odds"):
+    for row in sorted(demo_cli.json("odds"), key=lambda row: -row["expected_points"]):
         expected += [row["team"], f"{row['expected_points']:.1f}"]
-        for key in ("p_first", "p_europe", "p_relegation"):
+        for key in ("p_first", "p_europe", "p_relegation", "p_playoffs"):
             now, then = row[key], before[row["team"]][key]
             change = round(100 * now) - round(100 * then) if abs(now - then) >= 0.01 else 0
-            expected.append(chance(now) + (signed(change, 0) if change else ""))
+            expected.append(
+                {0: "No", 1: "Yes"}.get(now, chance(now)) + (signed(change, 0) if change else "")
+            )
     assert cells(page, "#odds tbody tr > *") == expected
 
     assert sorted(cells(page, ".fixture")) == sorted(
         f"{row['home']} draw {chance(row['p_draw'])} {row['away']} "
-        f"{chance(row['p_home'])}{chance(row['p_away'])}"
+        f"{chance(row['p_home'])}{chance(row['p_away'])} "
+        f"Expected score {row['expected_home_score']:.1f}–{row['expected_away_score']:.1f}"
         for row in demo_cli.json("forecast")
         if row["date"] <= "2026-01-25"
     )

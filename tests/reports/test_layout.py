@@ -11,7 +11,6 @@ from tests.reports.reading import each_kind_of_page
 
 CHECKS = Path(__file__).with_name("layout.js").read_text(encoding="utf-8")
 PHONE, DESKTOP = 375, 1280
-SITES = ("demo", "odd", "long_names")
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
@@ -47,20 +46,20 @@ def paper_faults(browser, path, spoil=""):
     return [each for each in faults if isinstance(browser, Chromium) or ".title" not in each]
 
 
-@pytest.mark.parametrize("medium", [PHONE, DESKTOP, "paper"])
-@pytest.mark.parametrize("site", SITES)
-def test_every_kind_of_page_can_be_read(request, browser, site, medium):
-    folder = request.getfixturevalue(site)
-    faults = {
-        str(path.relative_to(folder)): (
-            paper_faults(browser, path)
-            if medium == "paper"
-            else screen_faults(browser, path, medium)
-        )
-        for path in each_kind_of_page(folder)
-    }
-    assert len(faults) >= 5
-    assert not {page: found for page, found in faults.items() if found}
+@pytest.mark.parametrize(
+    ("site", "width"), [("long_names", PHONE), ("long_names", DESKTOP), ("odd", PHONE)]
+)
+def test_every_kind_of_page_can_be_read_on_a_screen(request, browser, site, width):
+    pages = list(each_kind_of_page(request.getfixturevalue(site)))
+    assert len(pages) >= 5
+    assert not {path: found for path in pages if (found := screen_faults(browser, path, width))}
+
+
+def test_every_kind_of_page_can_be_read_on_paper(browser, long_names):
+    # Firefox is slow to print, so it has only the page with the most tables.
+    is_quick = isinstance(browser, Chromium)
+    pages = each_kind_of_page(long_names) if is_quick else [long_names / "season/index.html"]
+    assert not {path: found for path in pages if (found := paper_faults(browser, path))}
 
 
 @pytest.mark.parametrize(

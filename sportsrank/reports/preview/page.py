@@ -27,9 +27,7 @@ from sportsrank.results.competitions import in_competition
 from sportsrank.results.days import DateLike, to_date
 
 _ASSUMED = "The fixtures are not known yet, so the matches are taken from the league’s format."
-_NO_RESULTS = (
-    "There are not yet enough results for a ranking or for odds."
-)
+_NO_RESULTS = "There are not yet enough results for a ranking or for odds."
 
 
 @dataclass(frozen=True, eq=False)
