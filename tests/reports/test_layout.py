@@ -84,3 +84,17 @@ def test_the_checks_see_a_spoilt_page(browser, long_names, style, fault):
         else screen_faults(browser, path, PHONE, spoil)
     )
     assert any(fault in each for each in found)
+
+
+def test_sorting_and_the_filter_work_in_each_browser(browser, demo):
+    browser.open(demo / "weekly/index.html", PHONE)
+    first, by_name, back, found = browser.run(f"""{CHECKS};
+        const names = () => all(".power tbody bdi").filter(isSeen).map((each) => each.textContent);
+        const after = (selector) => (all(`#ranking ${{selector}}`)[0].click(), names());
+        const orders = [names(), after("thead .name"), after(".reset")];
+        const [input] = all("#ranking input");
+        input.value = "SAO";
+        input.dispatchEvent(new Event("input"));
+        return [...orders, names()];""")
+    assert back == first != by_name == sorted(first)
+    assert found == ["São Telmo"]
