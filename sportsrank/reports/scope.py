@@ -167,12 +167,6 @@ class ReportScope:
     def noun(self) -> str:
         return entrant_word(self.ranker.results)
 
-    def verb(self, plural: str) -> str:
-        """A verb for one entrant: a team "climb", and a player "climbs"."""
-        if self.noun == "team":
-            return plural
-        return "has" if plural == "have" else f"{plural}s"
-
     def shown(self, entrants: int) -> int:
         """How many of that many entrants have a row."""
         return min(entrants, self.top or leading(entrants))

@@ -80,10 +80,11 @@ def test_with_no_default_each_division_has_its_table(history, tmp_path):
 
 def test_a_season_tells_of_each_division(history, tmp_path):
     report = report_season(Ranker(history), tmp_path, top=2)
-    for name, told in zip(("Lower", "Upper"), report.headlines[1:], strict=False):
-        table = standings(history, competition=name)
-        assert told.startswith(f"{table['team'][0]} finished first in the {name} table")
-        assert told.endswith(f"{table['team'][-1]} finished last in the {name} table.")
+    told = " ".join(report.headlines)
+    for name in ("Lower", "Upper"):
+        teams = standings(history, competition=name)["team"]
+        assert f"{teams[0]} finish top of the {name} table" in told
+        assert f"{teams[-1]} finished last in the {name} table." in told
 
 
 def test_a_season_report_on_one_competition(matches, cli, tmp_path):

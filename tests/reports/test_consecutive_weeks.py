@@ -61,7 +61,7 @@ def test_consecutive_reports_agree(seed, tmp_path):
             since = long_date(week.scope.date - timedelta(7))
             assert f"Moves are since {since}" in text(section(page, "ranking"))
     assert listed == Counter(row[1:3] for row in rows)
-    assert sum(week.headline.partition(" ")[2] == "win the title" for week in weeks) <= 1
+    assert sum(week.bulletin.headline.partition(" ")[2] == "win the title" for week in weeks) <= 1
 
     for last, this in pairwise(weeks):
         if this.scope.last_week == last.scope.day:

@@ -42,19 +42,20 @@ def season():
 
 def test_a_title_is_news_only_in_the_week_that_it_becomes_certain(season):
     """With two rounds left A lead by three points, and with one left by six."""
-    assert [week.headline == "A win the title" for week in season] == [0, 0, 0, 0, 1, 0, 0]
-    assert season[4].stories["The title"] == "A win the title, with 15 points from five matches."
+    assert [week.bulletin.headline == "A win the title" for week in season] == [0, 0, 0, 0, 1, 0, 0]
+    assert season[4].bulletin.standfirst == "With 15 points from five matches."
+    assert "The title" not in season[4].bulletin.stories
     assert ["D are relegated." in told(week) for week in season] == [0, 0, 0, 0, 1, 0, 0]
 
 
 def test_the_table_is_told_as_it_changed(season):
-    assert [week.stories.get("In the table") for week in season[2:6]] == [
+    assert [s.sentence for week in season[2:6] for s in week.news if s.label == "In the table"] == [
         "A go top of the table, on nine points, three points ahead of B.",
         "A stay three points clear at the top of the table, on 12 points, ahead of B.",
         "A move six points clear at the top of the table, on 15 points, ahead of B.",
         "A finish six points clear at the top of the table, on 18 points, ahead of B.",
     ]
-    assert season[6].headline == "No results this week"
+    assert season[6].bulletin.headline == "No results this week"
 
 
 def test_every_place_is_by_strength_or_in_the_table(season):
@@ -91,7 +92,7 @@ def test_playoffs_are_told_round_by_round():
         told(semi_finals)[0]
         == "A and C reach the final: A beat D 4–2 on aggregate; C beat B 6–0 on aggregate."
     )
-    assert told(final)[0] == "C win the title, beating A 3–2 in the final."
+    assert told(final)[0] == "C win the title, after beating A 3–2 in the final."
 
 
 def test_a_tours_week_leads_with_its_largest_final_and_forecasts_no_later_round(tmp_path):
@@ -106,7 +107,7 @@ def test_a_tours_week_leads_with_its_largest_final_and_forecasts_no_later_round(
         "Cy beats Ann in the Open final.",
         "Ed beats Flo in the Invitational final.",
     ]
-    assert week.headline == "Cy beats Ann in the Open final"
+    assert week.bulletin.headline == "Cy beats Ann in the Open final"
     assert not week.schedule.fixtures
 
 
@@ -115,7 +116,7 @@ def test_a_week_with_no_table_and_no_shock_leads_with_its_big_match():
     week = week_of(history, "2020-01-06")
     ranks = {row["team"]: row["rank"] for row in Ranker(history).rank("2020-01-06")}
     weaker = {f"{m.home} beats {m.away}": max(ranks[m.home], ranks[m.away]) for m in week.results}
-    assert weaker[week.headline] == min(weaker.values())
+    assert weaker[week.bulletin.headline] == min(weaker.values())
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -45,7 +45,7 @@ def ranker():
 def test_a_preview_has_the_numbers_of_the_commands(ranker, tmp_path, write):
     report = write(ranker, tmp_path)
     page = read_page(report.path)
-    assert report.headlines[0] == "Ash have the best chance to win the title"
+    assert report.headlines[0].startswith("Ash are the likeliest to win the title, at ")
     assert column(page, "ranking", "Team") == ranker.rank("2025-03-01")["team"]
     expected = sorted(odds(ranker, season="2025")["expected_points"], reverse=True)
     assert column(page, "odds", "Expected points") == [f"{points:.1f}" for points in expected]

@@ -197,7 +197,7 @@ def read_rounds(rows):
 
 def test_a_cup_is_won_in_its_final(tmp_path):
     report = report_season(read_rounds(KNOCKOUT), tmp_path)
-    assert report.headlines[:2] == ("Oak win the title", "Oak beat Ash in the final.")
+    assert report.headlines[:2] == ("Oak win the title", "After beating Ash 1–0 in the final.")
 
 
 def test_the_winner_of_the_playoffs_is_the_champion_and_the_foot_goes_down(tmp_path):
@@ -212,8 +212,9 @@ def test_the_winner_of_the_playoffs_is_the_champion_and_the_foot_goes_down(tmp_p
     ]
     rules = {"structure": "six-team-playoffs", "zones": "relegation=7-8", "format": "listed"}
     report = report_season(Ranker(read_rounds(rows).results.with_settings(rules)), tmp_path, top=1)
-    assert report.headlines[:3] == (
+    assert report.headlines[:4] == (
         "F win the title",
-        "F beat E 2–0 in the final. A finished first in the table with 21 points, 3 ahead of B.",
+        "After beating E 2–0 in the final.",
+        "A finish three points clear at the top of the table, on 21 points, ahead of B.",
         "G and H finished in the relegation places.",
     )

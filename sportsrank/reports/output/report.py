@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.output.folder import INDEX as INDEX
 from sportsrank.reports.output.folder import write_files
+from sportsrank.reports.stories.grammar import Bulletin
 from sportsrank.results.export import encode
 from sportsrank.results.table import Table
 
@@ -59,14 +60,14 @@ class Report:
         kind: str,
         subject: str,
         files: Mapping[str, str | bytes],
-        headline: str,
-        stories: Mapping[str, str],
+        bulletin: Bulletin,
         figures: Mapping[str, "Chart | Figure"],
         notes: Sequence[str] = (),
     ) -> Self:
         write_files(out, kind, files, subject)
         paths = tuple(Path(out) / name for name in files)
-        headlines = (headline, *filter(None, stories.values()))
+        told = bulletin.headline, bulletin.standfirst, *bulletin.stories.values()
+        headlines = tuple(filter(None, told))
         return cls(Path(out) / INDEX, paths, headlines, LazyFigures(figures), tuple(notes))
 
     def __repr__(self) -> str:

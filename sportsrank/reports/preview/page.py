@@ -15,12 +15,12 @@ from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.preview.coming import ComingSeason, coming_season
 from sportsrank.reports.scope import WEEK, ReportScope
 from sportsrank.reports.season import sentences
-from sportsrank.reports.season.stories import aim, likeliest, strength, strongest_teams
 from sportsrank.reports.sections.matches import Fixture, Listing
 from sportsrank.reports.sections.method import league_method
-from sportsrank.reports.sections.outcomes import Outcome
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race, Races
+from sportsrank.reports.stories.grammar import Bulletin
+from sportsrank.reports.stories.state_of_play import StateOfPlay, likeliest
 from sportsrank.reports.weekly.schedule import forecasts, season_fixtures
 from sportsrank.results.active import appearances
 from sportsrank.results.competitions import in_competition
@@ -96,29 +96,17 @@ class Preview:
         return races
 
     @property
-    def headline(self) -> str:
-        scope = self.scope
+    def bulletin(self) -> Bulletin:
+        """A guess about a newcomer is not news."""
         if self.power is None:
-            return sentences.line_up_headline(len(self.teams), scope.noun)
-        for race in self.races[:1]:
-            if found := self._likeliest(race, race.title):
-                return sentences.favourite_headline(found[0], aim(race, race.title), scope.verb)
-        return sentences.strength_headline(strongest_teams(self.power), scope.verb)
-
-    @property
-    def stories(self) -> dict[str, str]:
-        scope, told = self.scope, {}
-        for race in self.races:
-            own = []
-            if found := self._likeliest(race, race.title):
-                own.append(
-                    sentences.best_chance(found[0], aim(race, race.title), found[1], scope.verb)
-                )
-            for fate in [each for each in race.outcomes if each.is_bad][-1:]:
-                if found := self._likeliest(race, fate):
-                    own.append(sentences.greatest_risk(found[0], aim(race, fate), found[1]))
-            told[race.name or "The odds"] = " ".join(own)
-        return told | ({"By strength": strength(self.power, scope)} if self.power else {})
+            return Bulletin(sentences.line_up_headline(len(self.teams), self.scope.noun))
+        state = StateOfPlay(self.scope, self.power, self.races)
+        aims = [(race, race.title) for race in self.races]
+        aims += [(race, at) for race in self.races for at in race.charted if at.is_bad]
+        odds = [
+            None if likeliest(*aim) in self.newcomers else state.favourite(*aim) for aim in aims
+        ]
+        return Bulletin.of([*odds[:1], state.strongest(), *odds[1:]])
 
     @property
     def notice(self) -> str:
@@ -148,8 +136,7 @@ class Preview:
         return render(
             "preview.html",
             title=self.title,
-            headline=self.headline,
-            stories=self.stories,
+            bulletin=self.bulletin,
             method=league_method(scope) if power else method,
             scope=scope,
             preview=self,
@@ -160,11 +147,6 @@ class Preview:
             links={},
             downloads=downloads,
         )
-
-    def _likeliest(self, race: Race, outcome: Outcome) -> tuple[str, float] | None:
-        """A guess about a newcomer is not news."""
-        found = likeliest(race, outcome)
-        return found if found and found[0] not in self.newcomers else None
 
     def _fixtures(self) -> Listing:
         """The opening week's with their chances, or in a league with no results all of them."""

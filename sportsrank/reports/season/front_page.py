@@ -21,7 +21,7 @@ from sportsrank.reports.words import capitalised
 def front_page(
     review: SeasonReview, links: Mapping[str, str], **told: Any
 ) -> tuple[str, dict[str, Chart]]:
-    """The page and its charts. ``told`` is its headline, stories and method."""
+    """The page and its charts. ``told`` is its bulletin and method."""
     scope = review.scope
     charts = _race_charts(review) | odds_charts([week.races for week in review.weeks])
     if review.forecasts and len(review.forecasts.calibration):

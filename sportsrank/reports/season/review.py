@@ -112,17 +112,6 @@ class SeasonReview:
         return found
 
     @cached_property
-    def ranks_alone(self) -> dict[str, int]:
-        """On the season's own matches. Empty if there were none before it to carry over."""
-        scope = self.scope
-        results = scope.ranker.results
-        if results.played.season[0] == results.find_season(scope.season):
-            return {}
-        alone = scope.ranker.season_alone(scope.season)
-        table = if_known(lambda: alone.likely_ranks(scope.as_of, competition=scope.competition))
-        return {row["team"]: row["rank"] for row in table or ()}
-
-    @cached_property
     def luck(self) -> dict[str, dict[str, Any]]:
         """Each team's in its own competition, the luckiest first."""
         ask = partial(luck, self.scope.ranker, season=self.scope.season, as_of=self.scope.as_of)

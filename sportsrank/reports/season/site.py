@@ -40,10 +40,7 @@ def report_season(
     check_free(out, [INDEX])
     if preview := Preview.of(ranker, season, competition, as_of, top, seed):
         subject, files = f"{preview.scope.title} {preview.scope.season}", {INDEX: preview.page({})}
-        told = preview.stories
-        return Report.write(
-            out, "season", subject, files, preview.headline, told, {}, preview.notes
-        )
+        return Report.write(out, "season", subject, files, preview.bulletin, {}, preview.notes)
     scope = _season_scope(ReportScope.of(ranker, competition, as_of, top, seed), season)
     subject = f"{scope.title} {scope.season}"
     check_same_report(out, "season", subject)
@@ -54,17 +51,15 @@ def report_season(
     weeks, files = archive(last, inner_links)
     review = SeasonReview(last, weeks)
 
-    headline, told = stories.headline(review), stories.stories(review)
+    bulletin = stories.bulletin(review)
     method = season_method(review)
-    files[INDEX], figures = front_page(
-        review, links, headline=headline, stories=told, method=method
-    )
+    files[INDEX], figures = front_page(review, links, bulletin=bulletin, method=method)
     pages = TeamPages.of(review, inner_links, method)
     for team in track(list(links), f"Writing each {scope.noun}'s page"):
         files[links[team]], charts = pages.page(team)
         figures |= {f"{name}: {team}": chart for name, chart in charts.items()}
     notes = [note for race in review.races for note in race.notes]
-    return Report.write(out, "season", subject, files, headline, told, figures, notes)
+    return Report.write(out, "season", subject, files, bulletin, figures, notes)
 
 
 def _season_scope(scope: ReportScope, season: str | None) -> ReportScope:

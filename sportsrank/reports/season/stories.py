@@ -1,14 +1,14 @@
 """Chooses what a season's front page says: what happened, and then what the ratings add."""
 
-from typing import Any
+from collections.abc import Iterator
 
-from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.season import sentences
 from sportsrank.reports.season.review import SeasonReview, table_name
 from sportsrank.reports.sections.matches import PlayedMatch
-from sportsrank.reports.sections.outcomes import Outcome
-from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race
+from sportsrank.reports.stories.grammar import Bulletin, Story
+from sportsrank.reports.stories.sentences import knockout_won, title_in_the_final
+from sportsrank.reports.stories.state_of_play import StateOfPlay
 
 # Less luck than this, in points or wins, is not news.
 _NOTABLE_LUCK = 1.0
@@ -17,66 +17,24 @@ _CLEAR_TREND = 0.05
 _MOST_GROUPS_TOLD = 2
 
 
-def headline(review: SeasonReview) -> str:
-    verb, race = review.scope.verb, next(iter(review.races), None)
-    if final := _cup_final(review):
-        return sentences.champion_headline(final.home, "", verb)
-    if race is None or not race.leaders:
-        return sentences.strength_headline(strongest_teams(review.power), verb)
-    if race.champion:
-        return sentences.champion_headline(race.champion, race.name, verb)
-    is_complete, is_divided = review.is_complete(race), len(race.table.groups) > 1
-    if (is_divided or is_complete) and (found := likeliest(race, race.title)):
-        return sentences.favourite_headline(found[0], aim(race, race.title), verb)
-    if race.table.has_groups:
-        return sentences.strength_headline(strongest_teams(review.power), verb)
-    first = [row["team"] for row in race.table.whole if row["position"] == 1]
-    name = table_name(race, "overall" if is_divided else "")
-    return sentences.table_headline(first, name, is_complete, verb)
-
-
-def stories(review: SeasonReview) -> dict[str, str]:
-    """The sentences under the headline, by label. One is empty if there is nothing to say."""
+def bulletin(review: SeasonReview) -> Bulletin:
+    state = StateOfPlay(review.scope, review.power, review.races, review.results)
     final = _cup_final(review)
-    told = {"The title": sentences.final_won(final.home, final.away, "", "final")} if final else {}
-    for race in review.races:
-        (top_label, top), (foot_label, foot) = _top(review, race), _foot(review, race)
-        if len(review.races) > 1:
-            told[race.name or "The league"] = _joined(top, foot)
-        else:
-            told |= {top_label: top, foot_label: foot}
-    alone = [team for team, rank in review.ranks_alone.items() if rank == 1]
-    differs = alone and alone != strongest_teams(review.power)
-    return told | {
-        "By strength": _joined(
-            strength(review.power, review.scope),
-            sentences.strongest_alone(alone, review.scope.verb) if differs else "",
-        ),
-        "Luck": _luck(review),
-        "Real change": real_change(review) if any(r["varies"] for r in review.variation) else "",
-    }
-
-
-def strongest_teams(power: PowerRanking) -> list[str]:
-    return [row.team for row in power.everyone if row.rank == 1]
-
-
-def strength(power: PowerRanking, scope: ReportScope) -> str:
-    first, *others = power.everyone
-    second = others[0].team if others else ""
-    return sentences.strongest(strongest_teams(power), second, first.likely_worst == 1, scope.verb)
-
-
-def likeliest(race: Race, outcome: Outcome) -> tuple[str, float] | None:
-    """The one with the greatest chance of it, while that is still open."""
-    chances = race.odds.chances(outcome) if race.odds and not race.is_over else {}
-    greatest = max(chances.values(), default=1)
-    teams = [team for team, chance in chances.items() if chance == greatest]
-    return (teams[0], greatest) if len(teams) == 1 and greatest < 1 else None
-
-
-def aim(race: Race, outcome: Outcome) -> str:
-    return f"{outcome.phrase} in {race.name}" if race.name else outcome.phrase
+    tops = [title_in_the_final(state.win(final), "")] if final else []
+    tops += [
+        _filed(review, race, at) for race in review.races for at in _top(review, state, race) if at
+    ]
+    varies = any(row["varies"] for row in review.variation)
+    return Bulletin.of(
+        [
+            *(tops or [state.strongest()]),
+            *(_filed(review, race, _foot(review, race)) for race in review.races),
+            state.strongest(),
+            state.strongest_alone(),
+            Story("Luck", _luck(review)),
+            Story("Real change", real_change(review) if varies else ""),
+        ]
+    )
 
 
 def real_change(review: SeasonReview) -> str:
@@ -105,38 +63,28 @@ def forecast_record(review: SeasonReview) -> str:
     return sentences.forecast_record(model["accuracy"], model["matches"], base["accuracy"])
 
 
-def _top(review: SeasonReview, race: Race) -> tuple[str, str]:
-    table, verb = race.table, review.scope.verb
-    told = [_final(race) if race.rounds else _latest_playoff(review, race)]
-    if len(table.groups) <= _MOST_GROUPS_TOLD:
-        for group, leaders in race.leaders.items():
-            tally = _tally(race, table.groups[group], is_shared=len(leaders) > 1)
-            name, is_complete = table_name(race, group), review.is_complete(race)
-            told.append(sentences.first_in_table(leaders, name, is_complete, tally, verb))
-    if found := likeliest(race, race.title):
-        told.append(sentences.best_chance(found[0], aim(race, race.title), found[1], verb))
-    return "The title" if race.champion else "At the top", _joined(*told)
+def _filed(review: SeasonReview, race: Race, story: Story) -> Story:
+    """Of several competitions, each has its stories under its name."""
+    return story._replace(label=race.name or "The league") if len(review.races) > 1 else story
 
 
-def _final(race: Race) -> str:
-    winners = race.certain(race.outcomes[-1])
-    ties = (tie for each in reversed(race.rounds) for tie in each.ties)
-    final = next((tie for tie in ties if tie.winner and [*tie.winner.teams] == winners), None)
-    if final is None:
-        return ""
-    won, lost = sorted(final.sides, key=lambda side: not side.has_won)
-    score = f"{won.score}–{lost.score}" if won.score != lost.score else ""
-    which = "final" if winners == [race.champion] else "playoff final"
-    return sentences.final_won(won.teams[0], lost.teams[0], score, which)
-
-
-def _latest_playoff(review: SeasonReview, race: Race) -> str:
-    """Where no structure says what the playoffs decide."""
-    own = [m for m in review.results if m.is_playoff and m.competition == race.competition]
-    if not (won := _only_win([match for match in own if match.date == own[-1].date])):
-        return ""
-    which = "playoff final" if won.is_final else "latest playoff match"
-    return sentences.final_won(won.home, won.away, "", which)
+def _top(review: SeasonReview, state: StateOfPlay, race: Race) -> Iterator[Story | None]:
+    """Weightiest first. The favourite comes before the table where that cannot settle it."""
+    is_complete, groups = review.is_complete(race), len(race.table.groups)
+    yield state.title(race)
+    if not race.rounds:
+        own = [m for m in review.results if m.is_playoff and m.competition == race.competition]
+        if won := _only_win([match for match in own if match.date == own[-1].date]):
+            stage = "playoff final" if won.is_final else "latest playoff match"
+            yield knockout_won(state.win(won), race.name, stage)
+    elif not race.title.is_knockout and (final := state.final(race)):
+        yield knockout_won(final, race.name, "playoff final")
+    favourite = state.favourite(race, race.title)
+    if is_complete or groups > 1:
+        yield favourite
+    for group in race.leaders if groups <= _MOST_GROUPS_TOLD else ():
+        yield state.table_top(race, group, "finish" if is_complete else "be")
+    yield favourite
 
 
 def _cup_final(review: SeasonReview) -> PlayedMatch | None:
@@ -152,27 +100,17 @@ def _only_win(matches: list[PlayedMatch]) -> PlayedMatch | None:
     return wins[0] if len(wins) == 1 and wins[0].home_share == 1 else None
 
 
-def _tally(race: Race, rows: list[dict[str, Any]], *, is_shared: bool) -> str:
-    first = rows[0]
-    if race.table.by_percentage:
-        return "" if is_shared else sentences.wins_tally(first["won"], first["played"])
-    if is_shared or len(rows) == 1:
-        return sentences.points_tally(first["points"], race.table.unit)
-    lead = first["points"] - rows[1]["points"]
-    return sentences.points_tally(first["points"], race.table.unit, rows[1]["team"], lead)
-
-
-def _foot(review: SeasonReview, race: Race) -> tuple[str, str]:
+def _foot(review: SeasonReview, race: Race) -> Story:
     table, is_complete = race.table, review.is_complete(race)
     rows = [row for rows in table.groups.values() for row in rows]
     for zone in reversed(table.zones.values()):
         teams = [row["team"] for row in rows if zone.name in table.team_zones[row["team"]]]
         if zone.is_bad and teams:
-            return zone.label, sentences.in_places(teams, zone.label.lower(), is_complete)
+            return Story(zone.label, sentences.in_places(teams, zone.label.lower(), is_complete))
     if len(table.groups) > 1 or rows[-1]["position"] == 1:
-        return "", ""
+        return Story("", "")
     teams = [row["team"] for row in rows if row["position"] == rows[-1]["position"]]
-    return "At the bottom", sentences.last_in_table(teams, table_name(race), is_complete)
+    return Story("At the bottom", sentences.last_in_table(teams, table_name(race), is_complete))
 
 
 def _luck(review: SeasonReview) -> str:
@@ -181,7 +119,3 @@ def _luck(review: SeasonReview) -> str:
         return ""
     most, least, unit = rows[0], rows[-1], review.races[0].table.unit
     return sentences.luckiest(most["team"], most["luck"], least["team"], -least["luck"], unit)
-
-
-def _joined(*told: str) -> str:
-    return " ".join(filter(None, told))

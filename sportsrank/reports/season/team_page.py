@@ -14,6 +14,7 @@ from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.reports.season import sentences
 from sportsrank.reports.season.review import SeasonReview, Standing
 from sportsrank.reports.sections.matches import Fixture, PlayedMatch
+from sportsrank.reports.stories.grammar import Bulletin
 from sportsrank.reports.weekly.schedule import forecasts, season_fixtures
 
 
@@ -47,8 +48,7 @@ class TeamPages:
         page = render(
             "team.html",
             title=f"{team}: {scope.title} {scope.season}",
-            headline=team,
-            stories={},
+            bulletin=Bulletin(team),
             method=self.method,
             scope=scope,
             review=review,

@@ -1,7 +1,7 @@
 """The power ranking as a page shows it: each team's rank, with its move, record and form."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
@@ -79,6 +79,8 @@ class PowerRanking:
     record_parts: list[str]
     leaders_before: list[str]
     """Those who were first on the day that moves are measured from."""
+    ranks_alone: Mapping[str, int] = field(default_factory=dict)
+    """On the season's own matches. Empty if there were none before it to carry over."""
 
     range_meaning: ClassVar[str] = (
         "Results involve luck, so the real place by strength could be anywhere in this range, "
@@ -88,7 +90,8 @@ class PowerRanking:
     @classmethod
     def of(cls, scope: ReportScope) -> Self:
         ranking = scope.ranker.rank(scope.as_of, competition=scope.competition, seed=scope.seed)
-        return cls.with_moves(scope, ranking, _last_week(scope))
+        power = cls.with_moves(scope, ranking, _last_week(scope))
+        return replace(power, ranks_alone=_ranks_alone(scope))
 
     @classmethod
     def archived(cls, scope: ReportScope, week_before: Self | None) -> Self:
@@ -117,6 +120,10 @@ class PowerRanking:
     @cached_property
     def by_team(self) -> dict[str, RankingRow]:
         return {row.team: row for row in self.everyone}
+
+    @property
+    def leaders(self) -> list[str]:
+        return [row.team for row in self.everyone if row.rank == 1]
 
     @cached_property
     def has_moves(self) -> bool:
@@ -190,6 +197,15 @@ def _last_week(scope: ReportScope) -> Places:
         lambda: ranker.history(at=[day], as_of=day, competition=scope.competition, hindsight=False)
     )
     return _places(table) if table else {}
+
+
+def _ranks_alone(scope: ReportScope) -> dict[str, int]:
+    results = scope.ranker.results
+    if results.played.season[0] == results.find_season(scope.season):
+        return {}
+    alone = scope.ranker.season_alone(scope.season)
+    table = if_known(lambda: alone.likely_ranks(scope.as_of, competition=scope.competition))
+    return {row["team"]: row["rank"] for row in table or ()}
 
 
 def _places(table: Table) -> Places:

@@ -8,6 +8,7 @@ from sportsrank.names import list_names
 from sportsrank.reports.charts.wrong_picks import wrong_picks_chart
 from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.output.report import INDEX, Report, csv_text
+from sportsrank.reports.stories.grammar import Bulletin, Who
 from sportsrank.reports.tournament.standings import MEANINGS, figures, table_rows
 from sportsrank.reports.words import capitalised, counted, ordinal, spelled
 from sportsrank.results.wording import record_letters
@@ -19,7 +20,6 @@ from sportsrank.tournament.scheduler import TournamentScheduler
 
 _CSV = "matches.csv"
 _MOST_RESULTS = 240
-_MOST_NAMED = 4
 _MOST_LISTED = 8
 
 
@@ -45,18 +45,17 @@ def report_tournament(
     for row in rows:
         groups.setdefault(row["verdict"], []).append(row["entrant"])
     charts = {"doubt": wrong_picks_chart(scheduler.doubt())} if len(results) else {}
-    headline = _headline(scheduler, rows, groups)
     stories = {"Progress": _progress(scheduler, sheet)} | {
         str(verdict): f"{list_names(names, _MOST_LISTED)}."
         for verdict, names in groups.items()
         if verdict.short in ("in", "in doubt") and verdict is not Verdict.YET_TO_PLAY
     }
     stories["How sure"] = _assurance(scheduler)
+    bulletin = Bulletin(_headline(scheduler, rows, groups), stories=stories)
     page = render(
         "tournament.html",
         title=name,
-        headline=headline,
-        stories=stories,
+        bulletin=bulletin,
         method=_method(scheduler),
         top=scheduler.rules.top,
         finished=finished,
@@ -77,7 +76,7 @@ def report_tournament(
     files = {INDEX: page, _CSV: csv_text(results)}
     advice = "No match is open. To have a round on the page, run `tournament next` first."
     notes = [] if finished or ledger.open else [advice]
-    return Report.write(out, "tournament", name, files, headline, stories, charts, notes)
+    return Report.write(out, "tournament", name, files, bulletin, charts, notes)
 
 
 def _by_round(results: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, Any]]]]:
@@ -92,10 +91,9 @@ def _headline(
     scheduler: TournamentScheduler, rows: list[dict[str, Any]], groups: dict[Verdict, list[str]]
 ) -> str:
     top = scheduler.rules.top
-    places, named = counted(top, "place"), list_names([row["entrant"] for row in rows[:top]])
+    places, who = counted(top, "place"), Who([row["entrant"] for row in rows[:top]], "entrant")
     if scheduler.finished:
-        who = named if top <= _MOST_NAMED else capitalised(counted(top, "entrant"))
-        headline = f"{who} {'is' if top == 1 else 'are'} selected"
+        headline = who.do("be selected")
         for verdict, names in groups.items():
             if how := verdict.partition(f"{Verdict.SELECTED} ")[2]:
                 headline += f" {how}" if len(names) == top else f", {spelled(len(names))} {how}"
@@ -105,9 +103,9 @@ def _headline(
         return f"{capitalised(field)}, {places}, and all to play for"
     if still_in := groups.get(Verdict.STILL_IN):
         return f"{capitalised(spelled(len(still_in)))} are still in, for {places}"
-    if top > _MOST_NAMED or rows[top - 1]["is_level_with_next"]:
+    if who.are_many or rows[top - 1]["is_level_with_next"]:
         return f"The race for {places}"
-    return f"{named} lead{'s' * (top == 1)} the race for {places}"
+    return who.do(f"lead the race for {places}")
 
 
 def _progress(scheduler: TournamentScheduler, sheet: RoundSheet) -> str:

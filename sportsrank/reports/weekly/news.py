@@ -1,18 +1,19 @@
-"""What is news in a week, weightiest first. It is found in all of the data, not the rows shown."""
+"""What is news in a week, weightiest first."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from sportsrank.reports.scope import ReportScope, leading
-from sportsrank.reports.sections.bracket import Round, Tie
-from sportsrank.reports.sections.matches import PlayedMatch, upsets
+from sportsrank.reports.scope import leading
+from sportsrank.reports.sections.bracket import Tie
+from sportsrank.reports.sections.matches import upsets
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
-from sportsrank.reports.sections.race import Race
-from sportsrank.reports.weekly import sentences
-from sportsrank.reports.weekly.sentences import Change, Lead, Story, Who, Win
-from sportsrank.results.codes import DecidedBy
+from sportsrank.reports.sections.race import Race, Swing
+from sportsrank.reports.stories import sentences
+from sportsrank.reports.stories.grammar import Story
+from sportsrank.reports.stories.sentences import Change
+from sportsrank.reports.stories.state_of_play import StateOfPlay, likeliest
 
 _MOST_OF_A_KIND = 3
 # A change in a chance is news from this size: in that of the title, and in any other.
@@ -20,28 +21,24 @@ _TITLE_SWING, _OTHER_SWING = 0.15, 0.25
 # An upset is news if the loser was this many times as likely to win, and is one of the strongest.
 _SHOCK_ODDS, _FEWEST_GIANTS, _MOST_GIANTS = 3.5, 3, 10
 _NOTABLE_CLIMB = 1.3
-# A smaller lead in the odds may be an accident of the runs.
-_CLEAR_FAVOURITE = 0.02
 
 
-@dataclass(frozen=True, eq=False)
-class News:
-    scope: ReportScope
-    power: PowerRanking
-    races: Sequence[Race]
-    results: Sequence[PlayedMatch]
-
+class News(StateOfPlay):
     def stories(self) -> list[Story]:
         """What changed, and then how things stand. The first gives the headline."""
-        strongest, is_new = self._strongest()
-        swings, table = [*self._swings()][:1], [*self._table_as_it_stands()]
+        leaders, before = self.power.leaders, self.power.leaders_before
+        strongest, is_new = (
+            self.strongest(before),
+            len(leaders) == 1 and before not in ([], leaders),
+        )
+        table = [*self._table_as_it_stands()]
         told = [
             *self._titles(),
             *self._finals(),
             *self._settled(),
             *self._new_leaders(),
             *self._playoff_matches(),
-            *swings,
+            *map(self._swing_story, self._swings[:1]),
             *self._shock(),
             *[strongest] * is_new,
             *[sentences.no_results()] * bool(self.scope.date and not self.results),
@@ -49,24 +46,21 @@ class News:
             *self._favourite(),
         ]
         lead = told or [*self._top_match()] or [*self._notable_climb()]
-        told = [*lead, strongest, *table, *self._movers()]
-        stories = list(dict.fromkeys(told))
+        rest = strongest, self.strongest_alone(), *table, *self._movers()
+        stories = list(dict.fromkeys(filter(None, [*lead, *rest])))
         return [
             story
             for at, story in enumerate(stories)
             if sum(each.label == story.label for each in stories[:at]) < _MOST_OF_A_KIND
         ]
 
+    def is_reported(self, tie: Tie) -> bool:
+        return bool(tie.last_date and tie.last_date > self.scope.last_week_date)
+
     def _titles(self) -> Iterator[Story]:
         for race in self.races:
-            if (champion := race.champion) is None or (race.before and race.before.champion):
-                continue
-            if not race.title.is_knockout:
-                row = next(row for row in race.table.whole if row["team"] == champion)
-                who = self._who(champion)
-                yield sentences.title_in_the_table(who, race.name, row["points"], row["played"])
-            elif final := self._ties_won(race).get(champion):
-                yield sentences.title_in_the_final(final, race.name)
+            if (title := self.title(race)) and not (race.before and race.before.champion):
+                yield title
 
     def _finals(self) -> Iterator[Story]:
         """Those of one match, in cups and tour events with no bracket. The largest comes first."""
@@ -80,12 +74,12 @@ class News:
             if is_won and match.competition not in in_brackets:
                 finals.append((np.count_nonzero(event), match))
         for _, match in sorted(finals, key=lambda final: -final[0]):
-            yield sentences.final_won(self._win(match), match.competition)
+            yield sentences.knockout_won(self.win(match), match.competition, "final")
 
     def _settled(self) -> Iterator[Story]:
         """Places that became certain, by winning a tie or otherwise. A team gets its furthest."""
         for race in self.races:
-            wins, through = self._ties_won(race), set[str]()
+            wins, through = self.ties_won(race), set[str]()
             is_open = bool(race.odds and race.odds.remaining)
             for outcome, sure in race.newly_certain.items():
                 teams = [team for team in self._by_strength(sure) if team != race.champion]
@@ -96,39 +90,20 @@ class News:
                         yield sentences.ties_won(won, outcome.phrase, race.name)
                     teams = [team for team in teams if team not in wins]
                 if teams:
-                    who, phrase = self._who(*teams), outcome.phrase
+                    who, phrase = self.who(*teams), outcome.phrase
                     is_bye = outcome in race.knockout_outcomes[1:]
                     is_ahead = is_bye or (is_open and phrase.startswith("finish"))
                     yield sentences.settled(who, phrase, race.name, is_ahead=is_ahead)
-
-    def _ties_won(self, race: Race) -> dict[str, Win]:
-        """The last tie that each team won in the week."""
-        return {
-            tie.winner.teams[0]: self._tie_win(tie, round_)
-            for round_ in race.rounds
-            for tie in round_.ties
-            if tie.winner and tie.last_date and tie.last_date > self.scope.last_week_date
-        }
-
-    def _tie_win(self, tie: Tie, round_: Round) -> Win:
-        winner, loser = sorted(tie.sides, key=lambda side: not side.has_won)
-        pair = (*winner.teams, *loser.teams)
-        if not round_.length:
-            won = (each.winner_first for each in reversed(self.results) if each.home_share != 0.5)
-            if match := next((each for each in won if (each.home, each.away) == pair), None):
-                return self._win(match)
-        score = f"{winner.score}–{loser.score}" + " on aggregate" * ("legs" in round_.length)
-        return Win(self._who(pair[0]), pair[1], score if winner.score != loser.score else "")
 
     def _playoff_matches(self) -> Iterator[Story]:
         """The week's last, where it settled no tie or no structure says what it was for."""
         for race in self.races:
             own = (each for each in self.results if each.competition == race.competition)
             played = [each for each in own if each.is_playoff and not each.is_awarded]
-            if played and not self._ties_won(race) and played[-1].home_share != 0.5:
+            if played and not self.ties_won(race) and played[-1].home_share != 0.5:
                 match = played[-1].winner_first
                 if race.rounds or not match.is_final:
-                    yield sentences.playoff_match(self._win(match), race.name)
+                    yield sentences.knockout_won(self.win(match), race.name, "playoffs")
 
     def _new_leaders(self) -> Iterator[Story]:
         """A team that has gone top alone, or has finished there."""
@@ -138,7 +113,7 @@ class News:
                 change = _change(race, alone[team])
                 is_last = change == "finish" and _has_moved(race) and len(race.table.groups) <= 2
                 if change == "go" or (is_last and not race.champion):
-                    yield self._table_top(race, alone[team])
+                    yield self.table_top(race, alone[team], change)
 
     def _table_as_it_stands(self) -> Iterator[Story]:
         """Of several groups, the one that has the best record."""
@@ -149,56 +124,44 @@ class News:
                 race.rounds and race.odds and not (race.odds.remaining or _has_moved(race))
             )
             if parts and not race.table.has_groups and not in_playoffs:
-                yield self._table_top(race, parts[0])
+                yield self.table_top(race, parts[0], _change(race, parts[0]))
 
-    def _table_top(self, race: Race, part: str) -> Story:
-        rows, who = race.table.groups[part], self._who(*race.leaders[part])
-        name, change, first = f"{race.name} {part}".strip(), _change(race, part), rows[0]
-        if race.table.by_percentage:
-            record = first["record"].replace("-", "–") if len(who.names) == 1 else ""
-            return sentences.top_on_record(who, change, name, record)
-        before = _lead(race.before, part) if race.before and change == "stay" else None
-        return sentences.top_on_points(who, change, name, _lead(race, part), before)
+    @cached_property
+    def _swings(self) -> list[tuple[Race, Swing]]:
+        """In each race those in the title come first, and of two in the title, the rise."""
+        return [
+            (race, swing)
+            for race in self.races
+            for swing in sorted(
+                race.swings, key=lambda s: (s.outcome != race.title, s.now < s.before)
+            )
+            if 0 < swing.now < 1
+            and abs(swing.now - swing.before)
+            >= (_TITLE_SWING if swing.outcome == race.title else _OTHER_SWING)
+        ]
 
-    def _swings(self) -> Iterator[Story]:
-        """Those in the title come first, and of two in the title, the rise."""
-        since = self.scope.last_week_date
-        for race in self.races:
-            big = [
-                swing
-                for swing in race.swings
-                if 0 < swing.now < 1
-                and abs(swing.now - swing.before)
-                >= (_TITLE_SWING if swing.outcome == race.title else _OTHER_SWING)
-            ]
-            big.sort(key=lambda swing: (swing.outcome != race.title, swing.now < swing.before))
-            for team, outcome, before, now in big:
-                yield sentences.swing(
-                    self._who(team), outcome.phrase, race.name, now, before, since
-                )
+    def _swing_story(self, found: tuple[Race, Swing]) -> Story:
+        race, (team, outcome, before, now) = found
+        story = sentences.swing(self.who(team), outcome.phrase, race.name, now)
+        return sentences.with_change(story, now, before, self.scope.last_week_date)
 
     def _favourite(self) -> Iterator[Story]:
         """Unless a swing has told of the same chance."""
         for race in self.races[:1]:
-            chances = race.odds.chances(race.title) if race.odds and not race.is_over else {}
-            order = sorted(chances, key=chances.__getitem__, reverse=True)
-            if len(order) < 2 or chances[team := order[0]] == 1:
-                return
-            if chances[team] - chances[order[1]] < _CLEAR_FAVOURITE:
-                return
-            earlier = race.before.odds if race.before else None
-            before = earlier.chances(race.title).get(team) if earlier else None
-            values = self._who(team), race.title.phrase, race.name, chances[team]
-            since = self.scope.last_week_date
-            if before is None or sentences.swing(*values, before, since) != next(self._swings(), 0):
-                yield sentences.favourite(*values, before, since)
+            story, own = self.favourite(race, race.title), (likeliest(race, race.title), race.title)
+            swing = next((each for each in race.swings if (each.team, each.outcome) == own), None)
+            if story and (race, swing) not in self._swings[:1]:
+                since = self.scope.last_week_date
+                yield (
+                    sentences.with_change(story, swing.now, swing.before, since) if swing else story
+                )
 
     def _shock(self) -> Iterator[Story]:
         everyone = self.power.everyone
         giants = min(max(len(everyone) // 4, _FEWEST_GIANTS), _MOST_GIANTS)
         for match in upsets(self.results, {row.team for row in everyone[:giants]})[:1]:
             if match.p_away >= _SHOCK_ODDS * match.p_home:
-                yield sentences.upset(self._win(match), match.p_home)
+                yield sentences.upset(self.win(match), match.p_home)
 
     def _top_match(self) -> Iterator[Story]:
         """That whose weaker side is the strongest, if that is one of the leaders."""
@@ -210,19 +173,7 @@ class News:
         }
         if weaker and min(weaker) <= leading(len(rows)):
             match = weaker[min(weaker)]
-            yield sentences.top_match(self._win(match), is_draw=match.home_share == 0.5)
-
-    def _strongest(self) -> tuple[Story, bool]:
-        """Who is top by strength, and whether that has changed."""
-        everyone, before = self.power.everyone, self.power.leaders_before
-        leaders = [row.team for row in everyone if row.rank == 1]
-        if len(leaders) == len(everyone) > 1:
-            return sentences.all_level(self.scope.noun), False
-        change: Change = "be" if not before else "stay" if leaders == before else "go"
-        deposed = before[0] if len(before) == 1 else ""
-        rivals = [row.team for row in everyone if row.likely_best == 1 < row.rank]
-        story = sentences.strongest(self._who(*leaders), change, deposed, rivals)
-        return story, change == "go" and len(leaders) == 1
+            yield sentences.top_match(self.win(match), is_draw=match.home_share == 0.5)
 
     def _notable_climb(self) -> Iterator[Story]:
         """A place means more near the top."""
@@ -239,18 +190,7 @@ class News:
             yield sentences.no_moves(among, self.scope.last_week_date)
 
     def _mover(self, row: RankingRow) -> Story:
-        return sentences.mover(self._who(row.team), row.move or 0, row.rank)
-
-    def _win(self, match: PlayedMatch) -> Win:
-        """From a match with its winner first. A count of games won says little of a match."""
-        score = "" if self.scope.settings.scores == "games" else match.score
-        if match.decided_by == DecidedBy.SHOOTOUT:
-            score = "in a shoot-out"
-        noun = "team" if len(match.home_players) > 1 else self.scope.noun
-        return Win(Who([match.home], noun), match.away, score)
-
-    def _who(self, *names: str) -> Who:
-        return Who(names, self.scope.noun)
+        return sentences.mover(self.who(row.team), row.move or 0, row.rank)
 
     def _by_strength(self, teams: Sequence[str]) -> list[str]:
         rows = self.power.by_team
@@ -280,13 +220,6 @@ def _change(race: Race, part: str) -> Change:
     if race.before is None:
         return "be"
     return "stay" if race.before.leaders.get(part) == race.leaders[part] else "go"
-
-
-def _lead(race: Race, part: str) -> Lead:
-    first, *others = race.table.groups[part]
-    if (second := next((row for row in others if row["position"] > 1), None)) is None:
-        return Lead(first["points"])
-    return Lead(first["points"], round(first["points"] - second["points"], 6), second["team"])
 
 
 def _has_moved(race: Race) -> bool:

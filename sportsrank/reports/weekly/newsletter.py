@@ -8,6 +8,7 @@ from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections.method import data_note
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race
+from sportsrank.reports.stories.grammar import Bulletin
 from sportsrank.reports.words import capitalised, left_to_right, long_date, plain, printable, signed
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}^]")
@@ -17,17 +18,17 @@ _LEFT, _RIGHT = ":--", "--:"
 def newsletter(
     scope: ReportScope,
     title: str,
-    headline: str,
-    stories: Mapping[str, str],
+    bulletin: Bulletin,
     power: PowerRanking,
     races: Sequence[Race] = (),
     notice: str = "",
 ) -> str:
     blocks = [
-        f"# {_prose(headline)}",
+        f"# {_prose(bulletin.headline)}",
+        _prose(bulletin.standfirst),
         f"*{_text(title).strip()}*",
         notice and f"**{_prose(notice)}**",
-        "\n".join(f"- **{label}.** {_prose(text)}" for label, text in stories.items() if text),
+        "\n".join(f"- **{label}.** {_prose(text)}" for label, text in bulletin.stories.items()),
         *(block for race in races for block in _league_table(scope, race)),
         *_power_ranking(scope, power),
         f"{data_note(scope)} Made with sportsrank.",

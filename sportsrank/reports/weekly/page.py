@@ -17,9 +17,9 @@ from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race, Races
 from sportsrank.reports.sections.trends import RatingsAtTheTime, RecentRatings
+from sportsrank.reports.stories.grammar import Bulletin, Story
 from sportsrank.reports.weekly.news import News, movers
 from sportsrank.reports.weekly.schedule import Schedule
-from sportsrank.reports.weekly.sentences import Story
 from sportsrank.reports.words import long_date
 from sportsrank.results.days import to_date
 
@@ -82,16 +82,8 @@ class Week:
         return News(self.scope, self.power, self.races, self.results).stories()
 
     @property
-    def headline(self) -> str:
-        return self.news[0].headline
-
-    @property
-    def stories(self) -> dict[str, str]:
-        """The sentences under the headline, by label. None merely repeats the headline."""
-        told: dict[str, list[str]] = {}
-        for story in self.news[not self.news[0].detail :]:
-            told.setdefault(story.label, []).append(story.sentence)
-        return {label: " ".join(own) for label, own in told.items()}
+    def bulletin(self) -> Bulletin:
+        return Bulletin.of(self.news)
 
     @property
     def method(self) -> MethodNote:
@@ -119,8 +111,7 @@ class Week:
         page = render(
             "weekly.html",
             title=self.title,
-            headline=self.headline,
-            stories=self.stories,
+            bulletin=self.bulletin,
             method=self.method,
             scope=scope,
             power=power,

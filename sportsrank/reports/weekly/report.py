@@ -38,12 +38,12 @@ def report_weekly(
     scope = ReportScope.of(ranker, competition, as_of, top, seed).to_end_of_week()
     week = Week.of(scope)
     page, charts = week.page(downloads=_DOWNLOADS, site=None, links={})
-    headline, stories, power = week.headline, week.stories, week.power
-    card = ranking_card(week.title, headline, power, scope.last_week_date)
+    bulletin, power = week.bulletin, week.power
+    card = ranking_card(week.title, bulletin.headline, power, scope.last_week_date)
     incomplete = week.schedule.incomplete
     files: dict[str, str | bytes] = {
         INDEX: page,
-        _MARKDOWN: newsletter(scope, week.title, headline, stories, power, week.races, incomplete),
+        _MARKDOWN: newsletter(scope, week.title, bulletin, power, week.races, incomplete),
         _CARD: png(card, CARD_DPI),
         _CSV: csv_text(power.to_table()),
     }
@@ -55,22 +55,15 @@ def report_weekly(
             f"give --as-of {scope.last_week_date}. `config set week_ends DAY` moves the week's end."
         )
     figures = charts | {"card": card}
-    return Report.write(out, "weekly", scope.title, files, headline, stories, figures, notes)
+    return Report.write(out, "weekly", scope.title, files, bulletin, figures, notes)
 
 
 def _write_preview(preview: Preview, out: str | Path) -> Report:
-    scope, title, headline, stories = (
-        preview.scope,
-        preview.title,
-        preview.headline,
-        preview.stories,
-    )
+    scope, title, bulletin = preview.scope, preview.title, preview.bulletin
     files: dict[str, str | bytes] = {INDEX: preview.page(_DOWNLOADS)}
     figures = {}
     if power := preview.power:
-        figures["card"] = ranking_card(title, headline, power)
-        files[_MARKDOWN] = newsletter(scope, title, headline, stories, power, notice=preview.notice)
+        figures["card"] = ranking_card(title, bulletin.headline, power)
+        files[_MARKDOWN] = newsletter(scope, title, bulletin, power, notice=preview.notice)
         files[_CARD], files[_CSV] = png(figures["card"], CARD_DPI), csv_text(power.to_table())
-    return Report.write(
-        out, "weekly", scope.title, files, headline, stories, figures, preview.notes
-    )
+    return Report.write(out, "weekly", scope.title, files, bulletin, figures, preview.notes)

@@ -5,8 +5,8 @@ from datetime import date
 from typing import Literal, NamedTuple, TypeAlias
 
 from sportsrank.names import list_names
+from sportsrank.reports.stories.grammar import Story, Who, Win
 from sportsrank.reports.words import (
-    capitalised,
     chance,
     counted,
     day_and_month,
@@ -18,58 +18,6 @@ from sportsrank.reports.words import (
 
 Change: TypeAlias = Literal["be", "go", "stay", "finish"]
 """How a first place compares with the week before's. It is "be" where there was none."""
-
-_MOST_IN_A_HEADLINE = 4
-_SINGULAR = {"be": "is", "go": "goes", "finish": "finishes", "reach": "reaches"}
-
-
-class Story(NamedTuple):
-    label: str
-    headline: str
-    detail: str = ""
-    """It carries on from the headline, to make a sentence."""
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.headline}{self.detail}."
-
-
-class Who(NamedTuple):
-    """The subject of a sentence. A team takes a plural verb, and one player a singular."""
-
-    names: Sequence[str]
-    noun: str
-
-    def do(self, phrase: str) -> str:
-        """Such as "Ash win the title" or "Ann is sure to", from a phrase that opens with a verb."""
-        verb, _, rest = phrase.partition(" ")
-        if self.noun == "team" or len(self.names) > 1:
-            verb = "are" if verb == "be" else verb
-        else:
-            verb = _SINGULAR.get(verb, f"{verb}s")
-        number = capitalised(counted(len(self.names), self.noun))
-        return f"{number if self.are_many else list_names(self.names)} {verb} {rest}"
-
-    @property
-    def are_many(self) -> bool:
-        """Whether a headline counts them, in place of naming them."""
-        return len(self.names) > _MOST_IN_A_HEADLINE
-
-
-class Win(NamedTuple):
-    """A match, or a tie of several."""
-
-    winner: Who
-    loser: str
-    score: str = ""
-    """Such as "2–1" or "in a shoot-out". Empty if there is none worth giving."""
-
-    @property
-    def over(self) -> str:
-        return f"{self.loser} {self.score}".rstrip()
-
-    def __str__(self) -> str:
-        return self.winner.do(f"beat {self.over}")
 
 
 class Lead(NamedTuple):
@@ -87,12 +35,12 @@ def title_in_the_table(who: Who, competition: str, points: float, played: int) -
 
 def title_in_the_final(win: Win, competition: str) -> Story:
     headline = win.winner.do(f"win {_the(competition, 'title')}")
-    return Story("The title", headline, f", beating {win.over} in the final")
+    return Story("The title", headline, f", after beating {win.over} in the final")
 
 
-def final_won(win: Win, competition: str) -> Story:
-    """Where no structure says what the final is for."""
-    return Story("Finals", f"{win} in {_the(competition, 'final')}")
+def knockout_won(win: Win, competition: str, stage: str) -> Story:
+    """``stage`` is "final", "playoff final" or "playoffs"."""
+    return Story("Knockouts", f"{win} in {_the(competition, stage)}")
 
 
 def settled(who: Who, phrase: str, competition: str, *, is_ahead: bool) -> Story:
@@ -109,10 +57,6 @@ def ties_won(wins: Sequence[Win], phrase: str, competition: str) -> Story:
         return Story("Knockouts", f"{wins[0]} to {phrase}")
     who = Who([name for win in wins for name in win.winner.names], wins[0].winner.noun)
     return Story("Knockouts", who.do(phrase), f": {'; '.join(map(str, wins))}")
-
-
-def playoff_match(win: Win, competition: str) -> Story:
-    return Story("Knockouts", f"{win} in {_the(competition, 'playoffs')}")
 
 
 def top_on_points(who: Who, change: Change, table: str, top: Lead, before: Lead | None) -> Story:
@@ -135,21 +79,24 @@ def top_on_record(who: Who, change: Change, table: str, record: str) -> Story:
     )
 
 
-def swing(who: Who, phrase: str, competition: str, now: float, before: float, since: date) -> Story:
-    headline = who.do(f"be now {_percent(now)} likely to {phrase}{_in(competition)}")
-    return Story("The odds", headline, _moved(now, before, since))
+def swing(who: Who, phrase: str, competition: str, now: float) -> Story:
+    return Story("The odds", who.do(f"be now {_percent(now)} likely to {phrase}{_in(competition)}"))
 
 
-def favourite(
-    who: Who, phrase: str, competition: str, now: float, before: float | None, since: date
-) -> Story:
+def favourite(who: Who, phrase: str, competition: str, now: float) -> Story:
     headline = who.do(f"be the likeliest to {phrase}{_in(competition)}, at {_percent(now)}")
-    is_same = before is None or chance(before) == chance(now)
-    return Story("The odds", headline, "" if is_same else _moved(now, before or 0, since))
+    return Story("The odds", headline)
+
+
+def with_change(story: Story, now: float, before: float, since: date) -> Story:
+    """A story of a chance, with what that was before, unless it reads the same."""
+    way = "up" if now > before else "down"
+    detail = f", {way} from {_percent(before)} on {day_and_month(since)}"
+    return story if chance(before) == chance(now) else story._replace(detail=detail)
 
 
 def upset(win: Win, beforehand: float) -> Story:
-    detail = f", having been given a chance of {_percent(beforehand)}"
+    detail = f", despite being given a chance of {_percent(beforehand)}"
     return Story("The upset", win.winner.do(f"stun {win.over}"), detail)
 
 
@@ -160,7 +107,9 @@ def top_match(win: Win, *, is_draw: bool) -> Story:
     return Story("The big match", headline, ", in the week’s meeting of the strongest sides")
 
 
-def strongest(who: Who, change: Change, deposed: str, rivals: Sequence[str]) -> Story:
+def strongest(
+    who: Who, change: Change, deposed: str, rivals: Sequence[str], *, is_clear: bool
+) -> Story:
     """``rivals`` are the others who have a likely rank that reaches first place."""
     if len(who.names) > 1:
         return Story("By strength", who.do("share top spot by strength"))
@@ -168,10 +117,15 @@ def strongest(who: Who, change: Change, deposed: str, rivals: Sequence[str]) -> 
     if change == "go":
         phrase = f"take top spot by strength{deposed and ' from '}{deposed}"
     other = rivals[0] if len(rivals) == 1 else f"any of {counted(len(rivals), 'other')}"
-    detail = (
-        f", though {other} could really be the strongest" if rivals else ", with no close rival"
+    doubt = f", though {other} could really be the strongest"
+    return Story(
+        "By strength", who.do(phrase), doubt if rivals else ", with no close rival" * is_clear
     )
-    return Story("By strength", who.do(phrase), detail)
+
+
+def strongest_alone(who: Who) -> Story:
+    stands = strongest(who, "be", "", (), is_clear=False).headline
+    return Story("By strength", f"On this season’s matches alone, {stands}")
 
 
 def all_level(noun: str) -> Story:
@@ -199,10 +153,6 @@ def _top(who: Who, change: Change, table: str) -> str:
     return who.do(
         f"share top spot in {where}" if len(who.names) > 1 else f"{change} top of {where}"
     )
-
-
-def _moved(now: float, before: float, since: date) -> str:
-    return f", {'up' if now > before else 'down'} from {_percent(before)} on {day_and_month(since)}"
 
 
 def _percent(probability: float) -> str:
