@@ -1,6 +1,7 @@
 """Starts a league or a season from its teams alone."""
 
 import io
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
@@ -25,6 +26,7 @@ from sportsrank.storage.store import Database, Store, opened
 
 _MOST_FIXTURES = 100_000
 _LONGEST_DAYS = 3653
+_DATE = re.compile(r"\d{4}-\d\d?-\d\d?")
 
 
 def fixtures(
@@ -99,6 +101,8 @@ def _checked_names(teams: Iterable[str]) -> list[str]:
         raise UsageError("Give a list of at least two teams.")
     seen = set()
     for name in names:
+        if _DATE.fullmatch(name):
+            raise UsageError(f"{name} is a date, not a team. Write --skip before each date.")
         if name_key(name) in seen:
             raise UsageError(f"{name} is listed twice. Give each team a name of its own.")
         seen.add(name_key(name))

@@ -83,6 +83,7 @@ def test_further_divisions_and_seasons_leave_the_earlier_ones(database):
     [
         (["A"], {}, "at least two"),
         (["Ann", "ann"], {}, "listed twice"),
+        (["Ann", "Bob", "2026-12-31"], {}, "a date, not a team"),
         (["Ann", "Bob", "Cy", "Bye"], {}, "Choose another"),
         (names(4), {"legs": 0}, "Legs"),
         (names(4), {"every": 0}, "Every"),
