@@ -21,6 +21,7 @@ from sportsrank.results.days import to_date
 from sportsrank.results.table_matches import table_matches
 
 STAGES = {"a quarter": 0.25, "half": 0.5, "three quarters": 0.75}
+START = "none"
 ZONES = "top=1-4,bottom=bottom 3"
 # Presets were chosen on the seasons before this one.
 FIRST_UNSEEN = "2015"
@@ -28,10 +29,14 @@ TARGET = "77-83%"
 
 
 def check(ranker, season, competition, share):
-    """For each team: whether its interval held, its interval score, its chances, and the truth."""
+    """For each team: whether its interval held, its interval score, its chances, and the truth.
+
+    Before any match, it is only for the teams that were not in the league the season before.
+    """
     history, table = ranker.results, {"season": season, "competition": competition}
     days = table_matches(history, history.find_season(season), competition).day
-    found = odds(ranker, as_of=to_date(days[int(share * len(days)) - 1]), **table)
+    day = days[int(share * len(days)) - 1] if share else days[0] - 1
+    found = odds(ranker, as_of=to_date(day), **table)
     final = {row["team"]: row for row in standings(history, **table)}
     ended = [final[team] for team in found["team"]]
     points = np.array([row["points"] for row in ended])
@@ -39,7 +44,10 @@ def check(ranker, season, competition, share):
     miss = np.maximum(low - points, 0) + np.maximum(points - high, 0)
     chances = np.transpose([found[name] for name in ("p_first", "p_top", "p_bottom")])
     truth = [(row["position"] == 1, row["zone"] == "top", row["zone"] == "bottom") for row in ended]
-    return miss == 0, high - low + 10 * miss, chances, np.array(truth, float)
+    before = table_matches(history, history.find_season(season) - 1)
+    is_new = ~np.isin(found["team"], np.array(history.teams)[before.home])
+    figures = miss == 0, high - low + 10 * miss, chances, np.array(truth, float)
+    return figures if share else [each[is_new] for each in figures]
 
 
 def whole_tables(history, name):
@@ -90,7 +98,7 @@ def main():
     )
     parser.add_argument("--model", default="krc")
     parser.add_argument("--drift", type=float, help="In place of the preset's link.drift.")
-    parser.add_argument("--stage", action="append", choices=STAGES)
+    parser.add_argument("--stage", action="append", choices=[START, *STAGES])
     asked = parser.parse_args()
     settings = {"zones": ZONES, "format": "listed"}
     if asked.drift is not None:
@@ -101,10 +109,10 @@ def main():
     for season, competition in whole_tables(ranker.results, asked.league):
         era = f"{'from' if season >= FIRST_UNSEEN else 'before'} {FIRST_UNSEEN}"
         for stage in asked.stage or STAGES:
-            found = check(ranker, season, competition, STAGES[stage])
+            found = check(ranker, season, competition, STAGES.get(stage, 0))
             for key in ((era, stage), ("every one", stage), ("every one", "any")):
                 checks[key].append(found)
-    order = [*STAGES, "any"]
+    order = [START, *STAGES, "any"]
     keys = sorted(checks, key=lambda key: (key[0] == "every one", key[0], order.index(key[1])))
     formats = dict.fromkeys(("80% interval held", "zones' calibration error"), ".1%")
     rows = [summary(*key, checks[key]) for key in keys]

@@ -16,8 +16,10 @@ from numpy.typing import ArrayLike
 
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.forecasting.score_pool import ScorePool, ScoreTable
+from sportsrank.ranking.covariance import centred_variance
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.chances.pairings import Pairings
+from sportsrank.ranking.ratings import Ratings
 
 # Normal noise with this deviation, in log-odds, has the slope of the logistic in an even match.
 _NOISE = np.sqrt(8 / np.pi)
@@ -64,7 +66,7 @@ class MatchSimulator:
     def __init__(self, model: Model, teams: Ints, known: int, pool: ScorePool) -> None:
         self._model, self._teams, self._known = model, teams, known
         ratings = model.ratings(np.array([float(known)]), [teams], hindsight=False)
-        self._covariance = ratings.covariance(0)
+        self._covariance = _errors_within_the_field(ratings)
         variances, axes = np.linalg.eigh(self._covariance)
         self._root = axes * np.sqrt(np.maximum(variances, 0))
 
@@ -184,6 +186,24 @@ class Runs:
         if sides.shape[-1] == 1:
             return self._errors[sides[..., 0]]
         return self._errors[sides, np.arange(sides.shape[-1])]
+
+
+def _errors_within_the_field(ratings: Ratings) -> Floats:
+    """Their covariance, shrunk for any team that is far less known than the rest, as a newcomer is.
+
+    By its results it could be anywhere in the league, but it has earned a place among these teams.
+    """
+    covariance = ratings.covariance(0)
+    variances = centred_variance(covariance)
+    usual = float(np.median(variances))
+    most = usual + min(usual, ratings.centred(0).var())
+    is_unknown = centred_variance(ratings.estimate(0, lag=True)[1]) > most
+    if not (most > 0 and is_unknown.any()):
+        return covariance
+    centred = covariance - covariance.mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    shrinkage = np.sqrt(most / np.where(is_unknown, variances, most))
+    return np.asarray(centred * np.outer(shrinkage, shrinkage))
 
 
 def _normal(rng: np.random.Generator, deviation: float, rows: int, runs: int) -> Floats:

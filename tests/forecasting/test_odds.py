@@ -1,14 +1,15 @@
 from dataclasses import replace
-from datetime import date
-from itertools import product
+from datetime import date, timedelta
+from itertools import permutations, product
 from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sportsrank import Ranker, forecast, odds, standings
+from sportsrank import Ranker, forecast, odds, read_results, standings
 from sportsrank.errors import NotEnoughDataError, SportsrankError, UnknownNameError, UsageError
 from sportsrank.forecasting.presentation import percent
 from sportsrank.ranking.models.chances.pairings import Pairings
@@ -44,6 +45,36 @@ def test_expected_points_agree_with_the_forecasts_of_the_fixtures(model):
         expected[match["home"]] += 3 * match["p_home"] + match["p_draw"]
         expected[match["away"]] += 3 * match["p_away"] + match["p_draw"]
     assert by_team(found, "expected_points") == pytest.approx(expected, abs=0.05)
+
+
+def test_a_newcomer_is_not_far_less_known_than_its_field():
+    """In a league of two divisions far apart, one of which is level, it is no favourite."""
+    rng = np.random.default_rng(0)
+    history = divided_league(rng)
+    found = {row["team"]: row for row in odds(Ranker(history), season="2022", competition="Low")}
+    width = {team: row["points_high"] - row["points_low"] for team, row in found.items()}
+    assert width.pop("New") < 1.35 * np.median([*width.values()])
+
+
+def divided_league(rng):
+    strength = {f"H{at}": 2.0 for at in range(10)} | {f"L{at}": 0.0 for at in range(10)}
+    rows = []
+    for year in range(2019, 2023):
+        for at, (home, away) in enumerate(rng.permutation([*permutations(strength, 2)]).tolist()):
+            name = "Cup" if home[0] != away[0] else {"H": "High", "L": "Low"}[home[0]]
+            scores = rng.poisson(
+                1.3 * np.exp(np.array([1, -1]) * (strength[home] - strength[away]) / 3)
+            )
+            if year == 2022:
+                home, away, *scores = (
+                    *(each.replace("L9", "New") for each in (home, away)),
+                    None,
+                    None,
+                )
+            if name != "Cup" or at % 10 == 0:
+                rows.append((date(year, 3, 1) + timedelta(at // 2), home, away, *scores, name))
+    columns = ["date", "home", "away", "home_score", "away_score", "competition"]
+    return read_results(pd.DataFrame(rows, columns=columns), sport="football")
 
 
 def chance_of_the_last_match(ranker):
