@@ -8,13 +8,13 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from sportsrank.domain.base import IDS_NEVER_REUSED, Base, part_of
 from sportsrank.names import find_name, name_key
-from sportsrank.results.competitions import settles_groups
+from sportsrank.results.history import LINE_UP
 
 if TYPE_CHECKING:
     from sportsrank.domain.league import League
 
 NO_GROUP = ""
-"""The group of a team that is listed for a season and is in none. See ``settles_groups``."""
+"""A season's only member has this group if the season has none, though the league has some."""
 
 
 class GroupMember(Base):
@@ -31,24 +31,25 @@ class GroupMember(Base):
 
 
 class StoredGroups:
-    """A league's groups in one competition or, with None, in all of them."""
+    """A league's groups in one competition or, with None, in all of them.
 
-    def __init__(self, league: "League", competition: str | None) -> None:
+    With ``line_up`` it is their lists of teams instead, so that neither disturbs the other.
+    """
+
+    def __init__(self, league: "League", competition: str | None, *, line_up: bool = False) -> None:
         self._league, self._competition = league, competition
+        self._kind = GroupMember.group == LINE_UP if line_up else GroupMember.group != LINE_UP
 
     def of(self, season_id: int | None) -> list[GroupMember]:
         """That season's own members or, with None, those that hold in every other season."""
         scope = select(GroupMember).filter_by(season_id=season_id, competition=self._competition)
+        scope = scope.where(self._kind)
         teams = {team.id for team in self._league.teams}
         return [each for each in self._league.session.scalars(scope) if each.team_id in teams]
 
-    def has_own(self, season_id: int | None) -> bool:
-        return settles_groups([each.group for each in self.of(season_id)])
-
     def members(self, season_id: int | None) -> list[tuple[int, str]]:
         """Each team id and group that holds in that season."""
-        held = self.of(season_id if self.has_own(season_id) else None)
-        return [(each.team_id, each.group) for each in held]
+        return [(each.team_id, each.group) for each in self.of(season_id) or self.of(None)]
 
     def keep_for(self, season_ids: Iterable[int]) -> None:
         """Make the groups that hold in those seasons their own, ahead of a change."""

@@ -269,7 +269,7 @@ class League(Named, Base):
             groups.regroup(self.season(season).id, name, ids)
             return members
         concerned = [*past, latest] if past_seasons else [latest]
-        changed = [each for each in concerned if groups.has_own(each)]
+        changed = [each for each in concerned if groups.of(each)]
         if groups.of(None) or not changed:
             groups.regroup(None, name, ids, () if past_seasons else past)
         for each in changed:

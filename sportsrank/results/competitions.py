@@ -8,7 +8,7 @@ import numpy as np
 from sportsrank.arrays import Bools
 from sportsrank.errors import CompetitionNeededError
 from sportsrank.names import find_competition, find_name, list_names, name_key
-from sportsrank.results.history import History
+from sportsrank.results.history import LINE_UP, History
 
 
 def default_competition(names: Collection[str], setting: str) -> str:
@@ -44,14 +44,6 @@ def find_group(groups: Mapping[str, Sequence[str]], typed: str) -> str:
     return list(groups)[find_name(typed, list(groups), "group")]
 
 
-def settles_groups(groups: Sequence[str]) -> bool:
-    """Whether a season's members, who are in these groups, replace the league's own groups.
-
-    Several who are all in none are only its line-up. A single one marks a season without groups.
-    """
-    return any(groups) or len(groups) == 1
-
-
 def groups_of(matches: History) -> dict[str, tuple[str, ...]]:
     """The teams of each group, in the seasons and competitions of these matches.
 
@@ -61,12 +53,9 @@ def groups_of(matches: History) -> dict[str, tuple[str, ...]]:
     groups: defaultdict[str, set[str]] = defaultdict(set)
     scoped, known = defaultdict(list), set(matches.teams if matches.memberships else ())
     for each in matches.memberships:
-        if each.team in known:
+        if each.team in known and each.group != LINE_UP:
             competition = each.competition and name_key(each.competition)
             scoped[each.season, competition].append((each.group, each.team))
-    for members in scoped.values():
-        if not settles_groups([group for group, _ in members]):
-            members.clear()
     named: defaultdict[tuple[int, int], list[tuple[str, str]]] = defaultdict(list)
     labelled = matches.select(np.array(matches.group_labels, object).astype(bool)[matches.group])
     columns = (labelled.season, labelled.competition, labelled.group, labelled.home, labelled.away)

@@ -17,6 +17,8 @@ from sportsrank.results.days import DateLike, Days, on_or_after, to_date, to_day
 from sportsrank.settings.configuration import Configuration
 
 NO_TIME = NO_PLAYER = -1
+LINE_UP = " "
+"""The group of all who are listed for a season. It has no table, and no user can so name one."""
 LABELS = {
     "competition": "competitions",
     "group": "group_labels",

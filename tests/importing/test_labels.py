@@ -6,7 +6,7 @@ import json
 import pytest
 
 from sportsrank.errors import UsageError
-from sportsrank.results.history import Membership
+from sportsrank.results.history import LINE_UP, Membership
 from tests.importing.reading import answers, labels, read, refusal, workbook
 
 
@@ -156,7 +156,9 @@ class TestListsOfTeams:
 
     def test_standings_are_no_list(self):
         assert "cannot tell" in refusal("season,team,wins,losses\n2024,Ayr,3,1")
-        assert read("season,team\n2024,Ayr").history.memberships == (Membership("Ayr", "", "2024"),)
+        assert read("season,team\n2024,Ayr").history.memberships == (
+            Membership("Ayr", LINE_UP, "2024"),
+        )
 
     def test_a_title_is_no_list(self):
         assert len(read("Team,Ayr,Season,2024\nhome,away,score,notes\nAyr,Bude,1-0,").history) == 1

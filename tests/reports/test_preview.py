@@ -122,10 +122,16 @@ def stored(tmp_path, rows):
 
 
 def test_a_list_of_teams_is_enough(tmp_path):
-    page = read_page(report_season(stored(tmp_path, season(2024, OLD)), tmp_path / "site").path)
+    ranker = stored(tmp_path, season(2024, OLD))
+    page = read_page(report_season(ranker, tmp_path / "site").path)
+    found = odds(ranker, season="2025")
+    assert found.notes[0].startswith("12 of the matches left are not stored")
+    expected = {row["team"]: f"{row['expected_points']:.1f}" for row in found}
+    shown = zip(column(page, "odds", "Team"), column(page, "odds", "Expected points"), strict=True)
+    assert dict(shown) == expected
     assert sorted(column(page, "ranking", "Team")) == NEW
     assert "12 matches left" in text(section(page, "odds"))
-    assert "The fixtures are not known yet" in text(section(page, "odds"))
+    assert "played as the last one was" in text(section(page, "odds"))
     assert [text(each) for each in section(page, "odds").iter("caption")] == ["N", "S"]
     assert section(page, "forecasts") is None
 

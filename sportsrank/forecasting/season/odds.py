@@ -17,7 +17,9 @@ from sportsrank.forecasting.knockout.draw import draw_odds
 from sportsrank.forecasting.presentation import percent
 from sportsrank.forecasting.season.assumptions import parse_assumptions
 from sportsrank.forecasting.season.final_positions import FinalPositions, final_positions
+from sportsrank.forecasting.season.line_up import listed_seasons, with_stand_ins
 from sportsrank.forecasting.season.playout import Playout
+from sportsrank.names import find_season
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.competitions import in_competition
 from sportsrank.results.days import DateLike, to_date
@@ -85,6 +87,10 @@ def odds(
         )
     if (surface, best_of) != (None, None):
         raise UsageError("A season's matches have their own surfaces and lengths. Give a draw.")
+    if season is not None and (listed := listed_seasons(ranker.results, competition)):
+        labels = [*ranker.results.seasons, *listed]
+        if (label := labels[find_season(season, labels)]) in listed:
+            ranker = Ranker(with_stand_ins(ranker.results, label, competition))
     so_far = SeasonSoFar.of(ranker.results, season, as_of, competition)
     day = ranker.results.as_of_day(as_of)
     if weekly:

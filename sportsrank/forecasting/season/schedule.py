@@ -9,6 +9,7 @@ import numpy as np
 from sportsrank.arrays import Bools, Dates, Floats, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.forecasting.season.formats import SeasonPlan, season_plan, times_hosted
+from sportsrank.forecasting.season.line_up import STAND_IN
 from sportsrank.names import list_names
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.results.active import appearances
@@ -72,6 +73,11 @@ def remaining_matches(
     count = supplied.shape[1]
     if len(rows) + count > MOST_MATCHES:
         raise _too_many(len(rows) + count)
+    if (stand_ins := np.count_nonzero(history.id[rows] == STAND_IN)) and not count:
+        raise NotEnoughDataError(
+            f"Only the teams of season {season.label} are known. Load its fixtures, or use "
+            "`config set format`."
+        )
 
     date = np.append(due_dates(history)[rows], np.full(count, "NaT", history.date.dtype))
     days = np.append(fixtures.day, np.full(count, day))
@@ -85,7 +91,7 @@ def remaining_matches(
         np.pad(fixtures.rest, (0, count)),
         np.pad(fixtures.surface, (0, count)),
         np.pad(fixtures.best_of, (0, count)),
-        (*_notes(plan, count), *_surplus(season, plan.format)),
+        (*_notes(plan, count + stand_ins), *_surplus(season, plan.format)),
     )
     if (structure := season.rules.structure) and structure.neutral:
         marked = len(rows) if len(set(season.matches.neutral)) > 1 else 0
@@ -94,8 +100,9 @@ def remaining_matches(
 
 
 def due_dates(matches: History) -> Dates:
-    """A postponed match has none, since its date is the one on which it was not played."""
-    return np.where(matches.status == Status.POSTPONED, np.datetime64("NaT", "D"), matches.date)
+    """A stand-in has none, nor has a postponed match, whose date is when it was not played."""
+    is_unknown = (matches.status == Status.POSTPONED) | (matches.id == STAND_IN)
+    return np.where(is_unknown, np.datetime64("NaT", "D"), matches.date)
 
 
 def host_teams(season: SeasonSoFar) -> Bools:

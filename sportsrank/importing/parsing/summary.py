@@ -38,7 +38,7 @@ def describe_columns(header: Header) -> list[str]:
 def describe_matches(history: History) -> list[str]:
     if not len(history):
         teams = {each.team for each in history.memberships}
-        groups = sorted({each.group for each in history.memberships} - {""})
+        groups = sorted({each.group.strip() for each in history.memberships} - {""})
         in_groups = f", in {list_names(groups, most=_MOST_LISTED)}" if groups else ""
         return [f"Found: a list of {_counted(len(teams), 'team')}{in_groups}."] if teams else []
     counts = {

@@ -8,11 +8,11 @@ from sportsrank.importing.tables.header_row import UnknownLayoutError
 from sportsrank.importing.tables.layouts import GROUP_ROLES
 from sportsrank.importing.tables.sheet import Sheet, quoted
 from sportsrank.importing.tables.vocabulary import says, unless_missing, words
-from sportsrank.results.history import Membership
+from sportsrank.results.history import LINE_UP, Membership
 
 
 def read_memberships(sheet: Sheet) -> tuple[Membership, ...]:
-    """A team that is in no group has one membership, whose group is the empty text."""
+    """A team in no group has one membership: in the empty text, or ``LINE_UP`` if all are so."""
     roles = ("home", "season", "competition", *GROUP_ROLES)
     for role in roles:
         sheet.parse(role, tidy_name, object)
@@ -26,7 +26,7 @@ def read_memberships(sheet: Sheet) -> tuple[Membership, ...]:
         conferences[division].add(conference)
 
     listed: set[tuple[str, str, str]] = set()
-    memberships = []
+    memberships, no_group = [], "" if any(any(row[3:]) for row in rows) else LINE_UP
     for at, (team, season, competition, group, conference, division) in enumerate(rows):
         if (team, season, competition) in listed and not says(words().placeholder, team):
             raise UnknownLayoutError(
@@ -37,6 +37,6 @@ def read_memberships(sheet: Sheet) -> tuple[Membership, ...]:
         if division and len(conferences[division]) > 1:
             # Each conference may have its own East.
             division = f"{conference} {division}".strip()
-        names = dict.fromkeys(filter(None, (group, conference, division))) or [""]
+        names = dict.fromkeys(filter(None, (group, conference, division))) or [no_group]
         memberships += [Membership(team, n, season or None, competition or None) for n in names]
     return tuple(memberships)

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 
+from sportsrank.domain.groups import GroupMember
 from sportsrank.domain.league import League
 from sportsrank.domain.load import ResultsFile
 from sportsrank.domain.partner import Partner
 from sportsrank.domain.season import Season
 from sportsrank.domain.setting import Setting
 from sportsrank.domain.team import Team
+from sportsrank.results.history import LINE_UP
 from sportsrank.storage.journal import in_parts, unused
 
 
@@ -21,7 +23,12 @@ def remove_leftovers(
     session.flush()
     for season_id in new_seasons:
         season = session.get(Season, season_id)
-        if season and season.remark and not season.match_count:
+        is_listed = exists().where(GroupMember.season_id == season_id, GroupMember.group == LINE_UP)
+        if (
+            season
+            and season.remark
+            and not (season.match_count or session.scalar(select(is_listed)))
+        ):
             session.execute(delete(Setting).filter_by(season_id=season_id))
     for stored in (Season, ResultsFile):
         table = stored.table()

@@ -16,7 +16,7 @@ from sportsrank.importing.reloading.notes import counted
 from sportsrank.importing.source_results import Reading
 from sportsrank.importing.tables.vocabulary import says, words
 from sportsrank.names import list_names
-from sportsrank.results.history import Membership
+from sportsrank.results.history import LINE_UP, Membership
 from sportsrank.storage.journal import Journal
 
 
@@ -30,26 +30,27 @@ def load_groups(
     unnamed = {name for name in unnamed if league.team_called(name) is None}
     memberships = [each for each in memberships if each.team not in unnamed]
     teams = {each.team: league.team(each.team, create=True) for each in memberships}
-    scopes = defaultdict(list)
-    labels = dict.fromkeys(each.season for each in memberships if each.season)
-    # Until a season has matches, only its list says who is in it.
-    coming = {label for label in labels if not open_season(label).match_count}
+    scopes, line_ups = defaultdict(list), defaultdict(list)
+    latest = max((season.label for season in league.seasons), default="")
     for each in memberships:
-        if each.group != NO_GROUP or each.season in coming:
+        if each.group not in (NO_GROUP, LINE_UP):
             scopes[each.season, each.competition].append((teams[each.team].id, each.group))
+        # Until a season has matches, only its list says who is in it.
+        if each.season and each.season > latest:
+            line_ups[each.season, each.competition].append((teams[each.team].id, LINE_UP))
     added, notes = 0, []
     for (label, competition), members in scopes.items():
         groups = StoredGroups(league, competition and league.competition_spelt(competition))
         if not label and not set(groups.members(None)) <= set(members):
             groups.keep_for([season.id for season in league.seasons[:-1]])
             notes.append("The groups change from the latest season on. Earlier ones keep theirs.")
-        season_id = open_season(label).id if label else None
-        if not any(group for _, group in members):
-            # A list that names no groups leaves each team in those that it had for the season.
-            listed = {team for team, _ in members}
-            had = [(m.team_id, m.group) for m in groups.of(season_id) if m.team_id in listed]
-            members = [*had, *((team, NO_GROUP) for team in listed - dict(had).keys())]
-        added += groups.replace(season_id, members)
+        added += groups.replace(open_season(label).id if label else None, members)
+    for (label, competition), members in line_ups.items():
+        listed = StoredGroups(
+            league, competition and league.competition_spelt(competition), line_up=True
+        )
+        new = listed.replace(open_season(label).id, members)
+        added += 0 if (label, competition) in scopes else new
     if known and (strangers := [team.name for team in teams.values() if team.id not in known]):
         notes.append(f"These have no matches yet, so check them: {list_names(strangers)}.")
     if unnamed:

@@ -26,7 +26,6 @@ from sportsrank.results.active import appearances
 from sportsrank.results.competitions import in_competition
 from sportsrank.results.days import DateLike, to_date
 
-_ASSUMED = "The fixtures are not known yet, so the matches are taken from the league’s format."
 _NO_RESULTS = "There are not yet enough results for a ranking or for odds."
 
 
@@ -56,7 +55,7 @@ class Preview:
             return None
         if as_of is None and not results.has_result.any():
             as_of = to_date(coming.opening - 1)
-        ranker = Ranker(coming.league) if coming.stand_ins else ranker
+        ranker = ranker if coming.has_fixtures else Ranker(coming.league)
         scope = ReportScope.of(ranker, competition, as_of, top, seed)
         scope = replace(scope, season=coming.label)
         # Only from the opening day are the season's own teams the ones that are ranked.
@@ -86,14 +85,8 @@ class Preview:
 
     @cached_property
     def races(self) -> list[Race]:
-        """With no week before, and nothing about matches that were only made up."""
-        races = []
-        for race in Races().of(self.scope) if self.power else ():
-            odds = race.odds
-            if odds and (made_up := self.coming.stand_ins):
-                odds = replace(odds, caveats=[_ASSUMED]) if odds.remaining > made_up else None
-            races.append(replace(race, odds=odds, stakes=[], find_before=lambda: None))
-        return races
+        races = Races().of(self.scope) if self.power else []
+        return [replace(race, find_before=lambda: None) for race in races]
 
     @property
     def bulletin(self) -> Bulletin:
@@ -119,8 +112,6 @@ class Preview:
         """For whoever runs the league."""
         notes = [self.why_no_ranking] if self.why_no_ranking else []
         notes += [note for race in self.races for note in race.notes]
-        if self.coming.stand_ins and not any(race.odds for race in self.races):
-            notes.append("For odds, load the season's fixtures.")
         league = in_competition(self.scope.known, self.scope.competition)
         if league.has_result.any() and league.is_dated:
             last = league.select(league.has_result)
@@ -151,7 +142,7 @@ class Preview:
     def _fixtures(self) -> Listing:
         """The opening week's with their chances, or in a league with no results all of them."""
         scope, league = self.scope, self.scope.known
-        rows: Ints = season_fixtures(scope)[: 0 if self.coming.stand_ins else None]
+        rows: Ints = season_fixtures(scope)[: None if self.coming.has_fixtures else 0]
         if self.power is None:
             sides = zip(league.home[rows].tolist(), league.away[rows].tolist(), strict=True)
             unknown: list[Any] = [np.nan] * 5
