@@ -154,14 +154,15 @@ def team_zones(state: SeasonSoFar) -> dict[str, list[str]]:
 
 
 def _adjustment_notes(state: SeasonSoFar, rows: Ints) -> list[str]:
-    shown = {state.names[team] for team in rows}
-    return [
-        f"{each.team}: {each.points:+g} points"
-        + (f" from {each.since}" if each.since else "")
-        + (f" ({each.reason})." if each.reason else ".")
-        for each in state.points_given
-        if each.team in shown
-    ]
+    shown, notes = {state.names[team] for team in rows}, list[str]()
+    for each in (each for each in state.points_given if each.team in shown):
+        since = f" from {each.since}" if each.since else ""
+        reason = f" ({each.reason})." if each.reason else "."
+        unit = points_word(state).removesuffix("s" * (abs(each.points) == 1))
+        change = f"{abs(each.points):g} {unit} {'deducted' if each.points < 0 else 'added'}"
+        note = f"{each.team}: {each.points:+g} points{since}{reason}"
+        notes.append(Advice(note, f"{each.team} had {change}{reason}"))
+    return notes
 
 
 def _withdrawal_notes(state: SeasonSoFar) -> list[str]:
