@@ -1,0 +1,207 @@
+"""Sentences on who stands where in a table, and those that go with tables, odds and brackets."""
+
+# A pattern stays on one line, so that a search for its words finds it.
+# ruff: noqa: E501
+
+from tests.reports.truth.claims.titles import prize_of
+from tests.reports.truth.patterns import claim, claims, fixed
+
+_TABLE = "the [{competition} ][{part} ]table"
+_ON_POINTS = ", on {points}[, ahead of {second:team}|, {margin:points} ahead of {behind:team}|, level with {level:team}]"
+
+
+def written_record(counts, letters):
+    """Such as 5–1–2 under W–D–L. A record that would end in no ties omits them."""
+    letters = letters.split("–")
+    late = counts["O"] * ("OTL" in letters)
+    by_letter = {"W": counts["W"], "L": counts["L"] + counts["O"] - late, "OTL": late}
+    parts = [by_letter.get(letter, counts["D"]) for letter in letters]
+    assert sum(parts) == counts["played"], "the record leaves out some matches"
+    return "–".join(map(str, parts[:-1] if letters[-1] == "T" and not parts[-1] else parts))
+
+
+def check_top(at, who, competition, part, change):
+    """Gives the table, and the first of its leaders."""
+    table = at.table_of(who.named[0], competition) if who.named else at.table
+    if competition and not who.named:
+        table = next(each for each in at.tables if each.competition == competition)
+    leaders = table.leaders(part)
+    assert who.are(leaders), f"the leaders are {leaders}"
+    assert any(table.records[team]["played"] for team in table.parts.get(part, table.teams))
+    if change.startswith("finish"):
+        assert not table.remaining, "the table is not complete"
+    elif change.startswith(("go", "stay", "move")):
+        before = at.earlier(table)
+        was_top = bool(before.results) and before.leaders(part) == leaders
+        assert was_top != change.startswith("go"), f"last week's were {before.leaders(part)}"
+    return table, min(leaders)
+
+
+def lead_of(table, part):
+    return table.points[min(table.leaders(part))] - table.points[min(table.chasers(part))]
+
+
+def check_points(table, part, team, points, second=None, margin=None, behind=None, level=None):
+    assert points is None or points == table.points[team]
+    if runner_up := second or behind or level:
+        assert runner_up in table.chasers(part), f"second are {table.chasers(part)}"
+        assert margin is None or margin == lead_of(table, part)
+        assert (level is None) == (lead_of(table, part) > 0)
+
+
+@claim(
+    f"{{who}} {{change:is|are|go|goes|stays?|finish|finishes}} top of {_TABLE}"
+    f"[, with the lead cut to {{cut:points}}][{_ON_POINTS}|, with a record of {{record}}]",
+    f"{{who}} {{change:share}} top spot in {_TABLE}[{_ON_POINTS}]",
+)
+def at_the_top(at, who, change, competition, part, cut=None, record=None, **points):
+    table, team = check_top(at, who, competition, part, change)
+    assert (who.total > 1) == (change == "share")
+    check_points(table, part, team, **points)
+    if cut:
+        assert cut == lead_of(table, part) < lead_of(at.earlier(table), part)
+    if record:
+        assert record == written_record(table.records[team], "W–L–T")
+
+
+@claim(
+    "{who} {change:moves?|stays?|finish|finishes} {clear:points} clear at the top of "
+    f"{_TABLE}[, on {{points}}, ahead of {{second:team}}]"
+)
+def clear_at_the_top(at, who, change, clear, competition, part, points, second):
+    table, team = check_top(at, who, competition, part, change)
+    check_points(table, part, team, points, second)
+    assert clear == lead_of(table, part)
+    if not change.startswith("finish"):
+        gained = lead_of(table, part) - lead_of(at.earlier(table), part)
+        assert gained > 0 if change.startswith("move") else gained == 0
+
+
+@claim(
+    "{names} {is_over:finished} in the {zone:relegation} places",
+    "As the table stands, the {zone:relegation} places go to {names}",
+)
+def in_the_zone(at, names, zone, is_over=None):
+    assert names.are(at.table.in_zone(zone))
+    assert len(at.table.zones[zone]) >= names.total, "more are named than there are places"
+    assert not (is_over and at.table.remaining)
+
+
+@claim(
+    "{names} {is_over:finished} last in the [{competition} ]table",
+    "Last in the [{competition} ]table for now: {names}",
+)
+def last(at, names, competition, is_over=None):
+    table = at.table_of(names.named[0], competition)
+    assert names.are({t for t in table.teams if table.key(t) == table.key(table.order[-1])})
+    assert not (is_over and table.remaining)
+
+
+@claim("In the [{competition} ][{part} ]table ¦ {place} ¦ with {points}[ from {matches}]")
+def own_place(at, competition, part, place, points, matches):
+    table = at.table_of(at.team, competition)
+    assert (part or "", place) == (table.part_of(at.team), table.place(at.team))
+    counts = table.records[at.team]
+    assert (points, matches) == (
+        (counts["W"], counts["played"]) if matches else (table.points[at.team], None)
+    )
+
+
+@claim("The [{final:final} ][{competition} ][{part} ]table[s]")
+def table_heading(at, final, competition, part):
+    assert not (final and at.table.remaining)
+    assert competition in (None, at.table.competition)
+
+
+@claim("The official standings, by {order:win percentage|points|wins}")
+def table_order(at, order):
+    table = at.table
+    assert (order == "win percentage") == at.league.sport.by_percentage
+    assert order != "wins" or all(table.points[t] == table.records[t]["W"] for t in table.teams)
+
+
+@claim("{team} had {points} deducted[ \\({reason:text}\\)]")
+def deduction(at, team, points, reason):
+    given = at.table_of(team).deductions
+    assert (team, points, reason or "") in [(d.team, -d.points, d.reason) for d in given]
+    assert ("win" in points) == at.league.sport.by_percentage
+
+
+@claim("Those who are not listed have under a 1% chance of {aim}")
+def unlisted(at, aim):
+    chances = at.chances(at.table, prize_of(at.table, aim))
+    order = at.chances(at.table, "champion")
+    listed = sorted(order, key=order.get, reverse=True)
+    assert at.shown(len(listed)) >= sum(chance >= 0.01 for chance in chances.values())
+
+
+@claim(
+    "Too few matches to forecast well: {names} (has|have) played fewer than {number}, so these chances rest mostly on what is usual in the sport"
+)
+def thin_evidence(at, names, number):
+    for team in names.named:
+        assert sum(team in match.players for match in at.played) < number.value
+
+
+@claim("The chances( come|,) from playing out the (season|rest[ of the season]) {number} times")
+def runs(at, number):
+    """The chances are checked against ``odds`` with so many runs."""
+    table = at.table_of(at.team) if at.team else at.table
+    assert not table.is_over
+    assert number == at.runs(table)
+
+
+@claim("Lots were drawn for seeds, since no tie-breaker parts {names}")
+def level_seeds(at, names):
+    keys = [*map(at.table.key, at.table.teams)]
+    assert all(keys.count(at.table.key(team)) > 1 for team in names.named)
+
+
+def _is_cut(at):
+    return any(at.shown(len(teams)) < len(teams) for teams in at.table.parts.values())
+
+
+def _has_odds(at):
+    return bool(at.odds(at.table))
+
+
+claims(
+    {
+        "Other competitions do not count": lambda at: at.mixes_competitions,
+        "Only the leading teams are shown": _is_cut,
+        "{team} withdrew, and none of its matches count": lambda at, team: team == at.table.gone,
+        "There are no season odds, since too little is known about the rest of the season": (
+            lambda at: not _has_odds(at)
+        ),
+        "With {matches} left": lambda at, matches: matches == len(at.table.remaining),
+        "Small figures are the change since {date}, in percentage points": lambda at, date: (
+            date == at.since
+        ),
+        "Who would meet if the table[s] ended now": lambda at: at.table.remaining,
+        "Only the {number} likeliest winners are listed": lambda at, number: number == at.case.top,
+        "Only those who are still in it are listed": lambda at: not at.table.remaining,
+        "Of those (in the seven days after {date}|that come next), these move someone’s chances furthest": (
+            lambda at, date: date == at.day if date else not at.table.remaining
+        ),
+        "The season is taken to be played as the last one was": lambda at: at.has_earlier_seasons,
+        "The season is taken to have no more matches than are listed so far": lambda at: (
+            "format" not in at.league.settings
+        ),
+        "These odds end with the table": lambda at: at.league.playoffs and not at.table.rounds,
+        "{competition} season odds": lambda at, competition: competition == at.table.competition,
+    }
+)
+fixed("""
+    Season odds
+    (The|{competition}: the) (playoffs|matches that matter most)
+    (How|{competition}: how) the odds moved
+    Title|Top of table|Top overall|Top of group|Semi-finals|Europe|Relegation|Promotion|Automatic|Promoted|Playoffs|[Other p|P]layoff places
+    Only Yes and No are certain, whatever the results to come
+    A seed is a place in the order for the playoffs
+    The number before a name is its seed
+    The chance of reaching each round
+    The figures keep today’s ratings, whatever the result
+    Each week’s chances at the time, from the results up to then
+    A chart has up to four teams, chosen by how far their chances moved
+    How it may end
+""")

@@ -1,0 +1,193 @@
+"""Sentences on what has been won or settled, and on the chances of it."""
+
+# A pattern stays on one line, so that a search for its words finds it.
+# ruff: noqa: E501
+
+import re
+
+from tests.reports.truth.patterns import Shown, claim, claims
+
+_PRIZES = {
+    "relegated": "relegation",
+    "top of the table|their group|best record overall|Top of|Top overall": "first",
+    r"win\w* the playoffs|Winners": "champion",
+    "[Ss]emi-finals": "semi-final",
+    "the final|Final": "final",
+    "playoff places|[Pp]layoffs": "playoffs",
+}
+
+
+def prize_of(table, words):
+    """The column of ``odds`` that an aim or a heading stands for."""
+    if re.search("the title|^Title$", words):
+        known = [m for m in table.league.matches if m.is_playoff and m.day <= table.day]
+        assert table.rounds or not known, "the table does not decide the title"
+        return table.title
+    if "promoted" in words:
+        return "promoted" if table.rounds else "promotion"
+    found = (prize for pattern, prize in _PRIZES.items() if re.search(pattern, words))
+    prize = next(found, None) or re.sub(r".* the (\w+) places.*", r"\1", words).lower()
+    if places := re.search(r"\((.*)\)", words):
+        zone = table.zones[prize]
+        assert [*map(Shown, places[1].split(" to "))] == sorted({zone[0], zone[-1]})
+    if re.search("group|overall", words):
+        assert table.prizes[prize].overall == ("overall" in words)
+    return prize
+
+
+def check_certain(at, table, team, prize):
+    """On a weekly page it must also be news."""
+    assert not table.can_miss(team, prize), f"{team} can still miss it"
+    if at.kind == "week" and at.since:
+        assert not at.earlier(table).is_sure(team, prize), "it was certain a week ago"
+        assert at.before.chances(at.earlier(table), prize).get(team) != 1, "it is no news"
+    at.told.append((prize, str(team)))
+
+
+def check_win(at, winner, loser, score):
+    """The week's matches that fit."""
+    found = [
+        match
+        for match in at.week_results
+        if (match.winner, match.loser) == (winner, loser) and fits(match, winner, score)
+    ]
+    assert found, "there was no such win this week"
+    return found
+
+
+def fits(match, side, score):
+    if score == "in a shoot-out":
+        return match.decided_by == "shootout"
+    return not score or score == "{}–{}".format(*match.score_of(side))
+
+
+def check_tie(at, tie, loser, score):
+    assert tie, "no such tie was won"
+    assert tie.loser == loser
+    assert at.kind != "week" or tie.results[-1] in at.week_results, "it was not won this week"
+    if tie.round.length == 1:
+        assert fits(tie.results[0], tie.winner, score)
+    elif score:
+        total = f"{tie.total(tie.winner)}–{tie.total(loser)}"
+        assert score == total + " on aggregate" * tie.round.on_aggregate
+
+
+@claim(
+    "{who} <win> the [{competition} ]title"
+    "[, with {points} from {matches}|, after beating {loser:team}[ {score}] in the final]"
+)
+def title(at, who, competition, points, matches, loser, score):
+    if not at.tables:
+        (final,) = (match for match in at.season_results if match.round in ("F", "Final"))
+        assert final.winner == who.one
+        assert not loser or (final.loser == loser and fits(final, who.one, score))
+        return
+    table = at.table_of(who.one, competition)
+    check_certain(at, table, who.one, prize_of(table, "the title"))
+    if points:
+        assert (points, matches) == (table.points[who.one], table.records[who.one]["played"])
+    if loser:
+        check_tie(at, table.tie_won(who.one, "final"), loser, score)
+
+
+@claim(
+    "{team} (are champions|is champion)",
+    "Champion[s] {team}",
+)
+def champions(at, team):
+    assert not at.table.can_miss(team, prize_of(at.table, "the title"))
+
+
+@claim("{who} <beat> {loser:team}[ {score}] in the [{competition} ]{stage:final|playoffs}")
+def knockout_win(at, who, loser, score, competition, stage):
+    wins = [m for m in check_win(at, who.one, loser, score) if m.competition == (competition or "")]
+    assert any(m.round in ("F", "Final") if stage == "final" else m.is_playoff for m in wins)
+
+
+@claim(
+    "{team} <beat> {loser:team}[ {score}] in the [{competition} ]{stage:playoff final|latest playoff match}"
+)
+def latest_playoff(at, team, loser, score, competition, stage):
+    last = at.table_of(team, competition).knockouts[-1]
+    assert (last.winner, last.loser) == (team, loser)
+    assert fits(last, team, score)
+    assert (last.round == "Final") == (stage == "playoff final")
+
+
+@claim("{who} <beat> {loser:team}[ {score}] to {aim}[ in {competition}]")
+def tie_won(at, who, loser, score, aim, competition):
+    table = at.table_of(who.one, competition)
+    prize = prize_of(table, aim)
+    check_certain(at, table, who.one, prize)
+    check_tie(at, table.tie_won(who.one, table.prizes[prize].round), loser, score)
+
+
+@claim(
+    "{who} <be> sure to {aim}[ in {competition}][: {detail:text}]",
+    "{who} {aim:feat}[ in {competition}][: {detail:text}]",
+    "{who} {aim:finish(?:es)? top of the table} in {competition}[: {detail:text}]",
+)
+def settled(at, who, aim, competition, detail):
+    teams = who.named
+    if detail and " beat" in detail:
+        wins = [
+            re.fullmatch(r"(.+) beats? (.+?)(?: (\d.*|in a .*))?", w) for w in detail.split("; ")
+        ]
+        for team, loser, score in (win.groups() for win in wins):
+            table = at.table_of(team)
+            tie = table.tie_won(team, table.prizes[prize_of(table, aim)].round)
+            check_tie(at, tie, loser, score)
+        teams = [win[1] for win in wins]
+    elif detail:
+        teams = who.of(detail).named
+    assert not teams or who.are(teams)
+    for team in teams:
+        table = at.table_of(team, competition)
+        check_certain(at, table, team, prize_of(table, aim))
+        assert not (aim.startswith("finish") and table.remaining) or "sure" in at.sentence
+
+
+def check_chance(at, table, team, aim, chance, way=None, before=None, since=None):
+    prize = prize_of(table, aim)
+    now = at.chances(table, prize)[team]
+    assert chance is None or chance == now
+    if before:
+        then = at.before.chances(at.earlier(table), prize)[team]
+        assert before.is_near(then, at.slack + 1e-6)
+        assert (since, way) == (at.since, "up" if chance.value > before.value else "down")
+
+
+_MOVED = ", {way:up|down} from {before:chance} on {since:date}"
+
+
+@claim(f"{{team}} <be> now {{chance}} likely to {{aim}}[ in {{competition}}][{_MOVED}]")
+def swing(at, team, chance, aim, competition, **moved):
+    check_chance(at, at.table_of(team, competition), team, aim, chance, **moved)
+
+
+@claim(
+    f"{{team}} <be> the likeliest to {{aim}}[ in {{competition}}], at {{chance}}[{_MOVED}]",
+)
+def favourite(at, team, aim, chance, competition, **moved):
+    table = at.table_of(team, competition)
+    check_chance(at, table, team, aim, chance, **moved)
+    chances = at.chances(table, prize_of(table, aim))
+    assert chances.pop(team) > max(chances.values()), "another is as likely"
+
+
+@claim(
+    "{label:Title|Top of table|Top overall|Top of group|Europe|Relegation|Promotion|Automatic|Promoted|Playoffs|Semi-finals|Final|Winners} ¦ {chance:Yes|No|[<>]?\\d+%}"
+)
+def own_chance(at, label, chance):
+    table = at.table_of(at.team)
+    assert chance == at.chances(table, prize_of(table, label))[at.team]
+
+
+claims(
+    {
+        "Playoff winner[s] {team}": lambda at, team: at.table.tie_won(team, "final"),
+        "Expected {unit} ¦ {number}": lambda at, unit, number: (
+            number == at.odds(at.table_of(at.team))[at.team]["expected_points"]
+        ),
+    }
+)
