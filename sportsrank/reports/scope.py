@@ -137,7 +137,8 @@ class ReportScope:
 
     @property
     def has_earlier_seasons(self) -> bool:
-        return self.season != self.ranker.results.seasons[0]
+        results = self.ranker.results
+        return bool((results.played.season[:1] < results.find_season(self.season)).any())
 
     @cached_property
     def mixes_competitions(self) -> bool:

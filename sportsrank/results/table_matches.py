@@ -39,6 +39,11 @@ def in_table(history: History, season: int, competition: str | None = None) -> B
     return counts
 
 
+def is_void(history: History, season: int) -> Bools:
+    """Which of the season's matches would count in a table, had a side not withdrawn."""
+    return _regular(history, season, None) & ~in_table(history, season)
+
+
 def without_absentees(history: History, season: int, competition: str, teams: Ints) -> History:
     """Without the table's cancelled matches of anyone who is not among its ``teams``.
 

@@ -84,7 +84,7 @@ def check_follows_on(last, this, has_fixtures):
         assert (race.leaders[""] == [team]) == (verb != "go")
     for team, was in re.findall(r"(\w+) are [^.]*win the title[^.]* from (\d+%)", told):
         if has_fixtures:
-            assert was == chance(race.odds.chance(team, race.title))
+            assert was == chance(race.odds.chances(race.title)[team])
     fixtures = {(each.home, each.away): each.p_home for each in last.schedule.fixtures}
     for match in this.results if has_fixtures else ():
         assert match.p_home == pytest.approx(fixtures[match.home, match.away])
@@ -127,6 +127,13 @@ def test_a_match_that_is_called_off_is_not_forecast(tmp_path, status):
     assert "Called off: Elm v Yew." in text(section(page, "results"))
     assert [text(day) for day in section(page, "forecasts").iter("h3")] == ["Sunday 23 March"]
     assert forecast(ranker)["date"][0] == date(2025, 3, 23)
+
+
+def test_a_withdrawn_teams_matches_are_neither_awaited_nor_forecast(tmp_path):
+    history = loaded_until(SEASON, SATURDAY).with_settings({"withdrawn": "Yew"}, season="2025")
+    page = read_page(report_weekly(Ranker(history), tmp_path, as_of=SUNDAY).path)
+    assert "No result yet" not in text(section(page, "results"))
+    assert {text(name) for name in section(page, "forecasts").iter("bdi")} == {"Oak", "Ash", "Elm"}
 
 
 def test_a_deduction_since_the_last_result_counts(tmp_path):

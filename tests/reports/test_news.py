@@ -111,6 +111,16 @@ def test_a_tours_week_leads_with_its_largest_final_and_forecasts_no_later_round(
     assert not week.schedule.fixtures
 
 
+def test_a_past_week_forecasts_group_matches_whatever_their_rounds_are_called(tmp_path):
+    (tmp_path / "cup.csv").write_text(
+        "date,home,away,home_score,away_score,round,group\n"
+        "2025-03-03,A,B,1,0,Matchday 1,G\n2025-03-03,C,D,1,0,Matchday 1,G\n"
+        "2025-03-10,A,C,1,0,Matchday 2,G\n2025-03-12,A,D,1,0,Round 2,\n"
+    )
+    week = week_of(read_results(tmp_path / "cup.csv", sport="international-football"), "2025-03-09")
+    assert [(each.home, each.away) for each in week.schedule.fixtures] == [("A", "C")]
+
+
 def test_a_week_with_no_table_and_no_shock_leads_with_its_big_match():
     history = leagues.tour()
     week = week_of(history, "2020-01-06")

@@ -14,7 +14,7 @@ from matplotlib.image import imread
 
 from sportsrank import Ranker, backtest, report_weekly
 from sportsrank.errors import NotEnoughDataError
-from sportsrank.reports.words import chance
+from sportsrank.reports.words import chance, ordinal
 from sportsrank.results.history import Adjustment
 from tests.leagues import history_of, simulated_rows
 from tests.reports import leagues
@@ -126,12 +126,28 @@ def test_upsets_are_the_wins_that_the_backtest_found_least_likely(demo_ranker, t
         assert card.startswith(f"{chance(probability)}{winner} beat")
 
 
-def test_one_who_is_not_ranked_is_named_without_advice_for_the_command_line(tmp_path):
+@pytest.mark.parametrize("calendar", ["year-round", "seasons"])
+def test_one_who_is_not_ranked_is_named_unless_not_in_this_seasons_league(tmp_path, calendar):
     rows = [row for row in simulated_rows(seasons=2) if row[0] < "2021" or "T00" not in row]
-    _, page = weekly(history_of(rows, "basketball"), tmp_path)
+    rules = {"calendar": calendar, "active_days": 200}
+    _, page = weekly(history_of(rows, "basketball").with_settings(rules), tmp_path)
     for written in (text(section(page, "ranking")), (tmp_path / "ranking.md").read_text("utf-8")):
-        assert "Not ranked, with no match in season 2021: T00." in written
+        named = ["with no match in the last 200 days: T00"] * (calendar == "year-round")
+        assert re.findall(r"Not ranked, ([^.]*)", written) == named
         assert "--inactive" not in written
+
+
+def test_the_rank_on_this_season_alone_stands_beside_the_one_that_carries_over(tmp_path):
+    rows = [
+        (day, home, away, *(scores if day < "2021" else scores[::-1]))
+        for day, home, away, *scores in simulated_rows(seasons=2, spread=9)
+        if day < "2021-01-10"
+    ]
+    report, page = weekly(history_of(rows, "basketball"), tmp_path, as_of="2021-01-09")
+    alone = Ranker(history_of([row for row in rows if row[0] > "2021"], "basketball")).rank()
+    teams, places = (column(page, "ranking", name) for name in ("Team", "This season"))
+    assert dict(zip(teams, places, strict=True)) == {r["team"]: ordinal(r["rank"]) for r in alone}
+    assert f"season’s matches alone, {alone['team'][0]} are top" in " ".join(report.headlines)
 
 
 def test_a_first_week_claims_nothing_and_says_why_it_has_no_odds(tmp_path):

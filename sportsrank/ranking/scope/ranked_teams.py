@@ -8,6 +8,7 @@ from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.names import find_competition, list_names
 from sportsrank.results.active import Active, active_teams, appearances, entries
+from sportsrank.results.advice import Advice
 from sportsrank.results.codes import Status
 from sportsrank.results.competitions import find_group, groups_of, in_competition
 from sportsrank.results.history import History
@@ -123,17 +124,19 @@ class RankedTeams:
 
         settings = results.configuration.settings()
         lately = f"season {results.seasons[results.season_at(day)]}"
-        if settings.calendar == "year-round":
+        if is_year_round := settings.calendar == "year-round":
             lately = f"the last {settings.active_days:,} days"
         reasons = (
-            (teams[is_active], f"under {self._min_played} matches", "Lower --min-played"),
-            (teams[~is_active], f"no match in {lately}", "Add --inactive"),
+            (teams[is_active], f"under {self._min_played} matches", "Lower --min-played", True),
+            # A fan does not look for a team that is not in the league this season.
+            (teams[~is_active], f"no match in {lately}", "Add --inactive", is_year_round),
         )
-        return {
-            f"Not ranked, with {why}: {list_names(names_of(results, who))}.": mend
-            for who, why, mend in reasons
-            if len(who)
-        }
+        told: dict[str, str] = {}
+        for who, why, mend, is_missed in reasons:
+            if len(who):
+                sentence = f"Not ranked, with {why}: {list_names(names_of(results, who))}."
+                told[Advice(sentence, sentence * is_missed)] = mend
+        return told
 
     def _candidates(self, days: Floats) -> list[Active]:
         results = self._results

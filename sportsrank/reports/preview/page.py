@@ -15,13 +15,13 @@ from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.preview.coming import ComingSeason, coming_season
 from sportsrank.reports.scope import WEEK, ReportScope
 from sportsrank.reports.season import sentences
-from sportsrank.reports.sections.matches import Fixture, Listing
+from sportsrank.reports.sections.fixtures import Fixture, forecasts, season_fixtures
+from sportsrank.reports.sections.matches import Listing
 from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race, Races
 from sportsrank.reports.stories.grammar import Bulletin
 from sportsrank.reports.stories.state_of_play import StateOfPlay, likeliest
-from sportsrank.reports.weekly.schedule import forecasts, season_fixtures
 from sportsrank.results.active import appearances
 from sportsrank.results.competitions import in_competition
 from sportsrank.results.days import DateLike, to_date

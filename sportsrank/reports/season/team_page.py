@@ -13,9 +13,9 @@ from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.reports.season import sentences
 from sportsrank.reports.season.review import SeasonReview, Standing
-from sportsrank.reports.sections.matches import Fixture, PlayedMatch
+from sportsrank.reports.sections.fixtures import Fixture, forecasts, season_fixtures
+from sportsrank.reports.sections.matches import PlayedMatch
 from sportsrank.reports.stories.grammar import Bulletin
-from sportsrank.reports.weekly.schedule import forecasts, season_fixtures
 
 
 class ComingMatch(NamedTuple):

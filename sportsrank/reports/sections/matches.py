@@ -1,4 +1,4 @@
-"""Results with the forecast that came before each, upsets, and forecasts of fixtures."""
+"""Results with the forecast that came before each, upsets, and lists of matches by day."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,6 @@ _VERBS = {(1, 0): "beat", (0.5, 0.5): "drew with", (0, 1): "lost to", (0, 0): "b
 _FINAL = re.compile(r"f|(the |grand )?final", re.IGNORECASE)
 _MOST_LISTED = 64
 _MOST_UPSETS = 3
-_MANY_POINTS = 30
 # A win is an upset if the loser was at least this many times as likely to win.
 _UPSET_ODDS = 1.8
 _REMARKS = {
@@ -146,32 +145,6 @@ def _by_day(matches: Sequence[Any]) -> list[tuple[str, list[Any]]]:
     ordered = sorted(matches, key=lambda match: match.date or date.max)
     by_day = groupby(ordered, lambda match: match.date)
     return [(weekday_date(day) if day else "No date set", list(each)) for day, each in by_day]
-
-
-class Fixture(NamedTuple):
-    """A row of ``forecast``."""
-
-    date: date | None
-    home: str
-    away: str
-    p_home: float
-    p_draw: float
-    p_away: float
-    expected_home_score: float
-    expected_away_score: float
-
-    def reversed(self) -> "Fixture":
-        date, home, away, p_home, p_draw, p_away, scored, conceded = self
-        return Fixture(date, away, home, p_away, p_draw, p_home, conceded, scored)
-
-    @property
-    def expected_score(self) -> str:
-        """Empty where the sport has no scores. Tenths matter only where scores are few."""
-        home, away = self.expected_home_score, self.expected_away_score
-        if np.isnan(home + away):
-            return ""
-        decimals = int(home + away < _MANY_POINTS)
-        return f"{home:.{decimals}f}–{away:.{decimals}f}"
 
 
 def shares(matches: History) -> Floats:

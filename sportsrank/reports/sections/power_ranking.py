@@ -3,19 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
-
-import numpy as np
 
 from sportsrank.names import list_names
 from sportsrank.ranking.questions.power_ranking import LikelyRanks, Ranking
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.scope import ReportScope, if_known
-from sportsrank.reports.sections.matches import LETTERS, shares
-from sportsrank.reports.words import span
-from sportsrank.results.codes import DecidedBy, Stage
-from sportsrank.results.history import History
+from sportsrank.reports.sections.records import result_letters
+from sportsrank.reports.words import duration, long_date, plural, span
+from sportsrank.results.advice import caveats
 from sportsrank.results.table import Table
 from sportsrank.results.wording import record_counts, record_letters
 
@@ -103,7 +99,7 @@ class PowerRanking:
 
     @classmethod
     def with_moves(cls, scope: ReportScope, ranking: LikelyRanks, before: Places) -> Self:
-        letters = _result_letters(_counted_results(scope))
+        letters = result_letters(scope)
         everyone = [
             _row(row, before.get(row["team"]), letters.get(row["team"], ""), bool(scope.date))
             for row in ranking
@@ -155,6 +151,29 @@ class PowerRanking:
         )
 
     @property
+    def left_out(self) -> list[str]:
+        """Sentences on those whom a fan might look for in vain."""
+        return caveats(self.ranking.left_out)
+
+    def deck(self, scope: ReportScope, *, with_moves: bool) -> str:
+        """What the table covers."""
+        earlier = ", in earlier seasons too" * scope.has_earlier_seasons
+        told = [f"Places by strength, judged from results and opponents{earlier}."]
+        if with_moves and self.has_moves:
+            told.append(f"Moves are since {long_date(scope.last_week_date)}.")
+        if len(self.shown) < len(self.everyone):
+            field = f"{len(self.everyone):,} active {plural(scope.noun)}"
+            told.append(f"These are the leading {len(self.shown)} of {field}.")
+        if scope.competition is not None:
+            told.append("Ratings come from all competitions, and records from this one.")
+        elif scope.is_year_round and scope.date:
+            where = ", in all competitions" * scope.mixes_competitions
+            told.append(f"Records cover the last {duration(scope.settings.active_days)}{where}.")
+        elif scope.mixes_competitions:
+            told.append("Ratings and records cover all competitions.")
+        return " ".join(told)
+
+    @property
     def record_heading(self) -> str:
         return "–".join(self.record_parts)
 
@@ -200,8 +219,7 @@ def _last_week(scope: ReportScope) -> Places:
 
 
 def _ranks_alone(scope: ReportScope) -> dict[str, int]:
-    results = scope.ranker.results
-    if results.played.season[0] == results.find_season(scope.season):
+    if not scope.has_earlier_seasons:
         return {}
     alone = scope.ranker.season_alone(scope.season)
     table = if_known(lambda: alone.likely_ranks(scope.as_of, competition=scope.competition))
@@ -210,29 +228,3 @@ def _ranks_alone(scope: ReportScope) -> dict[str, int]:
 
 def _places(table: Table) -> Places:
     return dict(zip(table["team"], zip(table["rank"], table["rating"], strict=True), strict=True))
-
-
-def _counted_results(scope: ReportScope) -> History:
-    """The results in a record: the season's, or the recent ones of a whole year-round league."""
-    if not scope.is_year_round or scope.competition is not None:
-        return scope.season_results
-    return scope.results_since(scope.day - scope.settings.active_days + 1)
-
-
-def _result_letters(results: History) -> dict[str, str]:
-    """Each team's results in order, such as "WWDL". O is an overtime defeat outside the playoffs.
-
-    Within a day wins come first, as they must where a whole knockout is filed under one date.
-    """
-    teams, side = results.players(np.concatenate((results.home, results.away)))
-    outcomes = np.concatenate(shares(results))[side]
-    order = np.lexsort((-outcomes, np.tile(results.day, 2)[side], teams))
-    is_late = np.isin(results.decided_by, (DecidedBy.OVERTIME, DecidedBy.SHOOTOUT))
-    is_late = np.tile(is_late & (results.stage == Stage.REGULAR), 2)[side] & (outcomes == 0)
-    letters = "".join(np.where(is_late, "O", LETTERS[(2 * outcomes).astype(int)])[order].tolist())
-    played, starts = np.unique(teams[order], return_index=True)
-    spans = pairwise([*starts.tolist(), len(letters)])
-    return {
-        results.teams[team]: letters[start:stop]
-        for team, (start, stop) in zip(played.tolist(), spans, strict=True)
-    }

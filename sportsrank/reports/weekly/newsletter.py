@@ -9,7 +9,7 @@ from sportsrank.reports.sections.method import data_note
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race
 from sportsrank.reports.stories.grammar import Bulletin
-from sportsrank.reports.words import capitalised, left_to_right, long_date, plain, printable, signed
+from sportsrank.reports.words import capitalised, left_to_right, plain, printable, signed
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}^]")
 _LEFT, _RIGHT = ":--", "--:"
@@ -20,8 +20,8 @@ def newsletter(
     title: str,
     bulletin: Bulletin,
     power: PowerRanking,
-    races: Sequence[Race] = (),
-    notice: str = "",
+    races: Sequence[Race],
+    notice: str,
 ) -> str:
     blocks = [
         f"# {_prose(bulletin.headline)}",
@@ -66,15 +66,9 @@ def _league_table(scope: ReportScope, race: Race) -> Iterator[str]:
 
 
 def _power_ranking(scope: ReportScope, power: PowerRanking) -> Iterator[str]:
-    rows, count = power.shown, len(power.everyone)
+    rows, alone = power.shown, power.ranks_alone
     yield "## The power ranking"
-    deck = [
-        f"Places by strength{', counting earlier seasons too' * scope.has_earlier_seasons}.",
-        f"These are the leading {len(rows)} of {count:,}." * (len(rows) < count),
-        f"Moves are since {long_date(scope.last_week_date)}." * power.has_moves,
-        "A rating of 0 is average.",
-    ]
-    yield " ".join(filter(None, deck))
+    yield f"{power.deck(scope, with_moves=True)} A rating of 0 is average."
     yield _markdown_table(
         {
             ("Rank", _RIGHT): [str(row.rank) for row in rows],
@@ -82,11 +76,12 @@ def _power_ranking(scope: ReportScope, power: PowerRanking) -> Iterator[str]:
             (capitalised(scope.noun), _LEFT): [_text(row.team) for row in rows],
             (power.record_heading, _RIGHT): [power.record(row) for row in rows],
             ("Rating", _RIGHT): [signed(row.rating) for row in rows],
+            ("This season alone", _RIGHT): [str(alone.get(r.team, "–")) for r in rows if alone],
             ("Likely rank", _RIGHT): [row.likely for row in rows],
         }
     )
     yield f"**Likely rank.** {power.range_meaning}"
-    yield from map(_prose, (power.caution, *power.ranking.left_out))
+    yield from map(_prose, (power.caution, *power.left_out))
 
 
 def _markdown_table(columns: Mapping[tuple[str, str], Sequence[str]]) -> str:

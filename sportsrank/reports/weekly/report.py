@@ -1,14 +1,19 @@
 """The weekly report: one page, and its ranking as Markdown, a picture and CSV."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+from matplotlib.figure import Figure
 
 from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.charts.card import CARD_DPI, ranking_card
+from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.charts.figures import png
 from sportsrank.reports.output.report import INDEX, Report, csv_text
 from sportsrank.reports.preview.page import Preview
 from sportsrank.reports.scope import ReportScope
+from sportsrank.reports.sections.race import Race
 from sportsrank.reports.weekly.newsletter import newsletter
 from sportsrank.reports.weekly.page import Week
 from sportsrank.results.days import DateLike
@@ -34,36 +39,36 @@ def report_weekly(
     Between two seasons it is the preview of the next, if its fixtures or teams are loaded.
     """
     if preview := Preview.of(ranker, None, competition, as_of, top, seed):
-        return _write_preview(preview, out)
+        page = preview.page(_DOWNLOADS)
+        return _write(out, preview, page, {}, (), preview.notice, preview.notes)
     scope = ReportScope.of(ranker, competition, as_of, top, seed).to_end_of_week()
     week = Week.of(scope)
     page, charts = week.page(downloads=_DOWNLOADS, site=None, links={})
-    bulletin, power = week.bulletin, week.power
-    card = ranking_card(week.title, bulletin.headline, power, scope.last_week_date)
-    incomplete = week.schedule.incomplete
-    files: dict[str, str | bytes] = {
-        INDEX: page,
-        _MARKDOWN: newsletter(scope, week.title, bulletin, power, week.races, incomplete),
-        _CARD: png(card, CARD_DPI),
-        _CSV: csv_text(power.to_table()),
-    }
     notes = [note for race in week.races for note in race.notes]
-    if incomplete:
+    if week.schedule.incomplete:
         notes.append(
             f"The week runs to {scope.date} and has matches still to come. The next report will "
             "not list them, so write this one again once they are loaded. For the week before, "
             f"give --as-of {scope.last_week_date}. `config set week_ends DAY` moves the week's end."
         )
-    figures = charts | {"card": card}
+    return _write(out, week, page, charts, week.races, week.schedule.incomplete, notes)
+
+
+def _write(
+    out: str | Path,
+    told: Week | Preview,
+    page: str,
+    charts: Mapping[str, Chart],
+    races: Sequence[Race],
+    notice: str,
+    notes: Sequence[str],
+) -> Report:
+    """The page, and beside it the files that share its ranking, if it has one."""
+    scope, title, bulletin = told.scope, told.title, told.bulletin
+    files: dict[str, str | bytes] = {INDEX: page}
+    figures: dict[str, Chart | Figure] = dict(charts)
+    if power := told.power:
+        figures["card"] = card = ranking_card(title, bulletin.headline, power, scope.last_week_date)
+        files[_MARKDOWN] = newsletter(scope, title, bulletin, power, races, notice)
+        files[_CARD], files[_CSV] = png(card, CARD_DPI), csv_text(power.to_table())
     return Report.write(out, "weekly", scope.title, files, bulletin, figures, notes)
-
-
-def _write_preview(preview: Preview, out: str | Path) -> Report:
-    scope, title, bulletin = preview.scope, preview.title, preview.bulletin
-    files: dict[str, str | bytes] = {INDEX: preview.page(_DOWNLOADS)}
-    figures = {}
-    if power := preview.power:
-        figures["card"] = ranking_card(title, bulletin.headline, power)
-        files[_MARKDOWN] = newsletter(scope, title, bulletin, power, notice=preview.notice)
-        files[_CARD], files[_CSV] = png(figures["card"], CARD_DPI), csv_text(power.to_table())
-    return Report.write(out, "weekly", scope.title, files, bulletin, figures, preview.notes)

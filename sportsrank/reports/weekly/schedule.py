@@ -6,16 +6,15 @@ from typing import Self
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
-from sportsrank.forecasting.forecast import expected_scores
 from sportsrank.forecasting.presentation import thin_evidence
 from sportsrank.names import list_names
-from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.reports.scope import WEEK, ReportScope, if_known
-from sportsrank.reports.sections.matches import Fixture
+from sportsrank.reports.sections.fixtures import Fixture, forecasts, foreseen
 from sportsrank.reports.words import counted, weekday_date
 from sportsrank.results.codes import CALLED_OFF, Status
 from sportsrank.results.competitions import is_in
 from sportsrank.results.days import to_date
+from sportsrank.results.table_matches import is_void
 
 _MOST_NAMED = 4
 
@@ -40,12 +39,13 @@ class Schedule:
         own, dated = is_in(league, scope.competition), ~np.isnat(league.date)
         this_week = own & dated & (league.day > scope.last_week) & (league.day <= scope.day)
         waiting = this_week & (league.status == Status.SCHEDULED)
+        waiting &= ~is_void(league, league.find_season(scope.season))
         to_come = int(np.count_nonzero(waiting & (league.day > today)))
         remarks = {
             "Called off": this_week & np.isin(league.status, CALLED_OFF),
             "No result yet": waiting & (league.day <= today),
         }
-        rows = _next_rows(scope, own & _foreseen(scope), today)
+        rows = _next_rows(scope, foreseen(scope), today)
         days = league.day[rows]
         known = today if to_come else scope.day
         fixtures = if_known(lambda: forecasts(scope, rows, known)) or []
@@ -72,25 +72,6 @@ def _named(scope: ReportScope, which: Bools) -> str:
     return list_names([f"{league.teams[h]} v {league.teams[a]}" for h, a in sides], _MOST_NAMED)
 
 
-def _foreseen(scope: ReportScope) -> Bools:
-    """Which matches were known on the day to be coming, and have not been called off."""
-    league = scope.ranker.results
-    coming = scope.known.is_fixture & ~np.isin(league.status, CALLED_OFF)
-    if scope.is_year_round:
-        # A tour's later rounds are not marked as knockouts, but their pairings give results away.
-        coming &= ~(league.has_result & np.array(league.rounds, object).astype(bool)[league.round])
-    return coming
-
-
-def season_fixtures(scope: ReportScope) -> Ints:
-    """The rows of the season's matches that were foreseen for after the day, or for no set day."""
-    league = scope.ranker.results
-    own = is_in(league, scope.competition) & (league.season == league.find_season(scope.season))
-    return np.flatnonzero(
-        own & _foreseen(scope) & ((league.day > scope.day) | np.isnat(league.date))
-    )
-
-
 def _next_rows(scope: ReportScope, coming: Bools, today: int) -> Ints:
     league = scope.ranker.results
     undated = np.isnat(league.date)
@@ -101,19 +82,3 @@ def _next_rows(scope: ReportScope, coming: Bools, today: int) -> Ints:
     days = league.day[rows]
     last = scope.day + WEEK if days[0] <= scope.day + WEEK else days[0] + WEEK - 1
     return rows[days <= last]
-
-
-def forecasts(scope: ReportScope, rows: Ints, known: int) -> list[Fixture]:
-    """Those rows of the league, forecast from the results up to day ``known``."""
-    if not len(rows):
-        return []
-    league, model = scope.known, scope.ranker.model(to_date(known))
-    pairings = Pairings.of(league, rows, known)
-    chances = model.predict(pairings)
-    figures = np.hstack((chances, expected_scores(model, pairings, chances))).tolist()
-    return [
-        Fixture(date, league.teams[home], league.teams[away], *own)
-        for date, home, away, own in zip(
-            league.date[rows].tolist(), pairings.home, pairings.away, figures, strict=True
-        )
-    ]
