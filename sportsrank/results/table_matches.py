@@ -40,8 +40,8 @@ def in_table(history: History, season: int, competition: str | None = None) -> B
 
 
 def is_void(history: History, season: int) -> Bools:
-    """Which of the season's matches would count in a table, had a side not withdrawn."""
-    return _regular(history, season, None) & ~in_table(history, season)
+    """Which of the season's matches will not be played, since a side has withdrawn."""
+    return _regular(history, season, None) & ~in_table(history, season) & ~history.has_result
 
 
 def without_absentees(history: History, season: int, competition: str, teams: Ints) -> History:

@@ -78,6 +78,7 @@ class PowerRanking:
     ranks_alone: Mapping[str, int] = field(default_factory=dict)
     """On the season's own matches. Empty if there were none before it to carry over."""
 
+    alone_meaning: ClassVar[str] = "The place by strength on this season’s matches alone."
     range_meaning: ClassVar[str] = (
         "Results involve luck, so the real place by strength could be anywhere in this range, "
         "which is right about 19 times in 20."

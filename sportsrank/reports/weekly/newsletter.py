@@ -76,10 +76,11 @@ def _power_ranking(scope: ReportScope, power: PowerRanking) -> Iterator[str]:
             (capitalised(scope.noun), _LEFT): [_text(row.team) for row in rows],
             (power.record_heading, _RIGHT): [power.record(row) for row in rows],
             ("Rating", _RIGHT): [signed(row.rating) for row in rows],
-            ("This season alone", _RIGHT): [str(alone.get(r.team, "–")) for r in rows if alone],
+            ("This season", _RIGHT): [str(alone.get(r.team, "–")) for r in rows if alone],
             ("Likely rank", _RIGHT): [row.likely for row in rows],
         }
     )
+    yield f"**This season.** {power.alone_meaning}" * bool(alone)
     yield f"**Likely rank.** {power.range_meaning}"
     yield from map(_prose, (power.caution, *power.left_out))
 

@@ -88,11 +88,11 @@ def strangers(at, listed):
         seen |= linked
 
 
-@claim("Not ranked, with no match in (season {season}|the last {number} days): {names}")
-def not_ranked(at, season, number, names):
+@claim("Not ranked, with no match in the last {number} days: {names}")
+def not_ranked(at, number, names):
     everyone = {player for match in at.results for player in match.players}
     assert names.are(everyone - {*at.ranks})
-    assert season == at.season if season else number == at.active_days
+    assert number == at.active_days
     assert not any(at.record(team)["played"] for team in names.named)
 
 
@@ -154,16 +154,12 @@ claims(
         "On this season’s matches alone, {who} (<be> top|share top spot) by strength": (
             lambda at, who: who.are(at.at_rank(1, at.ranks_alone))
         ),
-        "Places by strength[, judged from results and opponents][{carried:, (?:in|counting) earlier seasons too}]": (
+        "Places by strength, judged from results and opponents[{carried:, in earlier seasons too}]": (
             lambda at, carried: bool(carried) == at.has_earlier_seasons
         ),
-        "Places by strength(, not by {unit}[, on {date}]|, on {day:date})": lambda at, unit, date, day: (
-            (date or day) == (at.day if at.league.is_dated else None)
-        ),
-        "Earlier seasons count too": lambda at: at.has_earlier_seasons,
-        "They can differ from those in the table": lambda at: at.tables,
+        "Places here can differ from those in the table": lambda at: at.tables,
         "Moves are since {date}": lambda at, date: date == at.since,
-        "These are the leading {shown:number} of {number}[ active teams]": lambda at, shown, number: (
+        "These are the leading {shown:number} of {number} active teams": lambda at, shown, number: (
             (shown, number) == (at.shown(len(at.ranks)), len(at.ranks))
         ),
         "The other {entrants}, from {place} by strength": lambda at, entrants, place: (
@@ -209,12 +205,12 @@ claims(
 )
 fixed("""
     The power ranking
-    Likely rank|Rating
+    Likely rank|Rating|This season
     Results involve luck, so the real place by strength could be anywhere in this range, which is right about 19 times in 20
     An arrow means that it runs past the scale
     0 is average, and 0.4 more is about a 60–40 edge
     A rating of 0 is average
-    “This season” is the place on this season’s matches alone
+    The place by strength on this season’s matches alone
     Places by strength, carried over from earlier results
     Nothing that has happened since, such as a change of players, is allowed for
     How they got here
