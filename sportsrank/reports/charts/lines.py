@@ -12,7 +12,7 @@ from sportsrank.reports.charts.chart import WIDTH, Axis, Chart, Dots, Line
 from sportsrank.reports.charts.lettering import text_width
 from sportsrank.reports.charts.style import BLUE, FONT_SIZE, HAIRLINE, INK, SERIES, Pen
 from sportsrank.reports.sections.row_graphics import rank_ticks
-from sportsrank.reports.words import estimate, ordinal, short_date, signed
+from sportsrank.reports.words import chance, ordinal, short_date, signed
 from sportsrank.results.days import to_date
 
 RATING_SCALE = "Rating, where 0 is average"
@@ -43,7 +43,7 @@ def chances_chart(
     beside: Sequence[str] = (),
 ) -> Chart:
     """As :func:`lines_chart`, from 0% to 100%."""
-    return _named(days, chance_axis(scale), _lines(days, chances, teams, beside), estimate, [])
+    return _named(days, chance_axis(scale), _lines(days, chances, teams, beside), chance, [])
 
 
 def places_chart(scale: str, days: Ints, places: Mapping[str, Floats], last_place: int) -> Chart:
