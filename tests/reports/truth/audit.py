@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from sportsrank import Ranker, report_season, report_weekly
-from tests.reports.truth import pages
+from tests.reports.truth import graphics, pages
 from tests.reports.truth.claims import frame, matches, standings, strength, titles  # noqa: F401
 from tests.reports.truth.facts import Commands, Facts, season_facts, weekly_facts
 from tests.reports.truth.figures import TABLES
@@ -44,8 +44,7 @@ class Audit:
                 : 1 + case.has_site
             ]:
                 out = folder / report.__name__
-                report(ranker, out, top=case.top, **options)
-                check(case, commands, out)
+                check(case, commands, report(ranker, out, top=case.top, **options))
                 if case.top:
                     report(ranker, whole := folder / f"{out.name}_whole", **options)
                     self._compare_leads(out, whole)
@@ -55,13 +54,18 @@ class Audit:
             with self._noting(f"the stories of {path.name} with --top"):
                 assert pages.lead(path) == pages.lead(whole / path.relative_to(cut))
 
-    def _weekly(self, case, commands, out):
-        self._page(weekly_facts(case, commands), out / "index.html")
+    def _weekly(self, case, commands, report):
+        at, out = weekly_facts(case, commands), report.path.parent
+        self._page(at, report.path)
         if (out / "ranking.md").exists():
             self._page(weekly_facts(case, commands), out / "ranking.md")
+            with self._noting("the card"):
+                graphics.card(at, report.figures["card"], pages.lead(report.path)[0])
+            with self._noting("the CSV"):
+                graphics.spreadsheet(at, out / "ranking.csv")
 
-    def _site(self, case, commands, out):
-        front, told = season_facts(case, commands), Counter()
+    def _site(self, case, commands, report):
+        front, told, out = season_facts(case, commands), Counter(), report.path.parent
         for day in front.weeks if front.kind == "front" else ():
             since = front.since if day == front.day else day - WEEK
             at, path = (
@@ -95,6 +99,10 @@ class Audit:
             if part.kind == "sentence":
                 with self._noting(repr(part.content)):
                     self._sentence(at, part)
+            elif part.kind == "chart":
+                with self._noting("a chart"):
+                    self.counts["charts"] += 1
+                    graphics.chart(at, part.content)
             elif part.kind == "table":
                 with self._noting(f"the table {part.content.label!r}"):
                     self._table(at, part.content)

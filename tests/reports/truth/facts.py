@@ -108,6 +108,11 @@ class Facts:
         later = [m for m in self.matches if m.day > self.today and not m.is_playoff]
         return [m for m in later if not (self.league.is_year_round and m.round)]
 
+    def is_due(self, match):
+        """Whether it has been neither called off nor left by a team that withdrew."""
+        is_void = match.season == self.league.seasons[-1] and self.league.withdrawn in match.sides
+        return not (match.is_called_off or is_void)
+
     @cached_property
     def active_days(self):
         return 730 if self.league.sport.name == "chess" else 365
@@ -137,6 +142,13 @@ class Facts:
         table = next(table for table in self.tables if team in table.teams)
         assert competition in (None, table.competition), "that is another competition"
         return table
+
+    def counts_in(self, unit):
+        """Whether "points" or "wins" is a true word for what the tables go by."""
+        if self.league.sport.by_percentage or unit.lower() == "points":
+            return unit.lower() == ("wins" if self.league.sport.by_percentage else "points")
+        own = [self.table_of(self.team)] if self.team else [self.table]
+        return all(table.points[t] == table.records[t]["W"] for table in own for t in table.teams)
 
     def earlier(self, table):
         return next(each for each in self.before.tables if each.competition == table.competition)
@@ -184,6 +196,10 @@ class Facts:
         """A preview ranks the teams of the opening day."""
         own = (match.day for match in self.matches if match.season == self.season)
         return min(own) if self.kind == "preview" else self.day
+
+    @property
+    def everyone(self):
+        return {player for match in self.league.matches for player in match.players}
 
     @property
     def line_up(self):

@@ -196,12 +196,6 @@ def own_results(at, grid):
     _pair_off(grid.rows, truths)
 
 
-def is_due(at, match):
-    """Whether a reader on the page's day can expect it to be played."""
-    is_void = match.status == "scheduled" and at.league.withdrawn in match.sides
-    return not (match.is_called_off or is_void)
-
-
 def expected_score(forecast, *, is_reversed=False):
     scores = [forecast[f"expected_{side}_score"] for side in ("home", "away")][
         :: -1 if is_reversed else 1
@@ -213,7 +207,7 @@ def expected_score(forecast, *, is_reversed=False):
 
 
 def own_fixtures(at, grid):
-    own = [m for m in at.coming if at.team in m.players and m.season == at.season and is_due(at, m)]
+    own = [m for m in at.coming if at.team in m.players and m.season == at.season and at.is_due(m)]
     truths = []
     for match in own:
         forecast, is_away = (

@@ -5,7 +5,7 @@ import re
 from tests.reports.reading import text
 from tests.reports.truth.claims.matches import still_to_come
 from tests.reports.truth.claims.titles import fits, prize_of
-from tests.reports.truth.figures import REMARKS, expected_score, is_due
+from tests.reports.truth.figures import REMARKS, expected_score
 from tests.reports.truth.league import WEEK
 from tests.reports.truth.patterns import Shown
 
@@ -47,7 +47,7 @@ def days(at, element):
                 won = [text(each) for each in item.findall("span[@class='won']")]
                 assert won == [match.winner] * bool(match.winner)
             else:
-                assert is_due(at, match), f"{text(item)} will not be played"
+                assert at.is_due(match), f"{text(item)} will not be played"
                 if item.get("class") == "fixture":
                     _forecast(at, match, item)
 
@@ -78,7 +78,7 @@ def _forecast(at, match, item):
 def check_all_listed(at):
     """A weekly page lists each of the week's results, and of the next week's fixtures."""
     assert not [match for match in at.week_results if match not in at.listed]
-    due = [m for m in at.coming if m.day <= at.day + WEEK and is_due(at, m)]
+    due = [m for m in at.coming if m.day <= at.day + WEEK and at.is_due(m)]
     assert not [match for match in due if match not in at.listed]
 
 
@@ -117,7 +117,7 @@ def stakes(at, element):
         own = [m for m in at.table.remaining if [*m.sides] == _names(item) and m.day == row["date"]]
         # Looking back to an earlier day, nothing says whether a match had been called off yet.
         looks_back = any(m.has_result and m.day > at.day for m in at.league.matches)
-        due = [m for m in own if m.day > at.day and (looks_back or is_due(at, m))]
+        due = [m for m in own if m.day > at.day and (looks_back or at.is_due(m))]
         assert due or not at.table.remaining
 
 

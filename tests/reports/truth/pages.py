@@ -9,14 +9,14 @@ from tests.reports.reading import read_page, text
 from tests.reports.truth.patterns import Shown
 
 _INLINE = {"a", "abbr", "b", "bdi", "i", "small", "span", "time"}
-_UNREAD = {"script", "style", "svg", "meta", "link"}
+_UNREAD = {"script", "style", "meta", "link"}
 _LISTS = {"upsets", "stakes", "days", "bracket", "archive", "multiples"}
 _STATISTICS = re.compile("for statisticians|The statistics")
 
 
 class Part(NamedTuple):
     kind: str
-    """``sentence``, ``table``, or the class of a list."""
+    """``sentence``, ``table``, ``chart``, or the class of a list."""
     content: object
     heading: str
     """That of its section or story, which may name a competition."""
@@ -63,10 +63,13 @@ def _parts(element, heading, is_for_fans):
         element.tag == "details" and "The statistics" in text(element[0])
     ):
         return
-    if element.tag == "table":
+    if element.tag == "svg" and kind == "chart":
+        yield Part("chart", element.get("aria-label"), heading)
+    elif element.tag == "table":
         yield Part("table", _grid(element), heading)
     elif kind in _LISTS:
         yield Part(kind, element, heading)
+        yield from (Part("chart", each.get("aria-label"), heading) for each in element.iter("svg"))
     else:
         for piece in _pieces(element):
             if isinstance(piece, Element):

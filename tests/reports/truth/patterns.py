@@ -151,6 +151,10 @@ class Pattern:
         is_one = facts.noun == "player" and subject.total == 1 and "/" not in subject.one
         for name, forms in self.verbs.items():
             assert found[name] in (None, forms[is_one]), "the verb does not agree"
+        if unit := fields.get("unit"):
+            assert facts.counts_in(unit), f"the table does not count {unit}"
+        if competition := fields.get("competition"):
+            assert competition in facts.league.competitions
         if self.check:
             self.check(facts, **fields)
 

@@ -47,11 +47,11 @@ def not_played(at, what, pairs):
     statuses = ("postponed", "cancelled") if what == "Called off" else ("scheduled",)
     last = at.day if what == "Called off" else at.today
     own = [m for m in at.matches if at.since < m.day <= last and m.status in statuses]
-    assert pairs.are([" v ".join(match.sides) for match in own])
+    assert pairs.are([" v ".join(m.sides) for m in own if m.is_called_off or at.is_due(m)])
 
 
 def still_to_come(at):
-    return [m for m in at.matches if at.today < m.day <= at.day and m.status == "scheduled"]
+    return [m for m in at.matches if at.today < m.day <= at.day and at.is_due(m)]
 
 
 @claim("Results run to {date}, with {matches} still to come, so places and chances may yet change")

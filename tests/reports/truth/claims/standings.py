@@ -3,6 +3,8 @@
 # A pattern stays on one line, so that a search for its words finds it.
 # ruff: noqa: E501
 
+from collections import Counter
+
 from tests.reports.truth.claims.titles import prize_of
 from tests.reports.truth.patterns import claim, claims, fixed
 
@@ -139,8 +141,10 @@ def unlisted(at, aim):
     "Too few matches to forecast well: {names} (has|have) played fewer than {number}, so these chances rest mostly on what is usual in the sport"
 )
 def thin_evidence(at, names, number):
-    for team in names.named:
-        assert sum(team in match.players for match in at.played) < number.value
+    played = Counter(player for match in at.played for player in match.players)
+    assert number == 3
+    assert all(played[team] < 3 for team in names.named)
+    assert names.total <= sum(played[team] < 3 for team in at.everyone)
 
 
 @claim("The chances( come|,) from playing out the (season|rest[ of the season]) {number} times")
