@@ -110,7 +110,7 @@ class Facts:
 
     def is_due(self, match):
         """Whether it has been neither called off nor left by a team that withdrew."""
-        is_void = match.season == self.league.seasons[-1] and self.league.withdrawn in match.sides
+        is_void = not match.has_result and self.league.withdrawn in match.sides
         return not (match.is_called_off or is_void)
 
     @cached_property

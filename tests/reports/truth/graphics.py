@@ -35,10 +35,14 @@ def _drawn(at, scale, name, day):
     if scale.startswith("Rating"):
         # A competition's line keeps to its present teams, also in an earlier season.
         among = tuple(at.ranks) if at.competition and at.kind == "week" else None
-        if among is None:
+        # In `rank`, the state-space model solves a league's first day exactly, and not in turn.
+        is_first_day = at.kind == "week" and len({match.day for match in then.played}) == 1
+        if not (among or is_first_day):
             return then.ranks.get(name, {}).get("rating")
-        rows = at.commands.ask("history", at.day, at=(day,), among=among, hindsight=False)
-        return next((row["rating"] for row in rows if row["team"] == name), None)
+        rows = at.commands.ask("history", at.day, at=(day, at.day), among=among, hindsight=False)
+        return next(
+            (row["rating"] for row in rows if (row["team"], row["date"]) == (name, day)), None
+        )
     if name == "By strength":
         return then.ranks[at.team]["rank"]
     if name == "In the table":
