@@ -71,7 +71,7 @@ def test_a_chance_is_level_with_its_tick_and_is_described():
     svg = drawn(chart_of({"Ash": 0.75}, chances_chart))
     (line,) = strokes(svg)
     assert (line[0, 1], line[-1, 1]) == (heights(svg)["0%"], heights(svg)["75%"])
-    assert svg.get("aria-label") == "Rating. Ash: <1% on 4 Oct, then 75% on 10 Jan."
+    assert svg.get("aria-label") == "Rating. Ash: 0% on 4 Oct, then 75% on 10 Jan."
 
 
 def test_a_line_has_a_gap_where_nothing_is_known_and_none_if_nothing_ever_is():

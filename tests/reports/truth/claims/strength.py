@@ -117,7 +117,7 @@ def real_change(at, stronger, weaker, uneven):
 
 
 @claim(
-    "The smallest p-values of constant strength, before allowing for there being {number} tests: {listed:text}"
+    "The smallest p-values of constant strength, before allowing for there being {number} test[s]: {listed:text}"
 )
 def p_values(at, number, listed):
     smallest = sorted(at.variation.values(), key=lambda row: row["p_value"])[:6]
