@@ -20,7 +20,7 @@ _JARGON = re.compile(
     r"(?i)\b(tiers?|true rank|bands?|p-values?|log-\w+|krc|elo|state-space|kernel|config|nan)\b"
     r"|\w_\w|--\w|`|\d{4}-\d\d-\d\d"
 )
-_BIG_NEWS = ("relegation", "promotion")
+_BIG_NEWS = ("relegation", "promotion", "promoted")
 
 
 class Audit:
@@ -69,7 +69,7 @@ class Audit:
         for day in front.weeks if front.kind == "front" else ():
             since = front.since if day == front.day else day - WEEK
             at, path = (
-                Facts(case, commands, "week", front.season, day, since),
+                Facts(front.case, front.commands, "week", front.season, day, since),
                 out / f"weeks/{day}.html",
             )
             self._page(at, path)
@@ -77,6 +77,8 @@ class Audit:
             told.update({news for news in at.told if news[0] != "table"})
         with self._noting("the archive"):
             assert max(told.values(), default=1) == 1, f"{told.most_common(1)} is told again"
+            for table in front.tables if front.weeks and front.kind == "front" else ():
+                assert all(told[news] for news in _sealed(front, table)), "it is never told"
         self._page(front, out / "index.html")
         for path in sorted(out.glob("teams/*"))[:: 12 if len(front.ranks) > 12 else 1]:
             front.kind, front.team = "team", pages.lead(path)[0]
@@ -146,20 +148,20 @@ class Audit:
             self.faults.append(f"{self._where}: {what}: {error!r} at {place}")
 
 
+def _sealed(at, table):
+    """The title, and each promotion and relegation, that is certain, with its team."""
+    prizes = {*_BIG_NEWS}
+    if table.rounds or not (at.league.playoffs or at.league.sport.by_percentage):
+        prizes.add(table.title)
+    chances = {prize: at.chances(table, prize) for prize in prizes & {*table.prizes}}
+    sure = {(prize, team) for prize, own in chances.items() for team in own if own[team] == 1}
+    # A champion's promotion goes without saying.
+    return {(prize, t) for prize, t in sure if prize == table.title or (table.title, t) not in sure}
+
+
 def _check_big_news(at):
-    """Each table is there, and any title, promotion or relegation sealed this week is told."""
+    """Each table is there, and what was sealed this week is told."""
     for table in at.tables:
         assert ("table", table.competition) in at.told or not table.results, "a table is missing"
-        if not at.odds(table):
-            continue
-        is_for_title = table.rounds or not (at.league.playoffs or at.league.sport.by_percentage)
-        for prize in {*[table.title] * bool(is_for_title), *_BIG_NEWS, "promoted"} & {
-            *table.prizes
-        }:
-            before = at.before.chances(at.earlier(table), prize)
-            for team, chance in at.chances(table, prize).items():
-                is_news = chance == 1 and before.get(team) != 1
-                is_champion = prize.startswith("promot") and (table.title, team) in at.told
-                assert not is_news or is_champion or (prize, team) in at.told, (
-                    f"{team}: {prize} is not told"
-                )
+        untold = _sealed(at, table) - _sealed(at.before, at.earlier(table)) - {*at.told}
+        assert not untold, f"{untold} is not told"

@@ -273,6 +273,16 @@ class Facts:
         return [*ends, self.day] if self.league.is_dated else []
 
 
+def _with_later_deductions(case, commands, day):
+    """A report's last page counts those that are dated after its day, but not after ``as_of``."""
+    league, limit = case.league, case.as_of or date.max
+    given = [replace(d, since=day) if day < d.since <= limit else d for d in league.deductions]
+    if given == league.deductions:
+        return case, commands
+    league = replace(league, deductions=given)
+    return case._replace(league=league), Commands(league, league.history())
+
+
 def weekly_facts(case, commands):
     league = case.league
     if preview := _preview(case, commands):
@@ -282,6 +292,7 @@ def weekly_facts(case, commands):
     begun = {match.season for match in league.matches if match.day <= day}
     own = {m.season for m in league.matches if case.competition in (None, m.competition)}
     season = max(begun & own)
+    case, commands = _with_later_deductions(case, commands, day)
     return Facts(
         case, commands, "week", season, day, day - WEEK, today=None if case.as_of else last
     )
@@ -293,6 +304,7 @@ def season_facts(case, commands):
         return preview
     last = Facts(case, commands, "", "", case.as_of or date.max).results[-1]
     since = case.league.week_end(last.day) - WEEK
+    case, commands = _with_later_deductions(case, commands, last.day)
     return Facts(case, commands, "front", last.season, last.day, since)
 
 

@@ -110,7 +110,10 @@ def generate(seed):
     named = sorted(begun - waiting - {""}) if maker.today >= maker.first_day else []
     competition = rng.choice(named) if named and rng.random() < 0.3 else None
     top = rng.choice([None, None, None, 1, 3])
-    return Case(seed, shape.__name__, league, as_of, competition, top, rng.random() < 0.6)
+    case = Case(seed, shape.__name__, league, as_of, competition, top, rng.random() < 0.6)
+    if rng.random() < 0.15 and league.is_dated and league.tables and not league.playoffs:
+        maker.punish_the_leader()
+    return case
 
 
 class LotsNeededError(Exception):
@@ -257,6 +260,14 @@ class Maker:
             for at in own[len(own) // 2 :]:
                 if league.withdrawn in league.matches[at].sides:
                     league.matches[at] = league.matches[at].unplayed(status)
+
+    def punish_the_leader(self):
+        """After the last result, which may undo a title."""
+        table = Table(self.league, self.label, self.league.tables[0], self.today)
+        if table.results:
+            since = self.today + timedelta(self.rng.choice([0, 20]))
+            given = Adjustment(table.order[0], self.label, -9, since, "", table.competition)
+            self.league.deductions.append(given)
 
     def stop(self):
         """Choose the day. Either the file ends there, or it is the ``as_of`` that is given back."""

@@ -6,18 +6,11 @@ pattern there. ``SPORTSRANK_TRUTH_SEEDS=0-299`` or ``=17,58`` checks those leagu
 
 import os
 
-import pytest
-
 from tests.reports.truth.audit import Audit
 from tests.reports.truth.generator import generate
 
 # Two leagues of each shape, and then those that reach the rarer patterns.
 SEEDS = "0-21,26,58,64,113,116,118,122-124,228,369,375,564"
-
-
-@pytest.fixture(autouse=True)
-def _no_picture(monkeypatch):
-    monkeypatch.setattr("sportsrank.reports.weekly.report.png", lambda *_: b"")
 
 
 def seeds(written):
