@@ -59,7 +59,9 @@ class News(StateOfPlay):
 
     def _titles(self) -> Iterator[Story]:
         for race in self.races:
-            if (title := self.title(race)) and not (race.before and race.before.champion):
+            # A deduction can pass a title that was won to someone else.
+            is_old = race.before and race.before.champion == race.champion
+            if not is_old and (title := self.title(race)):
                 yield title
 
     def _finals(self) -> Iterator[Story]:

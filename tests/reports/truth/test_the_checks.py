@@ -16,7 +16,7 @@ _SPOILS = {
     "the wrong points": (r"(standfirst.+?)18 points", r"\g<1>19 points"),
     "the wrong score": ("5–0", "4–0"),
     "the wrong date": ("since 14 December 2025", "since 15 December 2025"),
-    "a verb that does not agree": ("Fir win ", "Fir wins "),
+    "a verb that does not agree": (r"(<h1[^>]*>Fir win)", r"\1s"),
     "a sentence that nobody checks": ("</main>", "<p>Fir are unbeaten.</p></main>"),
     "a relegation that is not told": (r"Rose &amp; Crown are relegated[^.]*\.", ""),
     "a wrong cell": (">18</td>", ">17</td>"),
