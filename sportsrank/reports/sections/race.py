@@ -149,13 +149,13 @@ class Race:
         titles = [each for each in self.outcomes if each.label == "Title"]
         bad = [each for each in self.outcomes if each.is_bad]
         ordered = [*titles, self.title, *bad, *self.knockout_outcomes[::-1], *self.table_outcomes]
-        found = {
-            outcome: [
-                team for team, (before, now) in self._changes(outcome).items() if before < now == 1
-            ]
-            for outcome in ordered
-        }
-        return {outcome: teams for outcome, teams in found.items() if teams}
+        before, found = self.before, {}
+        for outcome in ordered:
+            sure, known = self.certain(outcome), before.certain(outcome) if before else []
+            # What everyone is sure of was never in doubt.
+            if len(sure) < len(self.table.whole) and (new := [t for t in sure if t not in known]):
+                found[outcome] = new
+        return found
 
     @property
     def swings(self) -> list[Swing]:

@@ -318,6 +318,7 @@ def plain_league(maker):
 
 def tiny(maker):
     teams = maker.begin([*TEAM_SPORTS, CHESS, TABLE_TENNIS], maker.rng.randint(2, 4))
+    maker.league.zones = {"": {"relegation": (-1, -1)}} if len(teams) == 4 else {}
     for _ in maker.each_season(1):
         maker.round_robins(
             [("", teams)], maker.rng.randint(1, 2), in_a_day=maker.rng.random() < 0.5
