@@ -142,6 +142,8 @@ def whole_where_possible(numbers: NDArray[Any]) -> Column:
 
 def _plain(column: Column) -> list[Any]:
     values: list[Any] = column.tolist() if isinstance(column, np.ndarray) else list(column)
+    if isinstance(column, np.ndarray) and column.dtype != object and (column == column).all():
+        return values
     kinds = set(map(type, values))
     if any(issubclass(kind, np.generic) for kind in kinds):
         values = [value.item() if isinstance(value, np.generic) else value for value in values]
