@@ -10,7 +10,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.chances.link import Links
 from sportsrank.ranking.models.chances.pairings import Gaps, Pairings
-from sportsrank.ranking.ratings import DeferredErrors, Ratings
+from sportsrank.ranking.ratings import DeferredErrors, Posterior, Ratings
 from sportsrank.results.history import History
 
 
@@ -25,7 +25,6 @@ class EarlierModel(Model):
     def __init__(self, own: Model, day: int, later: Model) -> None:
         super().__init__(own.history)
         self._own, self._day, self._later = own, day, later
-        self._drift = own._drift
 
     def ratings(self, days: Floats, teams: Sequence[Ints], *, hindsight: bool) -> Ratings:
         ratings = self._own.ratings if hindsight else super().ratings
@@ -38,6 +37,11 @@ class EarlierModel(Model):
         shared = self._later.strengths(days, teams, hindsight=False)
         stand_in = shared.stand_in and (lambda time: own().noisy_values(time))
         return replace(shared, errors=DeferredErrors(lambda: own().errors), stand_in=stand_in)
+
+    def posterior(
+        self, days: Floats, teams: Sequence[Ints], *, hindsight: bool
+    ) -> Posterior | None:
+        return self._own.posterior(days, teams, hindsight=hindsight)
 
     def gaps(self, pairings: Pairings) -> Gaps:
         return self._knowing(pairings.known).gaps(pairings)

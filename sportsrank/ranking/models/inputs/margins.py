@@ -51,13 +51,15 @@ def without_outliers(margin: Floats, day: Ints) -> Floats:
     """The margins, cut down to a multiple of the usual size of those so far."""
     is_lead = np.abs(margin) > 0
     leads = np.maximum(running_total(is_lead, day, _SPREAD_HALF_LIFE), 1e-9)
+    unsettled = np.ones(len(day), bool)
     for _ in range(_MOST_PASSES):
         sizes = np.where(is_lead, np.abs(margin), 1)
         limit = _HEAVY_DEFEAT * np.exp(running_total(np.log(sizes), day, _SPREAD_HALF_LIFE) / leads)
-        margin = np.clip(margin, -limit, limit)
-        # A wild value has raised its own limit, which another pass takes back.
-        if not (is_lead & (sizes > 2 * limit)).any():
+        margin = np.where(unsettled, np.clip(margin, -limit, limit), margin)
+        # A wild value has raised the limits from its day on, which another pass takes back.
+        if not (is_wild := unsettled & is_lead & (sizes > 2 * limit)).any():
             break
+        unsettled = day >= day[is_wild.argmax()]
     return margin
 
 

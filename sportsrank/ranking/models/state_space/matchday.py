@@ -80,7 +80,7 @@ def fit_sites(
         for k in range(len(matches)):
             match = matches[k]
             gap, venue, openness = expectation(terms[k], components)
-            apart = echo = 0.0
+            apart = echo = used = 0.0
             for t in range(width):
                 component, coefficient = components[terms[k, t].component], terms[k, t].coefficient
                 # The shift in its mean, and its variance, given the day's other matches.
@@ -90,6 +90,7 @@ def fit_sites(
                 gap += coefficient * cavity[t, 0]
                 apart += coefficient**2 * own
                 echo += (coefficient != 0) * (1 - own / prior)
+                used += coefficient != 0
             variance = apart * (1 - overlap[k])
             edge = gap + match.at_home * (league.home + venue) + match.rest
             even = even_goals(league, openness)
@@ -100,7 +101,7 @@ def fit_sites(
             # Half of a steady filter's variance is drift, which a test of constancy cannot assume.
             sites[k].scatter = gradient**2 / (1 + weight * variance / 2)
             # Those who meet often in a day each explain the same surprise, and would overshoot.
-            damping = 1 / (1 + echo * (1 - 1 / width) / 2)
+            damping = 1 / (1 + echo * (1 - 1 / max(used, 1)) / 2)
             for t in range(width):
                 coefficient, shift, own = terms[k, t].coefficient, cavity[t, 0], cavity[t, 1]
                 heard = coefficient / (1 + weight * (apart - coefficient**2 * own))
