@@ -43,7 +43,7 @@ class ScoreForecast:
         self._table[self._total_of, self._margin_of] = usual.weight
 
         self._by_total: Floats = np.ones((len(pairings), len(self._totals)))
-        if not usual.is_race:
+        if usual.is_open_ended:
             wanted = model.expected_totals(pairings)[:, None]
             self._by_total = _tilt(self._totals, self._table.sum(axis=1), self._totals - wanted)
 

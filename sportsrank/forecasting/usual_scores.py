@@ -23,6 +23,8 @@ _PRIOR_COUNT = 10
 _MISSED_BY_RULE = 5
 # Winners with one or two different scores, in this many matches for each, were racing to them.
 _MATCHES_THAT_SHOW_A_RACE = 10
+# So many equal totals are no accident. A few others are typing slips or abandoned matches.
+_MATCHES_THAT_SHOW_A_TOTAL, _SHARE_WITH_THE_TOTAL = 5, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +34,9 @@ class UsualScores:
     home: Floats
     away: Floats
     weight: Floats
-    is_race: bool
-    """Whether a match ends when a side has enough, as in sets. Only scores seen are then known to
-    be possible, and the total follows from how close the match is."""
+    is_open_ended: bool
+    """False where a match ends when a side has enough, as in sets, or has a set number of frames.
+    Only some scores are then possible, and the total does not depend on who scores freely."""
 
     @classmethod
     def of(cls, scored: History, *, sets: int, neutral: bool) -> Self | None:
@@ -48,12 +50,24 @@ class UsualScores:
             return None
         scores = np.column_stack((matches.home_score, matches.away_score))
         is_race = scored.configuration.settings().scores == "games" or _ends_at_a_target(scores)
-        both_ways = np.concatenate((scores, scores[:, ::-1]))
+        splits = scores[:0] if is_race else _splits_of_a_set_total(scores)
+        is_open_ended = not is_race and not len(splits)
+        both_ways = np.concatenate((scores, scores[:, ::-1], splits))
         # The home side's wins can be unlike the visitors', as when it need not bat to the end.
         alike = both_ways if neutral else scores[~matches.neutral]
-        smoothed = None if is_race else _smoothed(both_ways, alike @ [1, -1])
+        smoothed = _smoothed(both_ways, alike @ [1, -1]) if is_open_ended else None
         home, away, weight = smoothed or _as_seen(both_ways)
-        return cls(home, away, weight * _between_equals(matches, home - away), is_race)
+        return cls(home, away, weight * _between_equals(matches, home - away), is_open_ended)
+
+
+def _splits_of_a_set_total(scores: Floats) -> Floats:
+    """Every way to share the total, if nearly all matches have the same one. Else there is none."""
+    totals = scores.sum(axis=1)
+    total = np.median(totals)
+    alike = (totals == total).sum()
+    is_set = alike >= max(_MATCHES_THAT_SHOW_A_TOTAL, _SHARE_WITH_THE_TOTAL * len(totals))
+    home = np.arange(total // 1 + 1 if is_set and total <= _MOST_SCORES else 0)
+    return np.column_stack((home, total - home))
 
 
 def _ends_at_a_target(scores: Floats) -> bool:
@@ -63,7 +77,7 @@ def _ends_at_a_target(scores: Floats) -> bool:
 
 def _as_seen(scores: Floats) -> tuple[Floats, Floats, Floats]:
     """The scorelines that have happened, and the nearest to them of any result that has not."""
-    low, high = np.sort(scores[0])
+    low, high = np.sort(scores[np.abs(scores @ [1, -1]).argmin()])
     unseen = [[low, low]] * bool((scores[:, 0] != scores[:, 1]).all())
     unseen += [[high + 1, low], [low, high + 1]] * bool((scores[:, 0] == scores[:, 1]).all())
     distinct, count = np.unique([*scores, *unseen], axis=0, return_counts=True)

@@ -85,6 +85,15 @@ def test_a_race_lists_only_scores_that_can_end_it():
         scorelines(ranker, "A", "B", best_of=7)
 
 
+@pytest.mark.parametrize(("frames", "matches"), [(7, 24), (8, 5), (8, 46)])
+def test_a_set_number_of_frames_is_shared_out(frames, matches):
+    won = np.random.default_rng(frames).binomial(frames, 0.5, matches)
+    ranker = Ranker(league(np.column_stack((won, frames - won)), "generic"))
+    home, away, p = scorelines(ranker, *ranker.results.teams[:2])
+    assert p @ (home + away) == pytest.approx(frames, abs=0.05)
+    assert set(home[home + away == frames]) == set(range(frames + 1))
+
+
 def test_a_mistyped_score_is_not_a_scoreline():
     history = league([*RNG.poisson(100, (40, 2)), (1100, 98)], "basketball")
     assert scorelines(Ranker(history), "A", "B")[:2].max() < 200
