@@ -193,11 +193,15 @@ def _errors_within_the_field(ratings: Ratings) -> Floats:
 
     By its results it could be anywhere in the league, but it has earned a place among these teams.
     """
-    covariance = ratings.covariance(0)
+    mean, spread = ratings.estimate(0, lag=True)
+    # Ratings also miss the posterior's mean. Left with each team, that error would be drawn both
+    # ways, and make a contender of one that is known to be even weaker than its rating.
+    missed = np.mean((ratings.centred(0) - mean) ** 2)
+    covariance = spread[np.arange(len(mean))] + missed * np.eye(len(mean))
     variances = centred_variance(covariance)
     usual = float(np.median(variances))
     most = usual + min(usual, ratings.centred(0).var())
-    is_unknown = centred_variance(ratings.estimate(0, lag=True)[1]) > most
+    is_unknown = variances > most
     if not (most > 0 and is_unknown.any()):
         return covariance
     centred = covariance - covariance.mean(axis=0)

@@ -27,8 +27,11 @@ DRAW = ["T00", "bye", "T05", "T03", "T02", "T07", "T06", "T01"]
 @pytest.fixture
 def known(monkeypatch):
     """Makes a ranker whose ratings have no error and no drift, and a function for its chances."""
-    covariance = Ratings.covariance
-    monkeypatch.setattr(Ratings, "covariance", lambda *a, **k: 0 * covariance(*a, **k))
+
+    def exact(ratings, time, lag):
+        return ratings.centred(time), 0 * np.eye(len(ratings.teams[time]))
+
+    monkeypatch.setattr(Ratings, "estimate", exact)
 
     def made(history):
         ranker = Ranker(history.with_settings({"link.drift": 0, "link.draw_matches": 3}))

@@ -56,6 +56,25 @@ def test_a_newcomer_is_not_far_less_known_than_its_field():
     assert width.pop("New") < 1.35 * np.median([*width.values()])
 
 
+def test_a_side_that_is_routed_every_week_is_no_contender():
+    """Z's rating is far above the posterior's mean, and that error points only one way."""
+    weeks = [
+        "PZ5 KM4 BT4 CD1",
+        "RK7 TP7 MC4 DB5",
+        "CR1 PD2 BM5",
+        "KC6 DZ7 RB5 MP5",
+        "TD3 BK3 ZM1 PR0",
+    ]
+    rows = [
+        (str(date(2026, 10, 1) + timedelta(7 * week)), home, away, int(legs), 8 - int(legs))
+        for week, matches in enumerate(weeks)
+        for home, away, legs in matches.split()
+    ]
+    history = history_of(rows, "generic").with_settings({"format": "double-round-robin"})
+    first = by_team(odds(Ranker(history)), "p_first")
+    assert first["Z"] < min(first["K"], first["M"]) / 3
+
+
 def divided_league(rng):
     strength = {f"H{at}": 2.0 for at in range(10)} | {f"L{at}": 0.0 for at in range(10)}
     rows = []
@@ -98,7 +117,9 @@ def test_odds_agree_with_a_plain_simulation_of_strengths_and_logistic_noise():
     history, model = ranker.results, ranker.model()
     day, teams = history.last_result_day, np.arange(6)
     ratings = model.ratings(np.array([day], float), [teams], hindsight=False)
-    errors = rng.multivariate_normal(np.zeros(6), ratings.covariance(0), runs)
+    mean, covariance = ratings.estimate(0, lag=True)
+    errors = rng.multivariate_normal(np.zeros(6), covariance, runs)
+    errors += rng.normal(0, np.std(ratings.centred(0) - mean), errors.shape)
     now = by_team(standings(history), "points")
     points = np.tile([now[team] for team in history.teams], (runs, 1))
     for row in np.flatnonzero(history.is_fixture):
