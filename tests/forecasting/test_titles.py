@@ -7,7 +7,7 @@ import pytest
 
 from sportsrank import Ranker, SportsrankError, forecast, odds, stakes, standings
 from sportsrank.reports.scope import ReportScope
-from sportsrank.reports.sections.matches import next_fixtures
+from sportsrank.reports.sections.fixtures import season_fixtures
 from sportsrank.settings.structure import structure_names
 from tests.forecasting.seasons import by_team, chances, football, round_robin, unplayed
 from tests.forecasting.structured import SHAPES, after_rounds, structured_season
@@ -95,7 +95,7 @@ def test_a_forecast_lists_no_pairing_that_hidden_results_decide(marked):
     found = forecast(ranker, as_of=after_rounds(16))
     assert len(found) == 16
     assert "hides who meets" in found.notes[-1]
-    assert len(next_fixtures(ReportScope.of(ranker, None, after_rounds(17), None, 0))) == 0
+    assert len(season_fixtures(ReportScope.of(ranker, None, after_rounds(17), None, 0))) == 0
 
 
 @pytest.mark.parametrize("as_of", [None, after_rounds(17)])
