@@ -19,6 +19,7 @@ SHAPES = {
     "world-cup-48": ("football", 1, 12, 4, 3),
     "champions-league": ("football", 1, 1, 36, 8),
     "promotion-playoffs": ("football", 1, 1, 10, 14),
+    "six-team-playoffs": ("football", 1, 1, 10, 14),
 }
 
 
