@@ -43,6 +43,10 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def possessive(name: str) -> str:
+    return f"{name}’{'s' * (not name.endswith('s'))}"
+
+
 def ordinal(number: int) -> str:
     ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending}"
@@ -97,5 +101,9 @@ def long_date(day: date) -> str:
     return f"{day_and_month(day)} {day.year}"
 
 
+def weekday(day: date) -> str:
+    return _WEEKDAYS[day.weekday()]
+
+
 def weekday_date(day: date) -> str:
-    return f"{_WEEKDAYS[day.weekday()]} {day_and_month(day)}"
+    return f"{weekday(day)} {day_and_month(day)}"

@@ -63,7 +63,7 @@ def test_the_whole_league_has_the_default_table_under_its_name(history, tmp_path
     page = read_page(report_weekly(ranker, tmp_path, as_of=DAY).path)
     for name in ("ranking", "results", "forecasts"):
         assert named_in(page, name) == {*UPPER, *LOWER}
-    assert "records cover all competitions" in text(section(page, "ranking"))
+    assert "Records cover all competitions" in text(section(page, "ranking"))
     assert text(section(page, "table").find("h2")) == "The Upper table"
     assert text(section(page, "odds").find("h2")) == "Upper season odds"
     assert [sum(map(int, each.split("–"))) for each in column(page, "table", "W–L")] == [7] * 4

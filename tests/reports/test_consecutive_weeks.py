@@ -69,7 +69,7 @@ def test_consecutive_reports_agree(seed, tmp_path):
 
 
 def check_follows_on(last, this, has_fixtures):
-    told = " ".join(story.sentence for story in this.news)
+    told = " ".join(story.sentence for story in this.news.stories())
     before = {row.team: row.rank for row in last.power.everyone}
     for row in this.power.everyone:
         assert row.move == (before[row.team] - row.rank if row.team in before else None)
@@ -124,7 +124,7 @@ def test_a_match_that_is_called_off_is_not_forecast(tmp_path, status):
     called_off = np.isin(history.date, np.array([SUNDAY, "2025-03-22"], history.date.dtype))
     ranker = Ranker(replace(history, status=np.where(called_off, status, history.status)))
     page = read_page(report_weekly(ranker, tmp_path).path)
-    assert "Called off: Elm v Yew." in text(section(page, "results"))
+    assert f"{status.name.title()}: Elm v Yew." in text(section(page, "results"))
     assert [text(day) for day in section(page, "forecasts").iter("h3")] == ["Sunday 23 March"]
     assert forecast(ranker)["date"][0] == date(2025, 3, 23)
 

@@ -6,11 +6,12 @@ from itertools import permutations
 
 import pytest
 
-from sportsrank import Ranker, forecast, read_results, report_weekly
+from sportsrank import Ranker, forecast, odds, read_results, report_weekly
 from sportsrank.reports.charts.card import ranking_card
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.weekly.page import Week
+from sportsrank.reports.words import chance
 from sportsrank.results.codes import DecidedBy
 from tests.leagues import history_of, simulated_history
 from tests.reports import leagues
@@ -24,7 +25,7 @@ def week_of(history, as_of=None, top=None):
 
 
 def told(week):
-    return [story.sentence for story in week.news]
+    return [story.sentence for story in week.news.stories()]
 
 
 @pytest.fixture(scope="module")
@@ -43,19 +44,56 @@ def season():
 def test_a_title_is_news_only_in_the_week_that_it_becomes_certain(season):
     """With two rounds left A lead by three points, and with one left by six."""
     assert [week.bulletin.headline == "A win the title" for week in season] == [0, 0, 0, 0, 1, 0, 0]
-    assert season[4].bulletin.standfirst == "With 15 points from five matches."
+    assert season[4].bulletin.standfirst == "On 15 points, six ahead of B."
     assert "The title" not in season[4].bulletin.stories
     assert ["D are relegated." in told(week) for week in season] == [0, 0, 0, 0, 1, 0, 0]
 
 
 def test_the_table_is_told_as_it_changed(season):
-    assert [s.sentence for week in season[2:6] for s in week.news if s.label == "In the table"] == [
-        "A go top of the table, on nine points, three points ahead of B.",
-        "A stay three points clear at the top of the table, on 12 points, ahead of B.",
-        "A move six points clear at the top of the table, on 15 points, ahead of B.",
-        "A finish six points clear at the top of the table, on 18 points, ahead of B.",
+    assert [
+        s.sentence for week in season[2:6] for s in week.news.stories() if s.label == "In the table"
+    ] == [
+        "A go top of the table, on nine points, three ahead of B.",
+        "A stay three points clear at the top of the table, on 12 points against nine for B.",
+        "A finish six points clear at the top of the table, on 18 points against 12 for B.",
     ]
     assert season[6].bulletin.headline == "No results this week"
+
+
+def test_a_title_won_at_the_last_says_how_and_against_what_odds():
+    """A need only beat C again, whom they have beaten 9–0."""
+    rounds = [("AB", 0, 0), ("CA", 0, 9), ("BC", 1, 0), ("CB", 0, 1), ("BA", 0, 0), ("AC", 0, 1)]
+    rows = [
+        (START + timedelta(weeks=at), *pair, *score) for at, (pair, *score) in enumerate(rounds)
+    ]
+    history = history_of(rows, "football").with_settings({"format": "double-round-robin"})
+    assert told(week_of(history, rows[3][0]))[0] == (
+        "B go top of the table, on seven points, three ahead of A, who have played one match fewer."
+    )
+    week = week_of(history)
+    before = odds(Ranker(history), as_of=rows[4][0])
+    chances = dict(zip(before["team"], before["p_first"], strict=True))
+    assert told(week)[:2] == [
+        "B win the title, on eight points, three ahead of A.",
+        f"B’s chance of winning the title was {chance(chances['B'])} on 30 March.",
+    ]
+    rows[-1] = (*rows[-1][:3], 1, 0)
+    week = week_of(history_of(rows, "football").with_settings({"format": "double-round-robin"}))
+    assert week.bulletin.standfirst == "On eight points, ahead of B on goal difference."
+
+
+def test_a_division_that_has_not_played_is_not_news(tmp_path):
+    rows = [
+        f"{START + timedelta(weeks=week)},{name}{home},{name}{away},{home},{away},{name}"
+        for name, weeks in (("Lower", 3), ("Upper", 4))
+        for week, (home, away) in enumerate([*permutations(range(3), 2)][:weeks])
+    ]
+    (tmp_path / "in.csv").write_text("\n".join(["date,home,away,hg,ag,competition", *rows]))
+    history = read_results(tmp_path / "in.csv", sport="football")
+    week = week_of(history.with_settings({"format": "double-round-robin"}))
+    assert len(week.races) == 2
+    assert "Upper table" in " ".join(told(week))
+    assert "Lower" not in " ".join(told(week))
 
 
 def test_every_place_is_by_strength_or_in_the_table(season):
@@ -76,7 +114,7 @@ def test_every_place_is_by_strength_or_in_the_table(season):
 def test_who_is_strongest(scores, sentence):
     rows = [(START + timedelta(weeks=week), "A", "B", *score) for week, score in enumerate(scores)]
     week = week_of(history_of(rows, "football", neutral=True))
-    assert sentence in [story.headline for story in week.news]
+    assert sentence in [story.headline for story in week.news.stories()]
 
 
 def test_playoffs_are_told_round_by_round():
@@ -109,6 +147,32 @@ def test_a_tours_week_leads_with_its_largest_final_and_forecasts_no_later_round(
     ]
     assert week.bulletin.headline == "Cy beats Ann in the Open final"
     assert not week.schedule.fixtures
+
+
+def test_a_tours_results_have_their_event_and_no_totals_of_games(tmp_path):
+    (tmp_path / "tour.csv").write_text(
+        "date,winner,loser,score,tournament,round\n2025-03-03,Ann,Bo,0-6 7-6 7-6,Open,SF\n"
+        "2025-03-03,Cy,Di,6-0 6-0,Open,SF\n2025-03-03,Cy,Ann,6-4 6-4,Open,F\n"
+        "2025-03-04,Ed,Flo,6-1 6-1,Cup,F\n"
+    )
+    report = report_weekly(Ranker(read_results(tmp_path / "tour.csv", sport="tennis")), tmp_path)
+    results = text(section(read_page(report.path), "results"))
+    assert (
+        "under one date, which may be the day they began. Monday 3 March · Open Cy beat Ann"
+        in results
+    )
+    assert "Ann beat Bo" in results
+    assert "No chain of matches links Ed and Flo with the rest" in report.path.read_text("utf-8")
+
+
+def test_a_shoot_out_is_no_upset():
+    rows = [(START + timedelta(weeks=week), "A", "B", 4, 0) for week in range(6)]
+    for score, how, upsets in (((0, 1), 0, 1), ((1, 1), DecidedBy.SHOOTOUT, 0)):
+        last = (START + timedelta(weeks=6), "A", "B", *score)
+        history = history_of(
+            [*rows, last], "football", outcome=[1] * 6 + [0], decided_by=[0] * 6 + [how]
+        )
+        assert sum(each.is_upset for each in week_of(history).results) == upsets
 
 
 def test_a_past_week_forecasts_group_matches_whatever_their_rounds_are_called(tmp_path):
@@ -193,5 +257,10 @@ def test_a_fan_meets_no_jargon_on_the_page_or_in_the_markdown(demo):
         assert not re.search(
             r"\b(tiers?|band|true rank|krc|kernel|config)\b|\s--\w|_", written, re.I
         )
-    assert re.findall("^## (.*)", markdown, re.M) == ["The table", "The power ranking"]
+    assert re.findall("^## (.*)", markdown, re.M) == [
+        "The table",
+        "The power ranking",
+        "Results",
+        "Forecasts",
+    ]
     assert markdown.startswith(f"# {text(page.find('.//h1'))}")

@@ -215,6 +215,6 @@ def test_the_winner_of_the_playoffs_is_the_champion_and_the_foot_goes_down(tmp_p
     assert report.headlines[:4] == (
         "F win the title",
         "After beating E 2–0 in the final.",
-        "A finish three points clear at the top of the table, on 21 points, ahead of B.",
+        "A finish three points clear at the top of the table, on 21 points against 18 for B.",
         "G and H finished in the relegation places.",
     )

@@ -152,9 +152,9 @@ def test_the_rank_on_this_season_alone_stands_beside_the_one_that_carries_over(t
 
 def test_a_first_week_claims_nothing_and_says_why_it_has_no_odds(tmp_path):
     report, page = weekly(leagues.first_week(), tmp_path)
-    assert "others could really be the strongest" in report.headlines[-1]
+    assert "by strength" not in " ".join(report.headlines)
     assert sections(page) == ["table", "ranking", "results"]
-    assert "never met" in text(section(page, "ranking"))
+    assert "three sets that have not met" in text(section(page, "ranking"))
     assert "no season odds" in text(section(page, "table"))
     assert "config set format" in report.notes[0]
 

@@ -42,7 +42,7 @@ def ranking_card(
     axes.text(_LEFT, 81, "By strength", size=_SIZE, weight="bold", color=RED)
     remark = f"moves since {day_and_month(since)}" if since and power.has_moves else ""
     axes.text(
-        _REMARK, 81, "partly a guess, as groups have not met" if power.caution else remark, **small
+        _REMARK, 81, "partly a guess, as not all have met" if power.caution else remark, **small
     )
     axes.text(_RECORD, 81, power.record_heading, ha="right", **small)
     axes.text(_RATING, 81, "Rating", ha="right", **small)

@@ -9,6 +9,7 @@ from sportsrank.arrays import Bools, Ints
 from sportsrank.forecasting.forecast import expected_scores
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.reports.scope import ReportScope
+from sportsrank.reports.words import chance
 from sportsrank.results.codes import CALLED_OFF
 from sportsrank.results.competitions import is_in
 from sportsrank.results.days import to_date
@@ -32,6 +33,11 @@ class Fixture(NamedTuple):
     def reversed(self) -> "Fixture":
         date, home, away, p_home, p_draw, p_away, scored, conceded = self
         return Fixture(date, away, home, p_away, p_draw, p_home, conceded, scored)
+
+    @property
+    def summary(self) -> str:
+        draw = f", draw {chance(self.p_draw)}" * (self.p_draw >= 0.005)
+        return f"{self.home} {chance(self.p_home)}{draw}, {self.away} {chance(self.p_away)}"
 
     @property
     def expected_score(self) -> str:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from sportsrank.arrays import Bools, Floats
 from sportsrank.forecasting.evaluation.walk_forward import walk_forward
 from sportsrank.reports.scope import WEEK, ReportScope, if_known
-from sportsrank.reports.words import plain, weekday_date
+from sportsrank.reports.words import plain, plural, weekday_date
 from sportsrank.results.codes import CUT_SHORT, DecidedBy, Stage, Status
 from sportsrank.results.competitions import is_in
 from sportsrank.results.history import History
@@ -93,6 +92,11 @@ class PlayedMatch(NamedTuple):
         return _VERBS[self.home_share, self.away_share]
 
     @property
+    def summary(self) -> str:
+        remark = self.remark and f" ({self.remark})"
+        return f"{self.home} {self.score or self.verb} {self.away}{remark}"
+
+    @property
     def letter(self) -> str:
         """W, D or L, for the side that is written first."""
         return str(LETTERS[int(2 * self.home_share)])
@@ -108,43 +112,55 @@ class PlayedMatch(NamedTuple):
     @property
     def is_upset(self) -> bool:
         won = self.winner_first
-        played_out = self.decided_by not in CUT_SHORT
+        played_out = self.decided_by not in (*CUT_SHORT, DecidedBy.SHOOTOUT)
+        played_out &= self.home_score != self.away_score
         return played_out and won.home_share == 1 and won.p_away >= _UPSET_ODDS * won.p_home
 
 
 @dataclass(frozen=True)
 class Listing:
-    """Matches by day, with those between the best-ranked teams first and kept if not all fit."""
+    """Matches by day, with finals and the best-ranked teams' first, and kept if not all fit."""
 
     matches: Sequence[Any]
     others: Sequence[Any]
     """Those that do not fit."""
+    by_competition: bool = False
 
     @classmethod
-    def of(cls, matches: Sequence[Any], ranks: dict[str, int]) -> "Listing":
-        def standing(match: Any) -> int:
-            return sum(ranks.get(team, len(ranks) + 1) for team in (match.home, match.away))
+    def of(
+        cls, matches: Sequence[Any], ranks: dict[str, int], *, by_competition: bool = False
+    ) -> "Listing":
+        def standing(match: Any) -> tuple[bool, int]:
+            places = sum(ranks.get(team, len(ranks) + 1) for team in (match.home, match.away))
+            return not (isinstance(match, PlayedMatch) and match.is_final), places
 
         ordered = sorted(matches, key=standing)
-        return cls(ordered[:_MOST_LISTED], ordered[_MOST_LISTED:])
+        return cls(ordered[:_MOST_LISTED], ordered[_MOST_LISTED:], by_competition)
 
     @property
     def total(self) -> int:
         return len(self.matches) + len(self.others)
 
+    def shortfall(self, noun: str) -> str:
+        """Empty if all fit."""
+        kept = f"{len(self.matches)} of {self.total:,} matches"
+        return f"These are the {kept} between the strongest {plural(noun)}." * bool(self.others)
+
     @property
     def days(self) -> list[tuple[str, list[Any]]]:
-        return _by_day(self.matches)
+        return self._by_day(self.matches)
 
     @property
     def other_days(self) -> list[tuple[str, list[Any]]]:
-        return _by_day(self.others)
+        return self._by_day(self.others)
 
-
-def _by_day(matches: Sequence[Any]) -> list[tuple[str, list[Any]]]:
-    ordered = sorted(matches, key=lambda match: match.date or date.max)
-    by_day = groupby(ordered, lambda match: match.date)
-    return [(weekday_date(day) if day else "No date set", list(each)) for day, each in by_day]
+    def _by_day(self, matches: Sequence[Any]) -> list[tuple[str, list[Any]]]:
+        groups: dict[str, list[Any]] = {}
+        for match in sorted(matches, key=lambda match: match.date or date.max):
+            day = weekday_date(match.date) if match.date else "No date set"
+            name = match.competition if self.by_competition else ""
+            groups.setdefault(f"{day} · {name}" if name else day, []).append(match)
+        return list(groups.items())
 
 
 def shares(matches: History) -> Floats:
@@ -166,12 +182,14 @@ def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatc
         rows = np.flatnonzero(wanted)[forecastable]
         found = if_known(lambda: walk_forward(scope.ranker, rows, known[forecastable]))
         chances[forecastable] = np.nan if found is None else found
+    scores = np.array([results.home_score, results.away_score])
+    if scope.settings.scores == "games" and _are_totals(league):
+        scores[:] = np.nan  # No fan knows a match by those.
     sides = results.home.tolist(), results.away.tolist()
     columns: list[Iterable[Any]] = [
         results.date.tolist(),
         *([league.teams[side] for side in each] for each in sides),
-        results.home_score.tolist(),
-        results.away_score.tolist(),
+        *scores.tolist(),
         *shares(results).tolist(),
         np.where(results.neutral, "neutral", "home").tolist(),
         [league.competitions[each] for each in results.competition.tolist()],
@@ -183,6 +201,12 @@ def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatc
         (results.stage == Stage.PLAYOFF).tolist(),
     ]
     return [PlayedMatch(*match) for match in zip(*columns, strict=True)]
+
+
+def _are_totals(league: History) -> bool:
+    """Whether scores are games added up over sets, as is plain once a winner has fewer of them."""
+    margin = (league.home_score - league.away_score) * (league.outcome - 0.5)
+    return bool((margin[league.decided_by == DecidedBy.REGULATION] < 0).any())
 
 
 def upsets(results: Sequence[PlayedMatch], teams: set[str]) -> list[PlayedMatch]:

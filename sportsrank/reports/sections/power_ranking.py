@@ -1,6 +1,6 @@
 """The power ranking as a page shows it: each team's rank, with its move, record and form."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
@@ -8,9 +8,10 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 from sportsrank.names import list_names
 from sportsrank.ranking.questions.power_ranking import LikelyRanks, Ranking
 from sportsrank.ranking.ranker import Ranker
-from sportsrank.reports.scope import ReportScope, if_known
-from sportsrank.reports.sections.records import result_letters
-from sportsrank.reports.words import duration, long_date, plural, span
+from sportsrank.reports.scope import ReportScope, if_known, leading
+from sportsrank.reports.sections.race import Race
+from sportsrank.reports.sections.records import record_note, result_letters
+from sportsrank.reports.words import long_date, plural, span, spelled
 from sportsrank.results.advice import caveats
 from sportsrank.results.table import Table
 from sportsrank.results.wording import record_counts, record_letters
@@ -139,16 +140,26 @@ class PowerRanking:
         """The last rank on the bars' scale. In a large field, bars pass it."""
         return min(max(2 * len(self.shown), _SHORTEST_SCALE), len(self.everyone))
 
-    @property
+    @cached_property
     def caution(self) -> str:
-        """A warning if some of the teams are not linked by any chain of matches."""
-        named = [list_names(group, _MOST_STRANGERS) for group in self.ranking.strangers]
-        if len(named) < 2:
+        """A warning if no chain of matches links some of the leaders with the rest."""
+        return self.caution_for([row.team for row in self.everyone[: leading(len(self.everyone))]])
+
+    def caution_for(self, teams: Sequence[str]) -> str:
+        """Empty unless the place of one of those teams is a guess."""
+        main, *others = sorted(self.ranking.strangers or [()], key=len, reverse=True)
+        if 2 * len(main) <= len(self.everyone) and others:
+            return (
+                f"The field falls into {spelled(1 + len(others))} sets that have not met, even "
+                "through common opponents, so the order by strength between sets is a guess."
+            )
+        outsiders = [team for group in others for team in group]
+        if {*teams}.isdisjoint(outsiders):
             return ""
-        more = "; and others" if len(named) > _MOST_STRANGERS else ""
+        outsiders.sort(key=lambda team: team not in teams)
         return (
-            "These groups have never met, even through common opponents, so the order between "
-            f"them by strength is a guess: {'; '.join(named[:_MOST_STRANGERS])}{more}."
+            f"No chain of matches links {list_names(outsiders, _MOST_STRANGERS)} with the rest, "
+            "so where they stand by strength is a guess."
         )
 
     @property
@@ -156,23 +167,23 @@ class PowerRanking:
         """Sentences on those whom a fan might look for in vain."""
         return caveats(self.ranking.left_out)
 
-    def deck(self, scope: ReportScope, *, with_moves: bool) -> str:
-        """What the table covers."""
+    def deck(self, scope: ReportScope, races: Sequence[Race], *, of_week: bool) -> str:
+        """What the table covers. A season's has no moves, and no records beside a league table."""
         earlier = ", in earlier seasons too" * scope.has_earlier_seasons
         told = [f"Places by strength, judged from results and opponents{earlier}."]
-        if with_moves and self.has_moves:
+        if races:
+            told.append("They can differ from those in the table.")
+        if any(races[0].table.seeds.keys().isdisjoint(race.table.seeds) for race in races[1:]):
+            told.append("Different divisions seldom meet, so places across them are rough.")
+        if of_week and self.has_moves:
             told.append(f"Moves are since {long_date(scope.last_week_date)}.")
         if len(self.shown) < len(self.everyone):
             field = f"{len(self.everyone):,} active {plural(scope.noun)}"
             told.append(f"These are the leading {len(self.shown)} of {field}.")
-        if scope.competition is not None:
-            told.append("Ratings come from all competitions, and records from this one.")
-        elif scope.is_year_round and scope.date:
-            where = ", in all competitions" * scope.mixes_competitions
-            told.append(f"Records cover the last {duration(scope.settings.active_days)}{where}.")
-        elif scope.mixes_competitions:
-            told.append("Ratings and records cover all competitions.")
-        return " ".join(told)
+        if len(scope.ranker.results.competitions) > 1:
+            told.append("Ratings come from all competitions.")
+        told.append(record_note(scope) if of_week or not races else "")
+        return " ".join(filter(None, told))
 
     @property
     def record_heading(self) -> str:

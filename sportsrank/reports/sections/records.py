@@ -6,6 +6,7 @@ import numpy as np
 
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections.matches import LETTERS, shares
+from sportsrank.reports.words import duration
 from sportsrank.results.codes import DecidedBy, Stage
 from sportsrank.results.history import History
 
@@ -28,6 +29,21 @@ def result_letters(scope: ReportScope) -> dict[str, str]:
         results.teams[team]: letters[start:stop]
         for team, (start, stop) in zip(played.tolist(), spans, strict=True)
     }
+
+
+def record_note(scope: ReportScope) -> str:
+    """Which matches the records count, unless they are simply those of the season's table."""
+    league, days = scope.ranker.results, scope.settings.active_days
+    if scope.competition is None and scope.is_year_round and scope.date:
+        is_cut = league.day[0] <= scope.day - days
+        return f"Records cover the last {duration(days)}." * bool(is_cut)
+    if scope.mixes_competitions:
+        return "Records cover all competitions."
+    if (scope.season_results.stage == Stage.PLAYOFF).any():
+        return "Records include the knockout rounds."
+    return "Records cover only this competition." * (
+        len(league.competitions) > 1 and bool(scope.competition)
+    )
 
 
 def _counted_results(scope: ReportScope) -> History:

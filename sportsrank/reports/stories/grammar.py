@@ -8,7 +8,7 @@ from sportsrank.names import list_names
 from sportsrank.reports.words import capitalised, counted
 
 _MOST_IN_A_HEADLINE = 4
-_SINGULAR = {"be": "is", "go": "goes", "finish": "finishes", "reach": "reaches"}
+_SINGULAR = {"be": "is", "go": "goes", "have": "has", "finish": "finishes", "reach": "reaches"}
 
 
 class Who(NamedTuple):

@@ -13,24 +13,34 @@ from sportsrank.reports.words import (
     ordinal,
     plain,
     plural,
+    possessive,
     spelled,
 )
 
 Change: TypeAlias = Literal["be", "go", "stay", "finish"]
 """How a first place compares with the week before's. It is "be" where there was none."""
 
+SETTLED = "Now certain"
+
 
 class Lead(NamedTuple):
-    """First place in a table, and the next team, which is empty if there is none."""
+    """First place in a table, and the next team, if there is one."""
 
     points: float
     margin: float = 0
-    second: str = ""
+    second: Who | None = None
+    in_hand: int = 0
+    """How many more matches the first has played."""
+    tie_break: str = "a tie-break"
 
 
-def title_in_the_table(who: Who, competition: str, points: float, played: int) -> Story:
-    detail = f", with {_points(points)} from {counted(played, 'match')}"
-    return Story("The title", who.do(f"win {_the(competition, 'title')}"), detail)
+def title_in_the_table(who: Who, competition: str, top: Lead) -> Story:
+    return Story("The title", who.do(f"win {_the(competition, 'title')}"), _tally(top))
+
+
+def unlikely_title(team: str, competition: str, before: float, since: date) -> Story:
+    chance_was = f"{_chance_of(team, 'winning the title', competition)} was {_percent(before)}"
+    return Story("The odds", f"{chance_was} on {day_and_month(since)}")
 
 
 def title_in_the_final(win: Win, competition: str) -> Story:
@@ -45,9 +55,9 @@ def knockout_won(win: Win, competition: str, stage: str) -> Story:
 
 def settled(who: Who, phrase: str, competition: str, *, is_ahead: bool) -> Story:
     """``phrase`` is what became certain, such as "be relegated". It may still lie ahead."""
-    headline = who.do(f"{'be sure to ' * is_ahead}{phrase}{_in(competition)}")
+    headline = who.do(f"{'be sure to ' * is_ahead}{phrase}{_in(competition, phrase)}")
     detail = f": {list_names(who.names, len(who.names))}" if who.are_many else ""
-    return Story("Now certain", headline, detail)
+    return Story(SETTLED, headline, detail)
 
 
 def ties_won(wins: Sequence[Win], phrase: str, competition: str) -> Story:
@@ -60,17 +70,15 @@ def ties_won(wins: Sequence[Win], phrase: str, competition: str) -> Story:
 
 
 def top_on_points(who: Who, change: Change, table: str, top: Lead, before: Lead | None) -> Story:
-    headline, detail = _top(who, change, table), f", on {_points(top.points)}"
-    margin, is_clear = _points(top.margin), top.margin and len(who.names) == 1
-    if is_clear and change == "stay" and before and top.margin < before.margin:
-        headline += f", with the lead cut to {margin}"
-    elif is_clear and change in ("stay", "finish"):
-        verb = "move" if change == "stay" and before and top.margin > before.margin else change
-        headline = who.do(f"{verb} {margin} clear at the top of {_the(table, 'table')}")
-    elif top.second:
-        gap = f"{margin} ahead of" if top.margin else "level with"
-        return Story("In the table", headline, f"{detail}, {gap} {top.second}")
-    return Story("In the table", headline, f"{detail}{top.second and ', ahead of '}{top.second}")
+    """``before`` is the lead a week ago, of one who stays top."""
+    margin, where = _points(top.margin), f"at the top of {_the(table, 'table')}"
+    if not top.margin or len(who.names) > 1 or change not in ("stay", "finish"):
+        return Story("In the table", _top(who, change, table), _tally(top))
+    verb = "move" if before and top.margin > before.margin else change
+    headline = who.do(f"{verb} {margin} clear {where}")
+    if before and top.margin < before.margin:
+        headline = f"{possessive(who.names[0])} lead {where} is cut to {margin}"
+    return Story("In the table", headline, _tally(top, is_margin_told=True))
 
 
 def top_on_record(who: Who, change: Change, table: str, record: str) -> Story:
@@ -79,13 +87,14 @@ def top_on_record(who: Who, change: Change, table: str, record: str) -> Story:
     )
 
 
-def swing(who: Who, phrase: str, competition: str, now: float) -> Story:
-    return Story("The odds", who.do(f"be now {_percent(now)} likely to {phrase}{_in(competition)}"))
+def swing(team: str, gerund: str, competition: str, now: float, before: float) -> Story:
+    way = "rises" if now > before else "falls"
+    return Story("The odds", f"{_chance_of(team, gerund, competition)} {way} to {_percent(now)}")
 
 
 def favourite(who: Who, phrase: str, competition: str, now: float) -> Story:
-    headline = who.do(f"be the likeliest to {phrase}{_in(competition)}, at {_percent(now)}")
-    return Story("The odds", headline)
+    aim = phrase + _in(competition, phrase)
+    return Story("The odds", who.do(f"be the likeliest to {aim}, at {_percent(now)}"))
 
 
 def with_change(story: Story, now: float, before: float, since: date) -> Story:
@@ -107,24 +116,22 @@ def top_match(win: Win, *, is_draw: bool) -> Story:
     return Story("The big match", headline, ", in the week’s meeting of the strongest sides")
 
 
-def strongest(
-    who: Who, change: Change, deposed: str, rivals: Sequence[str], *, is_clear: bool
-) -> Story:
-    """``rivals`` are the others who have a likely rank that reaches first place."""
+def strongest(who: Who, change: Change, deposed: str, second: str, *, is_clear: bool) -> Story:
+    """``is_clear`` says that the leader's likely rank is first and nothing else."""
     if len(who.names) > 1:
         return Story("By strength", who.do("share top spot by strength"))
     phrase = f"{change} top by strength"
     if change == "go":
         phrase = f"take top spot by strength{deposed and ' from '}{deposed}"
-    other = rivals[0] if len(rivals) == 1 else f"any of {counted(len(rivals), 'other')}"
-    doubt = f", though {other} could really be the strongest"
+    is_named = second and not (change == "go" and second == deposed)
+    ahead = f", {'well ' * is_clear}ahead of {second}" if is_named else ""
     return Story(
-        "By strength", who.do(phrase), doubt if rivals else ", with no close rival" * is_clear
+        "By strength", who.do(phrase), ahead + ", but too narrowly to be sure" * (not is_clear)
     )
 
 
 def strongest_alone(who: Who) -> Story:
-    stands = strongest(who, "be", "", (), is_clear=False).headline
+    stands = strongest(who, "be", "", "", is_clear=True).headline
     return Story("By strength", f"On this season’s matches alone, {stands}")
 
 
@@ -155,18 +162,41 @@ def _top(who: Who, change: Change, table: str) -> str:
     )
 
 
+def _tally(top: Lead, *, is_margin_told: bool = False) -> str:
+    own = f", on {_points(top.points)}"
+    if top.second is None:
+        return own
+    second, fewer = top.second.names[0], ""
+    if top.in_hand > 0:
+        has_played = top.second.do(f"have played {counted(top.in_hand, 'match')} fewer")
+        fewer = f", who{has_played.removeprefix(second)}"
+    if is_margin_told:
+        return f"{own} against {_number(top.points - top.margin)} for {second}{fewer}"
+    if top.margin:
+        return f"{own}, {_number(top.margin)} ahead of {second}{fewer}"
+    return f"{own}, ahead of {second}{fewer and f'{fewer},'} on {top.tie_break}"
+
+
+def _chance_of(team: str, gerund: str, competition: str) -> str:
+    return f"{possessive(team)} chance of {gerund}{_in(competition, gerund)}"
+
+
 def _percent(probability: float) -> str:
     return chance(probability).replace(">", "over ").replace("<", "under ")
 
 
+def _number(points: float) -> str:
+    return spelled(int(points)) if points > 0 and points == int(points) else plain(points)
+
+
 def _points(points: float) -> str:
-    number = spelled(int(points)) if points > 0 and points == int(points) else plain(points)
-    return f"{number} point{'s' * (points != 1)}"
+    return f"{_number(points)} point{'s' * (points != 1)}"
 
 
 def _the(name: str, thing: str) -> str:
     return " ".join(filter(None, ("the", name, thing)))
 
 
-def _in(competition: str) -> str:
-    return f" in {competition}" if competition else ""
+def _in(competition: str, phrase: str = "") -> str:
+    leaves = phrase.endswith(("relegated", "promoted"))
+    return competition and f" {'from' if leaves else 'in'} {competition}"

@@ -34,9 +34,7 @@ class StateOfPlay:
         if race.title.is_knockout:
             final = self.final(race)
             return sentences.title_in_the_final(final, race.name) if final else None
-        row = next(row for row in race.table.whole if row["team"] == champion)
-        who = self.who(champion)
-        return sentences.title_in_the_table(who, race.name, row["points"], row["played"])
+        return sentences.title_in_the_table(self.who(champion), race.name, self._lead(race, ""))
 
     def final(self, race: Race) -> Win | None:
         """The last tie of the side that won the bracket."""
@@ -61,8 +59,8 @@ class StateOfPlay:
         if race.table.by_percentage:
             record = rows[0]["record"].replace("-", "–") if len(who.names) == 1 else ""
             return sentences.top_on_record(who, change, name, record)
-        before = _lead(race.before, part) if change == "stay" and race.before else None
-        return sentences.top_on_points(who, change, name, _lead(race, part), before)
+        before = self._lead(race.before, part) if change == "stay" and race.before else None
+        return sentences.top_on_points(who, change, name, self._lead(race, part), before)
 
     def favourite(self, race: Race, outcome: Outcome) -> Story | None:
         if not (race.odds and (team := likeliest(race, outcome))):
@@ -76,9 +74,9 @@ class StateOfPlay:
         if len(leaders) == len(everyone) > 1:
             return sentences.all_level(self.scope.noun)
         change: Change = "be" if not before else "stay" if leaders == before else "go"
-        rivals = [row.team for row in everyone if row.likely_best == 1 < row.rank]
-        deposed, is_clear = before[0] if len(before) == 1 else "", everyone[0].likely_worst == 1
-        return sentences.strongest(self.who(*leaders), change, deposed, rivals, is_clear=is_clear)
+        deposed = before[0] if len(before) == 1 else ""
+        second, is_clear = "".join(row.team for row in everyone[1:2]), everyone[0].likely_worst == 1
+        return sentences.strongest(self.who(*leaders), change, deposed, second, is_clear=is_clear)
 
     def strongest_alone(self) -> Story | None:
         """Where the season's own matches put someone else first."""
@@ -90,7 +88,8 @@ class StateOfPlay:
 
     def win(self, match: PlayedMatch) -> Win:
         """From a match with its winner first. A count of games won says little of a match."""
-        score = "" if self.scope.settings.scores == "games" else match.score
+        is_telling = self.scope.settings.scores != "games" and match.home_score != match.away_score
+        score = match.score * is_telling
         if match.decided_by == DecidedBy.SHOOTOUT:
             score = "in a shoot-out"
         noun = "team" if len(match.home_players) > 1 else self.scope.noun
@@ -98,6 +97,26 @@ class StateOfPlay:
 
     def who(self, *names: str) -> Who:
         return Who(names, self.scope.noun)
+
+    def _lead(self, race: Race, part: str) -> Lead:
+        first, *others = rows = race.table.groups.get(part) or list(race.table.whole)
+        if (second := next((row for row in others if row["position"] > 1), None)) is None:
+            return Lead(first["points"])
+        margin = round(first["points"] - second["points"], 6)
+        lead = Lead(
+            first["points"], margin, self.who(second["team"]), first["played"] - second["played"]
+        )
+        # A row names the step that placed it in the whole table, among all who are level.
+        is_pair = not part and sum(row["points"] == first["points"] for row in rows) == 2
+        steps = {"head-to-head": "head-to-head results", "wins": "matches won"}
+        if (unit := self.scope.settings.scores) in ("goals", "points"):
+            steps |= {
+                "difference": f"{unit.replace('goals', 'goal')} difference",
+                "scored": f"{unit} scored",
+            }
+        return lead._replace(
+            tie_break=steps.get(first["tiebreaker"] if is_pair else "", lead.tie_break)
+        )
 
     def _tie_win(self, tie: Tie, round_: Round) -> Win:
         winner, loser = sorted(tie.sides, key=lambda side: not side.has_won)
@@ -118,10 +137,3 @@ def likeliest(race: Race, outcome: Outcome) -> str | None:
     if len(order) < 2 or chances[order[0]] == 1:
         return None
     return order[0] if chances[order[0]] - chances[order[1]] >= _CLEAR_FAVOURITE else None
-
-
-def _lead(race: Race, part: str) -> Lead:
-    first, *others = race.table.groups[part]
-    if (second := next((row for row in others if row["position"] > 1), None)) is None:
-        return Lead(first["points"])
-    return Lead(first["points"], round(first["points"] - second["points"], 6), second["team"])

@@ -8,61 +8,101 @@ import numpy as np
 from sportsrank.reports.scope import leading
 from sportsrank.reports.sections.bracket import Tie
 from sportsrank.reports.sections.matches import upsets
-from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
+from sportsrank.reports.sections.power_ranking import RankingRow
 from sportsrank.reports.sections.race import Race, Swing
 from sportsrank.reports.stories import sentences
 from sportsrank.reports.stories.grammar import Story
 from sportsrank.reports.stories.sentences import Change
 from sportsrank.reports.stories.state_of_play import StateOfPlay, likeliest
 
-_MOST_OF_A_KIND = 3
+_MOST_OF_A_KIND, _MOST_SETTLED = 3, 6
 # A change in a chance is news from this size: in that of the title, and in any other.
 _TITLE_SWING, _OTHER_SWING = 0.15, 0.25
+# A change of this size in the race for a table's title comes before any place that is settled.
+_TURNING_POINT = 0.3
 # An upset is news if the loser was this many times as likely to win, and is one of the strongest.
 _SHOCK_ODDS, _FEWEST_GIANTS, _MOST_GIANTS = 3.5, 3, 10
-_NOTABLE_CLIMB = 1.3
+_NOTABLE_CLIMB, _FEWEST_PLACES = 1.3, 2
 
 
 class News(StateOfPlay):
     def stories(self) -> list[Story]:
         """What changed, and then how things stand. The first gives the headline."""
         leaders, before = self.power.leaders, self.power.leaders_before
-        strongest, is_new = (
-            self.strongest(before),
-            len(leaders) == 1 and before not in ([], leaders),
-        )
-        table = [*self._table_as_it_stands()]
+        # Where the order by strength is partly a guess, its changes are not news.
+        is_sound = not self.power.caution
+        strongest = self.strongest(before if is_sound else ())
+        is_new = is_sound and len(leaders) == 1 and before not in ([], leaders)
+        at_the_top = [*self._new_leaders(), *map(self._swing_story, self._swings[:1])]
+        table, has_played = self._table_as_it_stands()
         told = [
             *self._titles(),
             *self._finals(),
+            *at_the_top * self._is_turning_point(),
             *self._settled(),
             *self._new_leaders(),
             *self._playoff_matches(),
-            *map(self._swing_story, self._swings[:1]),
+            *at_the_top,
             *self._shock(),
             *[strongest] * is_new,
             *[sentences.no_results()] * bool(self.scope.date and not self.results),
-            *(table if table and _has_moved(self.races[0]) else ()),
-            *self._favourite(),
         ]
-        lead = told or [*self._top_match()] or [*self._notable_climb()]
-        rest = strongest, self.strongest_alone(), *table, *self._movers()
-        stories = list(dict.fromkeys(filter(None, [*lead, *rest])))
+        standing = [table, *self._favourite()]
+        if not has_played:
+            told = told or [*self._top_match()]
+        lead = (
+            [*filter(None, [*told, *standing])] or [*self._top_match()] or [*self._notable_climb()]
+        )
+        rest = [strongest, self.strongest_alone(), *self._movers()] if is_sound else []
+        stories = list(dict.fromkeys(filter(None, [*lead, *rest]))) or [strongest]
         return [
             story
             for at, story in enumerate(stories)
-            if sum(each.label == story.label for each in stories[:at]) < _MOST_OF_A_KIND
+            if sum(each.label == story.label for each in stories[:at])
+            < (_MOST_SETTLED if story.label == sentences.SETTLED else _MOST_OF_A_KIND)
         ]
+
+    @cached_property
+    def movers(self) -> tuple[list[RankingRow], list[RankingRow]]:
+        """Of those that played, the ones that rose and the ones that fell, biggest move first.
+
+        In a large field, only those that are or were among the leaders count, and a move is
+        measured against its place: tenth to third is more than sixtieth to fortieth.
+        """
+        rows = self.power.everyone
+        count = leading(len(rows))
+
+        def size(row: RankingRow) -> float:
+            move = row.move or 0
+            return abs(move) / (1 if count == len(rows) else min(row.rank, row.rank + move))
+
+        moved = [row for row in rows if row.move and row.rank + min(row.move, 0) <= count]
+        moved = sorted((row for row in moved if row.team in self._players), key=size, reverse=True)
+        return [r for r in moved if (r.move or 0) > 0], [r for r in moved if (r.move or 0) < 0]
+
+    @cached_property
+    def _players(self) -> set[str]:
+        return {team for each in self.results for team in (*each.home_players, *each.away_players)}
+
+    @cached_property
+    def _in_play(self) -> list[Race]:
+        """The races that have had a result in the week."""
+        played = {each.competition for each in self.results}
+        return [race for race in self.races if race.competition in played or _has_moved(race)]
 
     def is_reported(self, tie: Tie) -> bool:
         return bool(tie.last_date and tie.last_date > self.scope.last_week_date)
 
     def _titles(self) -> Iterator[Story]:
         for race in self.races:
-            # A deduction can pass a title that was won to someone else.
-            is_old = race.before and race.before.champion == race.champion
-            if not is_old and (title := self.title(race)):
+            if _has_new_champion(race) and (title := self.title(race)):
                 yield title
+                own = race.champion, race.title
+                for team, outcome, before, _ in () if race.title.is_knockout else race.swings:
+                    if (team, outcome) == own and before < 0.5:
+                        yield sentences.unlikely_title(
+                            team, race.name, before, self.scope.last_week_date
+                        )
 
     def _finals(self) -> Iterator[Story]:
         """Those of one match, in cups and tour events with no bracket. The largest comes first."""
@@ -114,26 +154,34 @@ class News(StateOfPlay):
             for team in self._by_strength(list(alone)):
                 change = _change(race, alone[team])
                 is_last = change == "finish" and _has_moved(race) and len(race.table.groups) <= 2
-                if change == "go" or (is_last and not race.champion):
+                if (change == "go" or is_last) and not race.champion:
                     yield self.table_top(race, alone[team], change)
 
-    def _table_as_it_stands(self) -> Iterator[Story]:
-        """Of several groups, the one that has the best record."""
-        for race in self.races[:1]:
-            best = race.table.whole["team"][0]
-            parts = [part for part, teams in race.leaders.items() if best in teams]
-            in_playoffs = (
-                race.rounds and race.odds and not (race.odds.remaining or _has_moved(race))
-            )
-            if parts and not race.table.has_groups and not in_playoffs:
-                yield self.table_top(race, parts[0], _change(race, parts[0]))
+    def _table_as_it_stands(self) -> tuple[Story | None, bool]:
+        """Of several groups, the one with the best record. Also whether its leader has played."""
+        race = next(filter(_has_moved, self._in_play), None)
+        if race is None or race.table.has_groups or _has_new_champion(race):
+            return None, True
+        best = race.table.whole["team"][0]
+        part = next((part for part, teams in race.leaders.items() if best in teams), None)
+        if part is None:
+            return None, True
+        return self.table_top(race, part, _change(race, part)), best in self._players
+
+    def _is_turning_point(self) -> bool:
+        return any(
+            swing.outcome == race.title
+            and not race.title.is_knockout
+            and abs(swing.now - swing.before) >= _TURNING_POINT
+            for race, swing in self._swings[:1]
+        )
 
     @cached_property
     def _swings(self) -> list[tuple[Race, Swing]]:
         """In each race those in the title come first, and of two in the title, the rise."""
         return [
             (race, swing)
-            for race in self.races
+            for race in self._in_play
             for swing in sorted(
                 race.swings, key=lambda s: (s.outcome != race.title, s.now < s.before)
             )
@@ -144,12 +192,12 @@ class News(StateOfPlay):
 
     def _swing_story(self, found: tuple[Race, Swing]) -> Story:
         race, (team, outcome, before, now) = found
-        story = sentences.swing(self.who(team), outcome.phrase, race.name, now)
+        story = sentences.swing(team, outcome.gerund, race.name, now, before)
         return sentences.with_change(story, now, before, self.scope.last_week_date)
 
     def _favourite(self) -> Iterator[Story]:
         """Unless a swing has told of the same chance."""
-        for race in self.races[:1]:
+        for race in self._in_play[:1]:
             story, own = self.favourite(race, race.title), (likeliest(race, race.title), race.title)
             swing = next((each for each in race.swings if (each.team, each.outcome) == own), None)
             if story and (race, swing) not in self._swings[:1]:
@@ -179,13 +227,13 @@ class News(StateOfPlay):
 
     def _notable_climb(self) -> Iterator[Story]:
         """A place means more near the top."""
-        for row in movers(self.power)[0][:1]:
+        for row in self.movers[0][:1]:
             if 1 + (row.move or 0) / row.rank >= _NOTABLE_CLIMB:
                 yield self._mover(row)
 
     def _movers(self) -> Iterator[Story]:
-        biggest = [rows[0] for rows in movers(self.power) if rows]
-        yield from map(self._mover, biggest)
+        biggest = [rows[0] for rows in self.movers if rows]
+        yield from (self._mover(row) for row in biggest if abs(row.move or 0) >= _FEWEST_PLACES)
         count, rows = len(self.power.everyone), self.power.everyone
         if self.power.has_moves and not any(row.move != 0 for row in rows[: leading(count)]):
             among = leading(count) if leading(count) < count else None
@@ -199,29 +247,17 @@ class News(StateOfPlay):
         return sorted(teams, key=lambda team: rows[team].rank if team in rows else len(rows) + 1)
 
 
-def movers(power: PowerRanking) -> tuple[list[RankingRow], list[RankingRow]]:
-    """Those that rose, and those that fell, each with the biggest move first.
-
-    In a large field, only those that are or were among the leaders count, and a move is measured
-    against its place: tenth to third is more than sixtieth to fortieth.
-    """
-    count = leading(len(power.everyone))
-
-    def size(row: RankingRow) -> float:
-        move = row.move or 0
-        return abs(move) / (1 if count == len(power.everyone) else min(row.rank, row.rank + move))
-
-    moved = [row for row in power.everyone if row.move and row.rank + min(row.move, 0) <= count]
-    moved.sort(key=size, reverse=True)
-    return [r for r in moved if (r.move or 0) > 0], [r for r in moved if (r.move or 0) < 0]
-
-
 def _change(race: Race, part: str) -> Change:
     if race.odds and not race.odds.remaining:
         return "finish"
     if race.before is None:
         return "be"
     return "stay" if race.before.leaders.get(part) == race.leaders[part] else "go"
+
+
+def _has_new_champion(race: Race) -> bool:
+    """A deduction can pass a title that was won to someone else."""
+    return race.champion not in (None, race.before and race.before.champion)
 
 
 def _has_moved(race: Race) -> bool:

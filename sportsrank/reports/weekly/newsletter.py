@@ -1,36 +1,33 @@
-"""The week's news, tables and ranking as Markdown."""
+"""The week's news, tables, ranking and matches as Markdown."""
 
 import html
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from sportsrank.reports.preview.page import Preview
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections.method import data_note
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race
-from sportsrank.reports.stories.grammar import Bulletin
+from sportsrank.reports.weekly.page import Week
 from sportsrank.reports.words import capitalised, left_to_right, plain, printable, signed
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}^]")
 _LEFT, _RIGHT = ":--", "--:"
 
 
-def newsletter(
-    scope: ReportScope,
-    title: str,
-    bulletin: Bulletin,
-    power: PowerRanking,
-    races: Sequence[Race],
-    notice: str,
-) -> str:
+def newsletter(told: Week | Preview, power: PowerRanking) -> str:
+    scope, bulletin, notice = told.scope, told.bulletin, told.notice
+    races = told.races if isinstance(told, Week) else []
     blocks = [
         f"# {_prose(bulletin.headline)}",
         _prose(bulletin.standfirst),
-        f"*{_text(title).strip()}*",
+        f"*{_text(told.title).strip()}*",
         notice and f"**{_prose(notice)}**",
         "\n".join(f"- **{label}.** {_prose(text)}" for label, text in bulletin.stories.items()),
         *(block for race in races for block in _league_table(scope, race)),
-        *_power_ranking(scope, power),
+        *_power_ranking(scope, power, races),
+        *(_matches(told) if isinstance(told, Week) else ()),
         f"{data_note(scope)} Made with sportsrank.",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -65,10 +62,10 @@ def _league_table(scope: ReportScope, race: Race) -> Iterator[str]:
     )
 
 
-def _power_ranking(scope: ReportScope, power: PowerRanking) -> Iterator[str]:
+def _power_ranking(scope: ReportScope, power: PowerRanking, races: Sequence[Race]) -> Iterator[str]:
     rows, alone = power.shown, power.ranks_alone
     yield "## The power ranking"
-    yield f"{power.deck(scope, with_moves=True)} A rating of 0 is average."
+    yield f"{power.deck(scope, races, of_week=True)} A rating of 0 is average."
     yield _markdown_table(
         {
             ("Rank", _RIGHT): [str(row.rank) for row in rows],
@@ -83,6 +80,17 @@ def _power_ranking(scope: ReportScope, power: PowerRanking) -> Iterator[str]:
     yield f"**This season.** {power.alone_meaning}" * bool(alone)
     yield f"**Likely rank.** {power.range_meaning}"
     yield from map(_prose, (power.caution, *power.left_out))
+
+
+def _matches(week: Week) -> Iterator[str]:
+    """A busy week has only those between the strongest sides, as the page has in view."""
+    for title, listing in zip(("Results", "Forecasts"), week.listings, strict=True):
+        if days := listing.days:
+            yield f"## {title}"
+            yield listing.shortfall(week.scope.noun)
+        for day, own in days:
+            yield f"### {_text(day)}"
+            yield "\n".join(f"- {_prose(each.summary)}" for each in own)
 
 
 def _markdown_table(columns: Mapping[tuple[str, str], Sequence[str]]) -> str:

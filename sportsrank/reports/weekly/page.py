@@ -17,10 +17,10 @@ from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race, Races
 from sportsrank.reports.sections.trends import RatingsAtTheTime, RecentRatings
-from sportsrank.reports.stories.grammar import Bulletin, Story
-from sportsrank.reports.weekly.news import News, movers
+from sportsrank.reports.stories.grammar import Bulletin
+from sportsrank.reports.weekly.news import News
 from sportsrank.reports.weekly.schedule import Schedule
-from sportsrank.reports.words import long_date
+from sportsrank.reports.words import long_date, weekday, weekday_date
 from sportsrank.results.days import to_date
 
 LEADERS = 4
@@ -78,12 +78,37 @@ class Week:
         return self.shared.results(self.scope)
 
     @cached_property
-    def news(self) -> list[Story]:
-        return News(self.scope, self.power, self.races, self.results).stories()
+    def news(self) -> News:
+        return News(self.scope, self.power, self.races, self.results)
+
+    @cached_property
+    def bulletin(self) -> Bulletin:
+        return Bulletin.of(self.news.stories())
 
     @property
-    def bulletin(self) -> Bulletin:
-        return Bulletin.of(self.news)
+    def notice(self) -> str:
+        return self.schedule.incomplete
+
+    @property
+    def notes(self) -> list[str]:
+        """For whoever runs the league."""
+        scope, notes = self.scope, [note for race in self.races for note in race.notes]
+        if self.notice:
+            day = weekday(to_date(scope.ranker.results.last_result_day)).lower()
+            notes.append(
+                f"The week runs to {scope.date} and has matches still to come. The next report "
+                "will not list them, so write this one again once they are loaded. For the week "
+                f"before, give --as-of {scope.last_week_date}. If your rounds end on the last "
+                f"result's weekday, run `config set week_ends {day}`."
+            )
+        return notes
+
+    @cached_property
+    def listings(self) -> tuple[Listing, Listing]:
+        """Of the results, and of the forecasts."""
+        ranks = {row.team: row.rank for row in self.power.everyone}
+        results = Listing.of(self.results, ranks, by_competition=self.scope.mixes_competitions)
+        return results, Listing.of(self.schedule.fixtures, ranks)
 
     @property
     def method(self) -> MethodNote:
@@ -99,11 +124,10 @@ class Week:
     def page(self, **surroundings: Any) -> tuple[str, dict[str, Chart]]:
         """The page and its charts. ``surroundings`` are its links to other files."""
         scope, power = self.scope, self.power
-        ranks = {row.team: row.rank for row in power.everyone}
-        names = list(ranks)
+        names = list(power.by_team)
         drawn = {
             "leaders": names[:LEADERS],
-            "movers": [row.team for rows in movers(power) for row in rows[:_MOVERS_EACH_WAY]],
+            "movers": [row.team for rows in self.news.movers for row in rows[:_MOVERS_EACH_WAY]],
         }
         shown = names[: len(power.shown)]
         trends = self.shared.ratings.until(scope, [*shown, *drawn["leaders"], *drawn["movers"]])
@@ -120,17 +144,39 @@ class Week:
             since=to_date(trends.days[0]) if trends else None,
             sparklines=row_graphics.sparklines(trends.lines, shown) if trends else {},
             charts=charts,
-            first_day=to_date(scope.last_week + 1),
-            last_played=None
-            if self.results or not len(scope.results)
-            else scope.results.date[-1].item(),
-            results=Listing.of(self.results, ranks),
+            results_deck=self._results_deck(),
+            results=self.listings[0],
             leading=leading(len(names)),
             upsets=upsets(self.results, set(names[: leading(len(names))])),
-            fixtures=Listing.of(self.schedule.fixtures, ranks),
+            fixtures=self.listings[1],
             **surroundings,
         )
         return page, charts
+
+    def _results_deck(self) -> str:
+        scope, first, last = self.scope, to_date(self.scope.last_week + 1), to_date(self.scope.day)
+        told = [f"From {weekday_date(first)} to {weekday_date(last)}."]
+        if not self.results:
+            told.append("There were none.")
+            told += [
+                f"The last results came on {long_date(day)}."
+                for day in scope.results.date[-1:].tolist()
+                if day
+            ]
+        if scope.settings.scores == "games" and any(each.score for each in self.results):
+            told.append("Scores are totals for the whole match.")
+        finals = {(each.competition, each.date) for each in self.results if each.is_final}
+        if (
+            any(
+                each.round and not each.is_final and (each.competition, each.date) in finals
+                for each in self.results
+            )
+            and scope.is_year_round
+        ):
+            told.append(
+                "Some events are listed whole under one date, which may be the day they began."
+            )
+        return " ".join(told)
 
 
 def _charts(trends: RecentRatings, drawn: dict[str, list[str]]) -> dict[str, Chart]:

@@ -1,6 +1,6 @@
 """The weekly report: one page, and its ranking as Markdown, a picture and CSV."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -13,7 +13,7 @@ from sportsrank.reports.charts.figures import png
 from sportsrank.reports.output.report import INDEX, Report, csv_text
 from sportsrank.reports.preview.page import Preview
 from sportsrank.reports.scope import ReportScope
-from sportsrank.reports.sections.race import Race
+from sportsrank.reports.stories.state_of_play import StateOfPlay
 from sportsrank.reports.weekly.newsletter import newsletter
 from sportsrank.reports.weekly.page import Week
 from sportsrank.results.days import DateLike
@@ -39,36 +39,21 @@ def report_weekly(
     Between two seasons it is the preview of the next, if its fixtures or teams are loaded.
     """
     if preview := Preview.of(ranker, None, competition, as_of, top, seed):
-        page = preview.page(_DOWNLOADS)
-        return _write(out, preview, page, {}, (), preview.notice, preview.notes)
+        return _write(out, preview, preview.page(_DOWNLOADS), {})
     scope = ReportScope.of(ranker, competition, as_of, top, seed).to_end_of_week()
     week = Week.of(scope)
-    page, charts = week.page(downloads=_DOWNLOADS, site=None, links={})
-    notes = [note for race in week.races for note in race.notes]
-    if week.schedule.incomplete:
-        notes.append(
-            f"The week runs to {scope.date} and has matches still to come. The next report will "
-            "not list them, so write this one again once they are loaded. For the week before, "
-            f"give --as-of {scope.last_week_date}. `config set week_ends DAY` moves the week's end."
-        )
-    return _write(out, week, page, charts, week.races, week.schedule.incomplete, notes)
+    return _write(out, week, *week.page(downloads=_DOWNLOADS, site=None, links={}))
 
 
-def _write(
-    out: str | Path,
-    told: Week | Preview,
-    page: str,
-    charts: Mapping[str, Chart],
-    races: Sequence[Race],
-    notice: str,
-    notes: Sequence[str],
-) -> Report:
+def _write(out: str | Path, told: Week | Preview, page: str, charts: Mapping[str, Chart]) -> Report:
     """The page, and beside it the files that share its ranking, if it has one."""
-    scope, title, bulletin = told.scope, told.title, told.bulletin
     files: dict[str, str | bytes] = {INDEX: page}
     figures: dict[str, Chart | Figure] = dict(charts)
     if power := told.power:
-        figures["card"] = card = ranking_card(title, bulletin.headline, power, scope.last_week_date)
-        files[_MARKDOWN] = newsletter(scope, title, bulletin, power, races, notice)
+        scope = told.scope
+        before = () if power.caution else power.leaders_before
+        headline = StateOfPlay(scope, power, ()).strongest(before).headline
+        figures["card"] = card = ranking_card(told.title, headline, power, scope.last_week_date)
+        files[_MARKDOWN] = newsletter(told, power)
         files[_CARD], files[_CSV] = png(card, CARD_DPI), csv_text(power.to_table())
-    return Report.write(out, "weekly", scope.title, files, bulletin, figures, notes)
+    return Report.write(out, "weekly", told.scope.title, files, told.bulletin, figures, told.notes)

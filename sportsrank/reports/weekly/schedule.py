@@ -11,12 +11,12 @@ from sportsrank.names import list_names
 from sportsrank.reports.scope import WEEK, ReportScope, if_known
 from sportsrank.reports.sections.fixtures import Fixture, forecasts, foreseen
 from sportsrank.reports.words import counted, weekday_date
-from sportsrank.results.codes import CALLED_OFF, Status
+from sportsrank.results.codes import Status
 from sportsrank.results.competitions import is_in
 from sportsrank.results.days import to_date
 from sportsrank.results.table_matches import is_void
 
-_MOST_NAMED = 4
+_MOST_NAMED = 32
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ class Schedule:
         waiting &= ~is_void(league, league.find_season(scope.season))
         to_come = int(np.count_nonzero(waiting & (league.day > today)))
         remarks = {
-            "Called off": this_week & np.isin(league.status, CALLED_OFF),
+            "Postponed": this_week & (league.status == Status.POSTPONED),
+            "Cancelled": this_week & (league.status == Status.CANCELLED),
             "No result yet": waiting & (league.day <= today),
         }
         rows = _next_rows(scope, foreseen(scope), today)

@@ -60,7 +60,8 @@ class Audit:
         if (out / "ranking.md").exists():
             self._page(weekly_facts(case, commands), out / "ranking.md")
             with self._noting("the card"):
-                graphics.card(at, report.figures["card"], pages.lead(report.path)[0])
+                headline = graphics.card(at, report.figures["card"])
+                self._sentence(at, pages.Part("sentence", headline, ""))
             with self._noting("the CSV"):
                 graphics.spreadsheet(at, out / "ranking.csv")
 

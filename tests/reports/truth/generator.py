@@ -397,7 +397,8 @@ def tour(maker):
         for at, event in enumerate(EVENTS[:3]):
             entrants = maker.rng.sample(players, 32 if at else 64)
             names = ["R64", "R32", "R16", "QF", "SF", "F"][bool(at) :]
-            maker.knockout(entrants, event, names, 1)
+            # The second event is filed under one date.
+            maker.knockout(entrants, event, names, int(at != 1))
             maker.day += timedelta(maker.rng.choice([-4, 2]))
 
 

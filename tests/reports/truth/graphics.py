@@ -55,13 +55,13 @@ def _drawn(at, scale, name, day):
     return table.points[name] - played[name] * sum(table.points.values()) / sum(played.values())
 
 
-def card(at, figure, headline):
+def card(at, figure):
+    """Gives its headline."""
     (axes,) = figure.axes
     lines = {}
     for label in axes.texts:
         lines.setdefault(round(label.get_position()[1]), []).append(Shown(label.get_text()))
     _, (written,), heads, *_ = (lines[height] for height in sorted(lines))
-    assert headline.startswith(written.removesuffix("…").rstrip())
     letters = next(head for head in heads if head.startswith("W–"))
     teams = list(at.ranks)[: min(at.shown(len(at.ranks)), _CARD_ROWS)]
     rows = [line for _, line in sorted(lines.items()) if len(line) > 4 and line is not heads]
@@ -76,6 +76,7 @@ def card(at, figure, headline):
         assert at.kind == "preview" or record == written_record(at.record(team), letters)
     last = max(len(teams), *(at.ranks[team]["likely_worst"] for team in teams))
     assert last in [head for head in heads if head[:1].isdigit()], "the scale cuts a range short"
+    return str(written)
 
 
 def spreadsheet(at, path):

@@ -24,7 +24,9 @@ def _names(element):
 
 
 def _is_on(at, shown, match):
-    return Shown(shown) == (match.day if at.league.is_dated else "No date set")
+    day, _, competition = shown.partition(" · ")
+    is_own = competition in ("", match.competition)
+    return is_own and Shown(day) == (match.day if at.league.is_dated else "No date set")
 
 
 def days(at, element):
@@ -50,6 +52,30 @@ def days(at, element):
                 assert at.is_due(match), f"{text(item)} will not be played"
                 if item.get("class") == "fixture":
                     _forecast(at, match, item)
+
+
+def summaries(at, content):
+    """A day's results or forecasts in the Markdown."""
+    heading, day, lines = content
+    own = [
+        m for m in (at.week_results if heading == "Results" else at.coming) if _is_on(at, day, m)
+    ]
+    for line in lines:
+        if heading == "Results":
+            written = re.sub(
+                r"^(.+) (\d+–\d+|beat|drew with|lost to|both lost) (.+) \((.+)\)$",
+                r"\1 \2\4 \3",
+                line,
+            )
+            assert written in [_result_text(match, side) for match in own for side in match.sides]
+            continue
+        home, win, draw, away, loss = re.fullmatch(
+            r"(.+?) (\S+%)(?:, draw (\S+))?, (.+) (\S+)", line
+        ).groups()
+        match = next(m for m in own if m.sides == (home, away) and at.is_due(m))
+        row = at.commands.forecast(match, at.today if still_to_come(at) else at.day)
+        assert (Shown(win), Shown(loss)) == (row["p_home"], row["p_away"])
+        assert Shown(draw) == row["p_draw"] if draw else row["p_draw"] < 0.005
 
 
 def _result_text(match, first):
@@ -87,6 +113,7 @@ def upsets(at, element):
     results = at.week_results if at.kind == "week" else at.season_results
     leaders = list(at.ranks)[: at.leading(len(at.ranks)) if at.kind == "week" else None]
     wins = [m for m in results if m.winner and {*m.loser.split("/")} & {*leaders}]
+    wins = [m for m in wins if m.decided_by != "shootout"]
     wins = {m: at.beforehand(m, m.winner) for m in wins if at.beforehand(m, m.winner)[0]}
     for item in element:
         chance, words = Shown(text(item[0])), text(item[1])
@@ -187,5 +214,8 @@ def multiples(at, element):
     ]
 
 
-LISTS = {check.__name__: check for check in (days, upsets, stakes, bracket, archive, multiples)}
+LISTS = {
+    check.__name__: check
+    for check in (days, summaries, upsets, stakes, bracket, archive, multiples)
+}
 """By the list's class."""

@@ -11,6 +11,19 @@ from tests.reports.truth.patterns import Shown
 _INLINE = {"a", "abbr", "b", "bdi", "i", "small", "span", "time"}
 _UNREAD = {"script", "style", "meta", "link"}
 _LISTS = {"upsets", "stakes", "days", "bracket", "archive", "multiples"}
+_CARRYING_ON = (
+    "After",
+    "Ahead",
+    "But",
+    "Despite",
+    "Down",
+    "In",
+    "On",
+    "Since",
+    "Up",
+    "Well",
+    "With",
+)
 _STATISTICS = re.compile("for statisticians|The statistics")
 
 
@@ -38,7 +51,7 @@ def sentences(prose):
 def _carried_on(headline, standfirst):
     """The words under a headline finish its sentence, and mean nothing alone."""
     word = standfirst.partition(" ")[0]
-    if word in ("After", "Despite", "Down", "In", "On", "Since", "Though", "Up", "With"):
+    if word in _CARRYING_ON:
         return f"{headline}{',' * (word != 'Since')} {standfirst[0].lower()}{standfirst[1:]}"
     return f"{headline}: {standfirst}" if standfirst else headline
 
@@ -117,7 +130,7 @@ def _grid(table):
 
 
 def markdown_parts(path):
-    heading, parts = "", []
+    heading, day, parts = "", "", []
     blocks = path.read_text(encoding="utf-8").strip().split("\n\n")
     if not blocks[1].startswith("*"):
         blocks[:2] = [_carried_on(*blocks[:2])]
@@ -128,6 +141,15 @@ def markdown_parts(path):
             headings = ["Name" if each in ("Team", "Player") else each for each in headings]
             rows = [dict(zip(headings, map(Shown, row), strict=True)) for row in rows]
             parts.append(Part("table", Grid(f"Markdown: {heading}", "", rows), heading))
+            continue
+        if block.startswith("### ") or (
+            block.startswith("- ") and heading in ("Results", "Forecasts")
+        ):
+            if block.startswith("- "):
+                parts.append(
+                    Part("summaries", (heading, day, [line[2:] for line in lines]), heading)
+                )
+            day = lines[0].removeprefix("### ")
             continue
         for line in lines:
             prose = line.lstrip("#- ").replace("*", "")

@@ -42,10 +42,9 @@ def top_match(at, who, loser, score, level, other, is_top):
     assert weaker([who.one, loser or other]) == min(map(weaker, played))
 
 
-@claim("{what:Called off|No result yet}: {pairs}")
+@claim("{what:Postponed|Cancelled|No result yet}: {pairs}")
 def not_played(at, what, pairs):
-    statuses = ("postponed", "cancelled") if what == "Called off" else ("scheduled",)
-    last = at.day if what == "Called off" else at.today
+    statuses, last = ([what.lower()], at.day) if " " not in what else (["scheduled"], at.today)
     own = [m for m in at.matches if at.since < m.day <= last and m.status in statuses]
     assert pairs.are([" v ".join(m.sides) for m in own if m.is_called_off or at.is_due(m)])
 
@@ -77,7 +76,14 @@ claims(
             (first, date) == (at.since + timedelta(1), at.day)
         ),
         "The last results came on {date}": lambda at, date: date == at.results[-1].day,
-        "Scores are games won": _is_in_games,
+        "Some events are listed whole under one date, which may be the day they began": lambda at: (
+            len({(m.day, m.competition) for m in at.week_results})
+            < len({(m.round, m.competition) for m in at.week_results})
+        ),
+        "These are the 64 of {matches} between the strongest teams": lambda at, matches: (
+            matches == len(at.week_results)
+        ),
+        "Scores are totals for the whole match": _is_in_games,
         "Biggest upset[s][ against the top {number} by strength]": lambda at, number: (
             (number or len(at.ranks)) == at.leading(len(at.ranks))
         ),

@@ -5,11 +5,10 @@
 
 from collections import Counter
 
-from tests.reports.truth.claims.titles import prize_of
+from tests.reports.truth.claims.titles import ON_POINTS, check_points, lead_of, prize_of
 from tests.reports.truth.patterns import claim, claims, fixed
 
 _TABLE = "the [{competition} ][{part} ]table"
-_ON_POINTS = ", on {points}[, ahead of {second:team}|, {margin:points} ahead of {behind:team}|, level with {level:team}]"
 
 
 def written_record(counts, letters):
@@ -39,40 +38,33 @@ def check_top(at, who, competition, part, change):
     return table, min(leaders)
 
 
-def lead_of(table, part):
-    return table.points[min(table.leaders(part))] - table.points[min(table.chasers(part))]
-
-
-def check_points(table, part, team, points, second=None, margin=None, behind=None, level=None):
-    assert points is None or points == table.points[team]
-    if runner_up := second or behind or level:
-        assert runner_up in table.chasers(part), f"second are {table.chasers(part)}"
-        assert margin is None or margin == lead_of(table, part)
-        assert (level is None) == (lead_of(table, part) > 0)
-
-
 @claim(
     f"{{who}} {{change:is|are|go|goes|stays?|finish|finishes}} top of {_TABLE}"
-    f"[, with the lead cut to {{cut:points}}][{_ON_POINTS}|, with a record of {{record}}]",
-    f"{{who}} {{change:share}} top spot in {_TABLE}[{_ON_POINTS}]",
+    f"[{ON_POINTS}|, with a record of {{record}}]",
+    f"{{who}} {{change:share}} top spot in {_TABLE}[{ON_POINTS}]",
 )
-def at_the_top(at, who, change, competition, part, cut=None, record=None, **points):
+def at_the_top(at, who, change, competition, part, record=None, **points):
     table, team = check_top(at, who, competition, part, change)
     assert (who.total > 1) == (change == "share")
     check_points(table, part, team, **points)
-    if cut:
-        assert cut == lead_of(table, part) < lead_of(at.earlier(table), part)
     if record:
         assert record == written_record(table.records[team], "W–L–T")
 
 
+@claim(f"{{who}}’[s] lead at the top of {_TABLE} is cut to {{cut:points}}[{ON_POINTS}]")
+def lead_cut(at, who, competition, part, cut, **points):
+    table, team = check_top(at, who, competition, part, "stay")
+    check_points(table, part, team, **points)
+    assert cut == lead_of(table, part) < lead_of(at.earlier(table), part)
+
+
 @claim(
     "{who} {change:moves?|stays?|finish|finishes} {clear:points} clear at the top of "
-    f"{_TABLE}[, on {{points}}, ahead of {{second:team}}]"
+    f"{_TABLE}[{ON_POINTS}]"
 )
-def clear_at_the_top(at, who, change, clear, competition, part, points, second):
+def clear_at_the_top(at, who, change, clear, competition, part, **points):
     table, team = check_top(at, who, competition, part, change)
-    check_points(table, part, team, points, second)
+    check_points(table, part, team, **points)
     assert clear == lead_of(table, part)
     if not change.startswith("finish"):
         gained = lead_of(table, part) - lead_of(at.earlier(table), part)

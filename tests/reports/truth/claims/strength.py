@@ -7,29 +7,27 @@ from datetime import datetime
 
 from tests.reports.truth.claims.standings import written_record
 from tests.reports.truth.oracle import record
-from tests.reports.truth.patterns import Names, claim, claims, fixed
+from tests.reports.truth.patterns import claim, claims, fixed
 
 
 @claim(
     "{who} ({change:is|are|stays?} top|{taken:takes?} top spot) by strength[ from {deposed:team}]"
-    "[, though ({rival:team}|any of {rivals:number} others) could really be the strongest"
-    "|, with {none:no} close rival]"
+    "[, [{clear:well} ]ahead of {second:team}][{unsure:, but too narrowly to be sure}]"
 )
-def strongest(at, who, change, taken, deposed, rival, rivals, none):
+def strongest(at, who, change, taken, deposed, clear, second, unsure):
     assert at.at_rank(1) == {who.one}
     if taken or change.startswith("stay"):
         assert (at.before.at_rank(1) != {who.one}) == bool(taken)
         assert deposed is None or at.before.at_rank(1) == {deposed}
-    others = {team for team, row in at.ranks.items() if row["likely_best"] == 1} - {who.one}
-    assert not none or at.ranks[who.one]["likely_worst"] == 1
-    assert rival is None or others == {rival}
-    assert (rivals or none) is None or (rivals or none) == len(others)
+    assert second is None or second in at.at_rank(2)
+    assert not (clear or unsure) or (at.ranks[who.one]["likely_worst"] == 1) == bool(clear)
 
 
 @claim("{team} {way:climbs?|falls?} {places} to {place} by strength")
 def mover(at, team, way, places, place):
     move = at.moves[team] * (1 if way.startswith("climb") else -1)
     assert (places, place) == (move, at.ranks[team]["rank"])
+    assert any(team in match.players for match in at.week_results), "it did not play"
 
 
 @claim("Nobody[ in the top {number}] has changed places by strength[ since {date}]")
@@ -69,23 +67,23 @@ def own_record(at, record, letters, span, mixed):
     assert bool(mixed) == at.mixes_competitions
 
 
-def covers(at, span, mixed=None):
+def covers(at, span):
     return at.league.is_year_round and at.active_days == (365 if span == "year" else 730)
 
 
-@claim(
-    "These groups have never met, even through common opponents, so the order between them by strength is a guess: {listed:text}"
-)
-def strangers(at, listed):
-    seen = set()
-    for group in listed.removesuffix("; and others").split("; "):
-        names = Names.of(group)
-        linked = {names.named[0]}
-        for _ in at.ranks:
-            linked |= {p for m in at.played if linked & {*m.players} for p in m.players}
-        assert names.are(linked & {*at.ranks})
-        assert not linked & seen
-        seen |= linked
+def linked_sets(at):
+    """The ranked teams, parted where no chain of matches links them. The largest comes first."""
+    found = []
+    while unplaced := {*at.ranks}.difference(*found):
+        linked = {min(unplaced)}
+        while more := {p for m in at.played if linked & {*m.players} for p in m.players} - linked:
+            linked |= more
+        found.append(linked & {*at.ranks})
+    return sorted(found, key=len, reverse=True)
+
+
+def _are_divisions_apart(at):
+    return any({*at.tables[0].teams}.isdisjoint(table.teams) for table in at.tables)
 
 
 @claim("Not ranked, with no match in the last {number} days: {names}")
@@ -157,7 +155,14 @@ claims(
         "Places by strength, judged from results and opponents[{carried:, in earlier seasons too}]": (
             lambda at, carried: bool(carried) == at.has_earlier_seasons
         ),
-        "Places here can differ from those in the table": lambda at: at.tables,
+        "The field falls into {number} sets that have not met, even through common opponents, so the order by strength between sets is a guess": (
+            lambda at, number: number == len(linked_sets(at))
+        ),
+        "No chain of matches links {names} with the rest, so where they stand by strength is a guess": (
+            lambda at, names: names.are({*at.ranks} - linked_sets(at)[0])
+        ),
+        "Different divisions seldom meet, so places across them are rough": _are_divisions_apart,
+        "They can differ from those in the table": lambda at: at.tables,
         "Moves are since {date}": lambda at, date: date == at.since,
         "These are the leading {shown:number} of {number} active teams": lambda at, shown, number: (
             (shown, number) == (at.shown(len(at.ranks)), len(at.ranks))
@@ -165,9 +170,13 @@ claims(
         "The other {entrants}, from {place} by strength": lambda at, entrants, place: (
             (entrants, place) == (len(at.ranks) - 50, [*at.ranks.values()][50]["rank"])
         ),
-        "Ratings come from all competitions, and records from this one": lambda at: at.competition,
-        "Ratings and records cover all competitions": lambda at: at.mixes_competitions,
-        "Records cover the last {span:year|two years}[{mixed:, in all competitions}]": covers,
+        "Ratings come from all competitions": lambda at: len(at.league.competitions) > 1,
+        "Records cover only this competition": lambda at: at.competition,
+        "Records cover all competitions": lambda at: at.mixes_competitions,
+        "Records include the knockout rounds": lambda at: any(
+            m.is_playoff for m in at.season_results
+        ),
+        "Records cover the last {span:year|two years}": covers,
         "Ratings at the time since {date}, each from the results up to that day": lambda at, date: (
             at.played[0].day <= datetime.strptime(date, "%d %B %Y").date() < at.day
         ),
@@ -215,6 +224,7 @@ fixed("""
     Nothing that has happened since, such as a change of players, is allowed for
     How they got here
     The leaders by strength
+    Among those who played
     A more cautious range, for statisticians
     The likely rank is right about 95% of the time on average over teams
     The band below is right at least 95% of the time for any one team, whatever the true strengths are, and so is usually wider

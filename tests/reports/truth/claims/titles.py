@@ -44,6 +44,33 @@ def check_certain(at, table, team, prize):
     at.told.append((prize, str(team)))
 
 
+ON_POINTS = (
+    ", on {points}[ against {theirs:number} for {second:team}|, {margin:number} ahead of {behind:team}|, ahead of {level:team}]"
+    "[, who (has|have) played {fewer:matches} fewer][[,] on {step:a tie-break|(?:goal|points) difference|(?:goals|points) scored|matches won}]"
+)
+_STEPS = {"difference": "difference", "scored": "scored", "won": "wins"}
+
+
+def lead_of(table, part):
+    return table.points[min(table.leaders(part))] - table.points[min(table.chasers(part))]
+
+
+def check_points(table, part, team, points, theirs, second, margin, behind, level, fewer, step):
+    """The fields are those of ``ON_POINTS``."""
+    assert points is None or points == table.points[team]
+    if runner_up := second or behind or level:
+        assert runner_up in table.chasers(part), f"second are {table.chasers(part)}"
+        assert margin is None or margin == lead_of(table, part)
+        assert theirs is None or theirs == table.points[runner_up]
+        assert (level is None) == (step is None) == (lead_of(table, part) > 0)
+        own, other = table.records[team], table.records[runner_up]
+        assert (fewer or 0) == max(own["played"] - other["played"], 0)
+        if named := step and _STEPS.get(step.split()[-1]):
+            assert named == next(
+                each for each in table.league.tiebreakers if own[each] != other[each]
+            )
+
+
 def check_win(at, winner, loser, score):
     """The week's matches that fit."""
     found = [
@@ -74,9 +101,9 @@ def check_tie(at, tie, loser, score):
 
 @claim(
     "{who} <win> the [{competition} ]title"
-    "[, with {points} from {matches}|, after beating {loser:team}[ {score}] in the final]"
+    f"[{ON_POINTS}|, after beating {{loser:team}}[ {{score}}] in the final]"
 )
-def title(at, who, competition, points, matches, loser, score):
+def title(at, who, competition, loser, score, **points):
     if not at.tables:
         (final,) = (match for match in at.season_results if match.round in ("F", "Final"))
         assert final.winner == who.one
@@ -84,8 +111,7 @@ def title(at, who, competition, points, matches, loser, score):
         return
     table = at.table_of(who.one, competition)
     check_certain(at, table, who.one, prize_of(table, "the title"))
-    if points:
-        assert (points, matches) == (table.points[who.one], table.records[who.one]["played"])
+    check_points(table, "", who.one, **points)
     if loser:
         check_tie(at, table.tie_won(who.one, "final"), loser, score)
 
@@ -123,8 +149,8 @@ def tie_won(at, who, loser, score, aim, competition):
 
 
 @claim(
-    "{who} <be> sure to {aim}[ in {competition}][: {detail:text}]",
-    "{who} {aim:feat}[ in {competition}][: {detail:text}]",
+    "{who} <be> sure to {aim}[ (in|from) {competition}][: {detail:text}]",
+    "{who} {aim:feat}[ (in|from) {competition}][: {detail:text}]",
     "{who} {aim:finish(?:es)? top of the table} in {competition}[: {detail:text}]",
 )
 def settled(at, who, aim, competition, detail):
@@ -160,13 +186,23 @@ def check_chance(at, table, team, aim, chance, way=None, before=None, since=None
 _MOVED = ", {way:up|down} from {before:chance} on {since:date}"
 
 
-@claim(f"{{team}} <be> now {{chance}} likely to {{aim}}[ in {{competition}}][{_MOVED}]")
-def swing(at, team, chance, aim, competition, **moved):
+@claim("{team}’[s] chance of winning the title[ in {competition}] was {chance} on {date}")
+def unlikely_title(at, team, competition, chance, date):
+    table = at.earlier(at.table_of(team, competition))
+    assert date == at.since
+    assert chance.is_near(at.before.chances(table, table.title)[team], at.slack + 1e-6)
+
+
+@claim(
+    f"{{team}}’[s] chance of {{aim}}[ (in|from) {{competition}}] {{verb:rises|falls}} to {{chance}}[{_MOVED}]"
+)
+def swing(at, team, chance, aim, competition, verb, **moved):
+    assert moved["way"] in (None, "up" if verb == "rises" else "down")
     check_chance(at, at.table_of(team, competition), team, aim, chance, **moved)
 
 
 @claim(
-    f"{{team}} <be> the likeliest to {{aim}}[ in {{competition}}], at {{chance}}[{_MOVED}]",
+    f"{{team}} <be> the likeliest to {{aim}}[ (in|from) {{competition}}], at {{chance}}[{_MOVED}]",
 )
 def favourite(at, team, aim, chance, competition, **moved):
     table = at.table_of(team, competition)
