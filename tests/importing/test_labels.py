@@ -5,7 +5,9 @@ import json
 
 import pytest
 
+from sportsrank import read_results
 from sportsrank.errors import UsageError
+from sportsrank.results.codes import Stage
 from sportsrank.results.history import LINE_UP, Membership
 from tests.importing.reading import answers, labels, read, refusal, workbook
 
@@ -195,3 +197,17 @@ def test_a_cup_tie_is_not_the_new_day_of_a_postponed_league_match():
     text = "date,home,away,score,comp\n2024-09-07,A,B,P-P,League\n2024-09-14,A,B,1-0,{}"
     assert len(read(text.format("Cup")).history) == 2
     assert len(read(text.format("League")).history) == 1
+
+
+def test_a_tournaments_json_keeps_its_rounds_and_skips_its_placeholders():
+    def match(home, away, **more):
+        return {"date": "2024-06-14", "team1": home, "team2": away, **more}
+
+    rounds = [
+        {"name": "Matchday 1", "matches": [match("Ayr", "Bude", group="Group A", score="1-0")]},
+        {"name": "Final", "matches": [match("Ayr", "Cork", score="2-0")]},
+    ]
+    history = read_results(io.BytesIO(json.dumps({"rounds": rounds}).encode()))
+    assert history.stage.tolist() == [Stage.REGULAR, Stage.PLAYOFF]
+    drawn = [match("Ayr", "Bude", group="Group A", score=None), match("1A", "2B", score=None)]
+    assert read_results(io.BytesIO(json.dumps(drawn).encode())).teams == ("Ayr", "Bude")

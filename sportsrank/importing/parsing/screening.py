@@ -103,7 +103,9 @@ def _not_contests(sheet: Sheet, is_match: Bools, two_sided: bool) -> dict[int, s
     exhibition |= sheet["match_type"].map(lambda text: is_exhibition(text) and not text.isdigit())
     found = dict.fromkeys(np.flatnonzero(is_match & exhibition).tolist(), "it is an exhibition")
     meanings = np.max([stage_meanings(sheet, role) for role in STAGE_ROLES], axis=0)
-    still_to_play = (meanings == StageMeaning.PLAYOFF) & two_sided
+    in_no_group = sheet["group"].map(is_missing)
+    after_groups = in_no_group & ~in_no_group[is_match].all()
+    still_to_play = ((meanings == StageMeaning.PLAYOFF) | after_groups) & two_sided
     if still_to_play.any():
         still_to_play &= ~_has_result(sheet)
     for side in HOME_AWAY.sides:

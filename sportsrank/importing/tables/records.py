@@ -16,6 +16,7 @@ Row: TypeAlias = Sequence[str]
 
 _JSON_DEPTH = 4
 _LISTS_OF_MATCHES = ("matches", "games", "results", "fixtures")
+_ROUND = re.compile(r"(?i)round|matchday|final|third place")
 _PGN_TAG = re.compile(r'(?<![^\r\n])[ \t]*\[(\w+) +"([^\r\n]*)" *\][ \t]*(?![^\r\n])')
 
 
@@ -84,7 +85,7 @@ def _records(document: Any, depth: int) -> list[Any]:
         if all(
             isinstance(item, dict) and isinstance(item.get("matches"), list) for item in document
         ):
-            return [match for item in document for match in item["matches"]]
+            return [_in_round(match, item) for item in document for match in item["matches"]]
         return document
     if not isinstance(document, dict):
         return []
@@ -108,6 +109,13 @@ def _records(document: Any, depth: int) -> list[Any]:
     return [
         {"key": k} | item if isinstance(item, dict) else item for k in alike for item in parts[k]
     ]
+
+
+def _in_round(match: Any, heading: dict[str, Any]) -> Any:
+    """A list of matches is named after its round, unless each match names its own."""
+    if not (isinstance(match, dict) and isinstance(name := heading.get("name"), str)):
+        return match
+    return {"round": name} | match if _ROUND.search(name) else match
 
 
 def _are_alike(one: Any, other: Any) -> bool:

@@ -28,15 +28,25 @@ def known_on(history: History, when: DateLike) -> History:
 def with_knockouts_marked(history: History, season: int, competition: str) -> History:
     """Under a structure, a match is a knockout once both sides have had all their table matches.
 
-    A season that marks any match as a playoff is taken at its word.
+    So it is where matches name groups, if it names none and follows them all. A season that marks
+    any match as a playoff is taken at its word.
     """
     rules = history.configuration.settings(history.seasons[season], competition)
-    if rules.structure is None:
+    if rules.structure is None and not any(history.group_labels):
         return history
     own = (history.season == season) & is_in(history, competition)
     own &= history.status != Status.CANCELLED
     if not own.any() or not history.is_dated or (history.stage[own] == Stage.PLAYOFF).any():
         return history
+    if rules.structure is None:
+        in_group = own & np.array(history.group_labels, object).astype(bool)[history.group]
+        if (
+            not in_group.any()
+            or history.day[own & ~in_group].min(initial=history.day[-1])
+            <= history.day[in_group][-1]
+        ):
+            return history
+        return replace(history, stage=np.where(own & ~in_group, Stage.PLAYOFF, history.stage))
     matches = history.select(own)
     sides = np.array([matches.home, matches.away])
     earlier, counts = _earlier_matches(sides), np.bincount(sides.ravel())
