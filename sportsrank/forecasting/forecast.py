@@ -27,6 +27,7 @@ from sportsrank.results.competitions import in_competition, is_in
 from sportsrank.results.days import DateLike, to_date
 from sportsrank.results.history import NO_PLAYER, History
 from sportsrank.results.table import Table, whole_where_possible
+from sportsrank.results.table_matches import is_void
 
 _EXPECTED = ("expected_home_score", "expected_away_score")
 # The scorelines that are left off a list have less than this chance between them.
@@ -144,11 +145,15 @@ def _scorelines(model: Model, pairings: Pairings, chances: Floats) -> Table:
 def _coming(history: History, day: int, days: int | None) -> tuple[Ints, list[str]]:
     """The rows of the fixtures to forecast, and notes on any that are missing."""
     undated, hidden = np.isnat(history.date), history.is_hidden_pairing
-    coming = (history.is_fixture | hidden) & ((history.day >= day) | undated)
+    is_due = history.is_fixture.copy()
+    # Seen from an earlier day, nobody has withdrawn yet.
+    for season in (
+        np.unique(history.season[is_due]).tolist() if history.hidden_after is None else ()
+    ):
+        is_due &= ~is_void(history, season)
+    coming = (is_due | hidden) & ((history.day >= day) | undated)
     coming &= undated | (history.status != Status.POSTPONED)
-    overdue = np.count_nonzero(
-        history.is_fixture & ~coming & (history.season == history.season_at(day))
-    )
+    overdue = np.count_nonzero(is_due & ~coming & (history.season == history.season_at(day)))
     if days is not None:
         coming &= ~undated & (history.day - day <= days)
     elif coming.any() and history.configuration.settings().calendar == "seasons":

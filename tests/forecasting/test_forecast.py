@@ -134,3 +134,10 @@ def test_partners_need_not_have_played_together():
         forecast(ranker, "P00/P01", "P01/P02")
     with pytest.raises(UnknownNameError, match="no player 'Zed'"):
         forecast(ranker, "P00/Zed", "P01/P02")
+
+
+def test_a_withdrawn_teams_fixtures_are_not_forecast():
+    rows = round_robin(2021)
+    history = football(rows[:9] + unplayed(rows[9:]))
+    found = forecast(Ranker(history.with_settings({"withdrawn": "A"}, season="2021")))
+    assert len(found) == sum("A" not in row[1:3] for row in rows[9:])
