@@ -9,10 +9,11 @@ class Advice(str):
 
     caveat: str
     """What a fan is told in its place, if anything."""
+    needs_action: bool
 
-    def __new__(cls, note: str, caveat: str = "") -> Self:
+    def __new__(cls, note: str, caveat: str = "", *, needs_action: bool = True) -> Self:
         advice = super().__new__(cls, note)
-        advice.caveat = caveat
+        advice.caveat, advice.needs_action = caveat, needs_action
         return advice
 
     @classmethod

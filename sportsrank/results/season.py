@@ -42,6 +42,19 @@ class Places(NamedTuple):
     worst: int
 
 
+def stretched(name: str, zone: list[Places]) -> tuple[str, list[Places]]:
+    """A zone in the middle of a table, with all the places between it and the nearer end.
+
+    The chance of the zone alone rises when a team falls into it, as well as when it climbs.
+    """
+    members, best, worst = zone[0] if zone else ((), 1, 1)
+    if best == 1 or worst == len(members):
+        return name, zone
+    if 2 * best <= len(members):
+        return f"{name} or better", [each._replace(best=1) for each in zone]
+    return f"{name} or worse", [each._replace(worst=len(each.members)) for each in zone]
+
+
 @dataclass(frozen=True, eq=False)
 class SeasonSoFar:
     history: History

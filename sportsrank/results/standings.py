@@ -19,7 +19,7 @@ from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.seeded_table import with_seeds
 from sportsrank.results.table import Column, Table, whole_where_possible
 from sportsrank.results.tally import NO_GROUP
-from sportsrank.results.wording import headers, points_word, records
+from sportsrank.results.wording import headers, points_word, records, win_percentage
 
 
 def standings(
@@ -81,7 +81,8 @@ def season_table(state: SeasonSoFar, group: str | None = None) -> Table:
         columns,
         title=state.title(group),
         notes=tuple(notes),
-        formats=dict.fromkeys(("scored", "conceded", "points", "difference", *further), ".10g"),
+        formats=dict.fromkeys(("scored", "conceded", "points", "difference", *further), ".10g")
+        | {"win_percentage": win_percentage},
         headers=shown_as,
         leading=tuple(leading),
     )
@@ -161,7 +162,7 @@ def _adjustment_notes(state: SeasonSoFar, rows: Ints) -> list[str]:
         unit = points_word(state).removesuffix("s" * (abs(each.points) == 1))
         change = f"{abs(each.points):g} {unit} {'deducted' if each.points < 0 else 'added'}"
         note = f"{each.team}: {each.points:+g} points{since}{reason}"
-        notes.append(Advice(note, f"{each.team} had {change}{reason}"))
+        notes.append(Advice(note, f"{each.team} had {change}{reason}", needs_action=False))
     return notes
 
 

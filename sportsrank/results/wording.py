@@ -1,5 +1,7 @@
 """A sport's own words for what its tables show."""
 
+from decimal import ROUND_HALF_UP, Decimal
+
 import numpy as np
 
 from sportsrank.results.history import History
@@ -18,6 +20,11 @@ def points_word(season: SeasonSoFar) -> str:
     is_one_a_win = (points.win, points.loss) == (1, 0) and not points.counts_overtime
     has_others = season.has_draws or season.has_bonuses or season.points_given
     return "wins" if points.per_match or (is_one_a_win and not has_others) else "points"
+
+
+def win_percentage(share: float) -> str:
+    """Leagues round a half upwards, so that 13 wins in 16 are 0.813."""
+    return str(Decimal(share).quantize(Decimal("1e-9")).quantize(Decimal("0.001"), ROUND_HALF_UP))
 
 
 def record_letters(points: Points, *, has_draws: bool) -> list[str]:

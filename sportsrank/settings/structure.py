@@ -125,6 +125,8 @@ class RoundStage(Section):
     """A knockout round."""
 
     name: StageName = Field(alias="round")
+    label: Annotated[str, Field(max_length=60)] = ""
+    """What pages call it, as it is written after "the"."""
     per: Scope = "league"
     ties: tuple[Annotated[tuple[PlaceRange, ...], PlainValidator(_tie)], ...] = ()
     """With none, the places of the stage before meet in pairs."""

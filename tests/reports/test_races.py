@@ -11,6 +11,7 @@ from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections.race import Races
 from sportsrank.reports.words import chance
 from sportsrank.results.codes import DecidedBy
+from sportsrank.results.wording import win_percentage
 from tests.forecasting.seasons import football, round_robin, unplayed
 from tests.forecasting.structured import after_rounds, structured_season
 from tests.leagues import simulated_rows
@@ -77,7 +78,7 @@ def test_groups_odds_and_stakes_equal_the_commands(structure, rounds, groups, tm
     for row in stakes(ranker, as_of=day):
         first.setdefault(f"{row['home']} v {row['away']}", row)
     told = [(text(each.find("h3")), text(each[-1])) for each in section(page, "stakes").iter("li")]
-    assert [match for match, _ in told] == list(first)[:3]
+    assert {match for match, _ in told} == {*list(first)[:3]}
     for match, sentence in told:
         given = [first[match][f"p_if_{result}"] for result in ("win", "draw", "loss")]
         assert sentence.startswith(first[match]["team"])
@@ -94,7 +95,6 @@ def test_two_legs_add_up_and_the_champion_is_not_the_playoffs_winner(tmp_path):
     (race,) = races(structured_season("promotion-playoffs", legs[:2]))
     assert ties_of(race) == {
         "Semi-finals": [[(a, "0"), (d, "2")], [(b, "1"), (c, "1")]],
-        "Final": [[(" or ".join(sorted((a, d))), ""), (" or ".join(sorted((b, c))), "")]],
     }
     assert not any(tie.winner for tie in race.rounds[0].ties)
 
@@ -128,7 +128,7 @@ def test_a_series_shows_matches_won_and_its_loser_leaves_the_odds():
         [(east[0], "0"), (east[7], "4")],
         [(east[3], "1"), (east[4], "1")],
     ]
-    assert {name for name, _ in ties["Quarter-finals"][0]} == {
+    assert {name for name, _ in ties["Conference semi-finals"][0]} == {
         east[7],
         " or ".join(sorted(east[3:5])),
     }
@@ -147,7 +147,7 @@ def test_each_certainty_is_news_in_just_one_week():
             (each.phrase, team) for each, teams in race.newly_certain.items() for team in teams
         ]
     first, second, *_, last = standings(history)["team"]
-    europe = "finish in the Europe places (1st to 2nd)"
+    europe = "finish in the European places (1st to 2nd)"
     assert sorted(told) == sorted(
         [("win the title", first), (europe, first), (europe, second), ("be relegated", last)]
     )
@@ -178,6 +178,106 @@ def test_a_tour_has_a_table_only_for_an_event_with_a_format():
     assert races(history) == races(history, competition="Open") == []
     history = history.with_settings({"format": "single-round-robin"}, competition="Finals")
     assert [race.name for race in races(history)] == ["Finals"]
+
+
+def frame(rows, *more):
+    return pd.DataFrame(rows, columns=[*COLUMNS[:5], *more])
+
+
+def front_page(history, folder):
+    report = report_season(Ranker(history), folder)
+    return report, read_page(report.path)
+
+
+def cup_rows(names=("Round 1", "Semi-finals", "Final")):
+    pairs = (("AH", "BG", "CF", "DE"), ("AD", "BC"), ("AB",))
+    return [
+        (f"2021-02-{1 + 7 * at:02}", *pair, 2, 1, name)
+        for at, name in enumerate(names)
+        for pair in pairs[at]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("columns", "labels"),
+    [(6, ["Round 1", "Semi-finals", "Final"]), (5, ["1 Feb", "8 Feb", "15 Feb"])],
+)
+def test_a_cup_alone_has_its_rounds_and_no_table(columns, labels, tmp_path):
+    history = read_results(frame(cup_rows(), "round").iloc[:, :columns], sport="football")
+    _, page = front_page(history, tmp_path)
+    assert section(page, "table") is section(page, "luck") is None
+    assert [text(each) for each in section(page, "rounds").iter("h3")] == labels
+    assert [text(each) for each in [*section(page, "rounds").iter("li")][-1]] == [
+        "A (winner)2",
+        "B1",
+    ]
+
+
+def test_a_leagues_first_rounds_are_no_cup():
+    rows = round_robin(2021, "ABCDEFGH")
+    assert all(races(football(rows[:played])) for played in range(1, 10))
+
+
+def test_matches_after_the_groups_stay_out_of_their_tables():
+    rows = [(*row, name) for name in ("ABCD", "WXYZ") for row in round_robin(2021, name)]
+    history = read_results(
+        frame([*rows, ("2021-06-01", "A", "X", 1, 0, "")], "group"), sport="football"
+    )
+    assert set(standings(history)["played"]) == {6}
+    assert races(history)[0].table.has_groups
+
+
+def test_playoffs_with_no_structure_show_their_series(tmp_path):
+    rows = [(*row, "regular") for row in round_robin(2021, "ABCD")]
+    rows += [
+        (f"2021-06-0{day}", "A", "B", 80, 70 + 20 * (day == 2), "playoff") for day in (1, 2, 3)
+    ]
+    report, page = front_page(read_results(frame(rows, "stage"), sport="football"), tmp_path)
+    assert report.headlines[1] == "To make it 2–1 in their series."
+    assert "matches won A2 B1" in text(section(page, "rounds"))
+    assert "config set structure" in report.notes[-1]
+
+
+def test_the_stronger_division_comes_first():
+    rows = [(*row, "Alpha") for row in round_robin(2021, "WXYZ")]
+    rows += [(*row, "Omega") for row in round_robin(2021, "ABCD")]
+    rows += [("2021-02-03", *pair, 5, 0, "Cup") for pair in ("AW", "BX", "CY", "DZ")]
+    history = read_results(frame(rows, "competition"), sport="football")
+    assert [race.name for race in races(history)] == ["Omega", "Alpha"]
+
+
+def test_a_middle_zone_counts_with_the_places_beyond_it():
+    rows = round_robin(2021)
+    history = football(rows[:21] + unplayed(rows[21:]), zones="top=1-1,europe=2-3,playoff=5-5")
+    (race,), found = races(history), odds(Ranker(history))
+    europe, playoff = (each.stretched for each in race.outcomes[2:])
+    assert (europe.phrase, playoff.phrase) == ("finish 3rd or higher", "finish 5th or lower")
+    assert race.odds.chances(europe) == pytest.approx(
+        {row["team"]: row["p_top"] + row["p_europe"] for row in found}
+    )
+    assert not {swing.outcome for swing in race.swings} & {*race.outcomes[2:]}
+    assert {*stakes(Ranker(history))["outcome"]} <= {
+        "first",
+        "top",
+        "europe or better",
+        "playoff or worse",
+    }
+
+
+def test_a_ladder_that_leads_to_finals_shows_its_ratio_and_no_title(tmp_path):
+    history = football(round_robin(2021), zones="finals=1-4", tiebreakers="ratio", format="listed")
+    ratios = [f"{100 * row['scored'] / row['conceded']:.1f}" for row in standings(history)]
+    assert column(page_of(history, tmp_path), "table", "%") == ratios
+    assert races(history)[0].champion is None
+
+
+def test_a_win_percentage_rounds_a_half_upwards():
+    assert [*map(win_percentage, (13 / 16, 1 / 16, 2 / 3, 1.0))] == [
+        "0.813",
+        "0.063",
+        "0.667",
+        "1.000",
+    ]
 
 
 def test_a_caveat_is_in_view_and_names_no_setting(tmp_path):

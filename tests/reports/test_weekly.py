@@ -176,7 +176,7 @@ def test_conferences_have_their_own_tables_and_zones(tmp_path):
     _, page = weekly(leagues.conferences(), tmp_path, as_of="2020-02-10")
     for name in ("table", "odds"):
         assert [text(each) for each in section(page, name).iter("caption")] == ["East", "West"]
-    assert column(page, "table", "Pos") == ["1, playoffs", "2, playoffs", "3", "4"] * 2
+    assert column(page, "table", "Pos") == ["1, Playoffs", "2, Playoffs", "3", "4"] * 2
 
 
 def test_a_tour_shows_its_leading_players_and_no_table(tmp_path):

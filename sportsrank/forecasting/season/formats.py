@@ -91,10 +91,11 @@ def _inferred(season: SeasonSoFar, has_fixtures: bool) -> SeasonPlan:
     times = round_robin_count(season.matches)
     looks_over = times % 2 == 0 and listed[0] >= usual and len(season.teams) > 2
     if times and (has_fixtures or looks_over):
+        often = {1: "once", 2: "twice"}.get(times, f"{times} times")
         guess = Advice(
             f"Season {season.label} is taken to be the {Format('round-robin', times)} that is "
             "stored. If it is longer, load its fixtures or use `config set format`.",
-            "The season is taken to have no more matches than are listed so far.",
+            f"The season is taken to end once each pair has met {often}.",
         )
         return SeasonPlan(_LISTED, notes=(guess,) if times % 2 or not has_fixtures else ())
 

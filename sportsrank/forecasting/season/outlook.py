@@ -10,9 +10,12 @@ from sportsrank.results.table import Table
 
 
 def odds_and_stakes(playout: Playout, runs: int, *, days: int, matches: int) -> tuple[Table, Table]:
-    """What ``odds`` gives, and the first row of the first few ``matches`` that ``stakes`` does."""
+    """What ``odds`` gives, with a column for each aim, and ``stakes`` for a few ``matches``."""
     notes, at_stake = playout.notes, Stakes(playout, days)
     watch = at_stake.add_up if len(at_stake) else None
     final = final_positions(playout, runs, every_position=False, watch=watch)
-    odds = replace(season_odds(playout, final, None), notes=notes)
+    odds = season_odds(playout, final, None)
+    rows = [*map(playout.season.names.index, odds["team"])]
+    aims = {f"p_{name}": share[rows] for name, share in final.outcomes(playout.aims).items()}
+    odds = replace(odds, columns={**odds.columns, **aims}, notes=notes)
     return odds, Table(at_stake.columns(final.watched, runs, matches))

@@ -36,7 +36,7 @@ from sportsrank.results.codes import Stage
 from sportsrank.results.competitions import is_in
 from sportsrank.results.days import to_date
 from sportsrank.results.positions import positions
-from sportsrank.results.season import Places, SeasonSoFar
+from sportsrank.results.season import Places, SeasonSoFar, stretched
 from sportsrank.results.table_matches import table_matches
 from sportsrank.results.tally import MatchSet, Tally
 from sportsrank.settings.tiebreakers import Tiebreakers
@@ -97,6 +97,7 @@ class Playout:
         if layout and (twice := {*zones} & {*layout.columns, *layout.rounds}):
             self._problems.append(Advice(f"The structure's p_{min(twice)} replaces the zone's."))
             self.zones = {name: at for name, at in self.zones.items() if name not in twice}
+        self.aims = dict(stretched(*zone) for zone in self.zones.items())
         self.tables = list(dict.fromkeys(each.members for each in chain(*self.zones.values())))
 
     def assuming(self, more: Assumption) -> "Playout":

@@ -136,7 +136,8 @@ class Stakes:
     def columns(self, sums: Floats | None, runs: int, most: int | None = None) -> dict[str, Column]:
         """Those of ``stakes``, from the sum of :meth:`add_up` if there are entries.
 
-        With ``most``, only that many matches have a row, for the side that has more at stake.
+        With ``most``, only that many matches have a row, for the side that has more at stake. The
+        greatest swing in a race for first place is always among them.
         """
         playout, coming, outcomes = self._playout, self._coming, self._outcomes
         side, match, team = self._side, self._match, self._team
@@ -149,7 +150,12 @@ class Stakes:
         rows = np.flatnonzero(
             (swing >= _LEAST_SWING) & np.isin(team, np.concatenate(playout.shown))
         )
+        priority = np.zeros(len(swing))
         if most is not None and len(rows):
+            for_first = rows[np.array(outcomes)[moved[rows]] == "first"]
+            if len(for_first) and not playout.knockouts:
+                priority[for_first[swing[for_first].argmax()]] = 1
+            swing = swing + priority
             # Proving certainty is slow, and moves a swing by one run at most.
             ranked = rows[np.argsort(-swing[rows], kind="stable")]
             leading = ranked[_first_of_each(match[ranked])[:most]]
@@ -167,7 +173,7 @@ class Stakes:
             if {way[outcomes[moved[row]]][team[row]] for way in ways} != {given[at, column]}:
                 given[at, column] = abs(given[at, column] - 0.5 / runs)
         swing = np.abs(given[:, 0] - given[:, 2])
-        order = np.argsort(-swing, kind="stable")
+        order = np.argsort(-swing - priority[rows], kind="stable")
         if most is not None:
             order = order[_first_of_each(match[rows[order]])[:most]]
         rows, season = rows[order], playout.season
@@ -189,12 +195,17 @@ def _first_of_each(matches: Ints) -> Ints:
 
 
 def _outcomes(playout: Playout, chosen: str | None) -> list[str]:
-    outcomes = [
-        *(playout.zones if len(playout.remaining) or not playout.knockouts else ()),
-        *(column_places(playout.knockouts.layout) if playout.knockouts else ()),
-    ]
+    in_table = len(playout.remaining) or not playout.knockouts
+    layout = playout.knockouts and playout.knockouts.layout
+    rounds = column_places(layout) if layout else {}
     if chosen is None:
-        return outcomes
+        # Playoffs for a prize are missed by those who win it outright, too.
+        is_second_best = layout and layout.prize and in_table
+        return [
+            *(playout.aims if in_table else ()),
+            *(layout.columns if layout and is_second_best else rounds),
+        ]
+    outcomes = [*(playout.zones | playout.aims if in_table else ()), *rounds]
     typed = chosen.removeprefix("p_")
     if typed == "title" and typed not in outcomes:
         typed = CHAMPION if playout.knockouts else "first"
@@ -260,11 +271,11 @@ def _results(played: PlayedRuns, coming: _Coming) -> Floats:
 
 def _achieved(playout: Playout, played: PlayedRuns, outcome: str) -> Floats:
     """Teams by runs: 1 where the team did."""
-    achieved = np.zeros(played.points.shape)
-    for members, best, worst in playout.zones.get(outcome, ()):
+    achieved, zones = np.zeros(played.points.shape), playout.zones | playout.aims
+    for members, best, worst in zones.get(outcome, ()):
         position = played.positions[members]
         achieved[list(members)] = (best <= position) & (position <= worst)
-    if outcome not in playout.zones and playout.knockouts and played.bracket:
+    if outcome not in zones and playout.knockouts and played.bracket:
         places = column_places(playout.knockouts.layout)[outcome]
         np.put_along_axis(achieved, played.bracket.places[places], 1, 0)
     return achieved
@@ -280,5 +291,6 @@ def _odds_if(
     found = []
     for overtime in {False, playout.season.rules.points.counts_overtime}:
         fixed = playout.assuming(Assumption("", (home, away), result, overtime=overtime))
-        found.append(final_positions(fixed, 1, every_position=False).outcomes(fixed.zones))
+        final = final_positions(fixed, 1, every_position=False)
+        found.append(final.outcomes(fixed.zones | fixed.aims))
     return found

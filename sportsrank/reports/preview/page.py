@@ -1,14 +1,16 @@
 """Everything that a preview says: strength carried over, odds, and the opening fixtures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 
 from sportsrank.arrays import Ints, Seed
 from sportsrank.errors import NotEnoughDataError
+from sportsrank.forecasting.presentation import thin_evidence
 from sportsrank.names import find_competition
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.output.rendering import MethodNote, render
@@ -20,11 +22,12 @@ from sportsrank.reports.sections.matches import Listing
 from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race, Races
-from sportsrank.reports.stories.grammar import Bulletin
+from sportsrank.reports.stories.grammar import Bulletin, Story
 from sportsrank.reports.stories.state_of_play import StateOfPlay, likeliest
 from sportsrank.results.active import appearances
-from sportsrank.results.competitions import in_competition
+from sportsrank.results.competitions import groups_of, in_competition
 from sportsrank.results.days import DateLike, to_date
+from sportsrank.results.history import History
 
 _NO_RESULTS = "There are not yet enough results for a ranking or for odds."
 
@@ -65,6 +68,10 @@ class Preview:
             ranking = opening.ranker.rank(day, competition=competition, seed=seed)
         except NotEnoughDataError as error:
             return cls(scope, coming, None, f"There is no ranking. {error}")
+        # The page has its own notice on those who have met nobody yet.
+        rated = _with_results(scope.known)
+        met = tuple(group for group in ranking.strangers if rated.intersection(group))
+        ranking = replace(ranking, strangers=met)
         return cls(scope, coming, PowerRanking.with_moves(opening, ranking, {}))
 
     @property
@@ -72,21 +79,37 @@ class Preview:
         return f"{self.scope.title} {self.scope.season} preview"
 
     @cached_property
-    def teams(self) -> list[str]:
+    def _matches(self) -> History:
         league = in_competition(self.scope.known, self.scope.competition)
-        matches = league.select(league.season == league.find_season(self.scope.season))
-        return [league.teams[team] for team in np.flatnonzero(appearances(matches))]
+        return league.select(league.season == league.find_season(self.scope.season))
+
+    @cached_property
+    def teams(self) -> list[str]:
+        return [self._matches.teams[team] for team in np.flatnonzero(appearances(self._matches))]
+
+    @property
+    def groups(self) -> Mapping[str, Sequence[str]]:
+        """The teams by group, or all under "" unless each is in just one."""
+        groups = groups_of(self._matches)
+        return groups if sorted(chain(*groups.values())) == sorted(self.teams) else {"": self.teams}
 
     @cached_property
     def newcomers(self) -> list[str]:
-        known = self.scope.known
-        rated = {known.teams[team] for team in np.flatnonzero(appearances(known.played))}
+        rated = _with_results(self.scope.known)
         return [team for team in self.teams if team not in rated]
 
     @cached_property
     def races(self) -> list[Race]:
-        races = Races().of(self.scope) if self.power else []
-        return [replace(race, find_before=lambda: None) for race in races]
+        """With no week before, and no second caveat on the newcomers."""
+        known, races = self.scope.known, []
+        for race in Races().of(self.scope) if self.power else ():
+            teams = np.array([*map(known.find_team, race.table.seeds)])
+            told = thin_evidence(known, teams) if {*self.newcomers} & {*race.table.seeds} else ()
+            odds = race.odds and replace(
+                race.odds, caveats=[c for c in race.odds.caveats if c not in told]
+            )
+            races.append(replace(race, odds=odds, find_before=lambda: None))
+        return races
 
     @property
     def bulletin(self) -> Bulletin:
@@ -99,7 +122,7 @@ class Preview:
         odds = [
             None if likeliest(*aim) in self.newcomers else state.favourite(*aim) for aim in aims
         ]
-        return Bulletin.of([*odds[:1], state.strongest(), *odds[1:]])
+        return Bulletin.of([*odds[:1], state.strongest(), *odds[1:], self._holders()])
 
     @property
     def notice(self) -> str:
@@ -139,6 +162,18 @@ class Preview:
             downloads=downloads,
         )
 
+    def _holders(self) -> Story | None:
+        """The last champions of the first competition, if they are still in it."""
+        seasons = self.scope.known.seasons
+        if not (self.races and (at := seasons.index(self.scope.season))):
+            return None
+        race, last = self.races[0], seasons[at - 1]
+        earlier = Races().of(replace(self.scope, season=last, competition=race.competition))
+        champion = next((each.champion for each in earlier if each.is_over), None)
+        if champion not in race.table.seeds:
+            return None
+        return Story("The holders", sentences.holders(champion, last))
+
     def _fixtures(self) -> Listing:
         """The opening week's with their chances, or in a league with no results all of them."""
         scope, league = self.scope, self.scope.known
@@ -150,7 +185,11 @@ class Preview:
                 Fixture(date, league.teams[home], league.teams[away], *unknown)
                 for date, (home, away) in zip(league.date[rows].tolist(), sides, strict=True)
             ]
-            return Listing.of(listed, {})
+            return Listing(listed, [])
         rows = rows[league.day[rows] < league.day[rows[:1]].sum() + WEEK]
         ranks = {row.team: row.rank for row in self.power.everyone}
         return Listing.of(forecasts(scope, rows, scope.day), ranks)
+
+
+def _with_results(league: History) -> set[str]:
+    return {league.teams[team] for team in np.flatnonzero(appearances(league.played))}

@@ -9,9 +9,14 @@ import numpy as np
 
 from sportsrank.forecasting.evaluation.backtest import Backtest, backtest
 from sportsrank.forecasting.season.luck import luck
+from sportsrank.names import name_key
 from sportsrank.reports.charts.lines import TeamLines
 from sportsrank.reports.scope import ReportScope, if_known, leading
+from sportsrank.reports.season import sentences
+from sportsrank.reports.sections.bracket import Round
+from sportsrank.reports.sections.competitions import could_be_knockout
 from sportsrank.reports.sections.matches import PlayedMatch, results_with_forecasts
+from sportsrank.reports.sections.played_rounds import played_rounds
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
 from sportsrank.reports.sections.race import Race
 from sportsrank.reports.sections.trends import Trends
@@ -68,6 +73,38 @@ class SeasonReview:
         league = self.scope.ranker.results
         is_own = league.season == league.find_season(self.scope.season)
         return results_with_forecasts(self.scope, is_own)
+
+    @cached_property
+    def played_rounds(self) -> dict[str, list[Round]]:
+        """By competition, those of a cup or of playoffs that no structure describes."""
+        scope = self.scope
+        if not (self.races or scope.mixes_competitions) and could_be_knockout(scope.season_results):
+            knockouts = {"": self.results}
+        else:
+            knockouts = {
+                race.name: [
+                    m for m in self.results if m.is_playoff and m.competition == race.competition
+                ]
+                for race in self.races
+                if not race.table.layout
+            }
+        rounds = {name: played_rounds(own) for name, own in knockouts.items()}
+        return {name: own for name, own in rounds.items() if own}
+
+    @cached_property
+    def has_outscored_winner(self) -> bool:
+        wins = (match.winner_first for match in self.results)
+        return any(win.home_share == 1 and win.home_score <= win.away_score for win in wins)
+
+    @cached_property
+    def restated(self) -> str:
+        """A caveat on the weeks, if a withdrawal has changed them since."""
+        settings = partial(self.scope.configuration.settings, self.scope.season)
+        gone = {name_key(n) for race in self.races for n in settings(race.competition).withdrawn}
+        teams = [
+            team for team in self.scope.ranker.results.teams if gone and name_key(team) in gone
+        ]
+        return sentences.restated(teams) if teams else ""
 
     @cached_property
     def is_over(self) -> bool:

@@ -22,9 +22,10 @@ def wins_tally(won: int, played: int) -> str:
 
 def in_places(teams: Sequence[str], zone: str, is_over: bool) -> str:
     named = list_names(teams, _MOST_NAMED + 1)
+    places, go = ("places", "go") if len(teams) > 1 else ("place", "goes")
     if is_over:
-        return f"{named} finished in the {zone} places."
-    return f"As the table stands, the {zone} places go to {named}."
+        return f"{named} finished in the {zone} {places}."
+    return f"As the table stands, the {zone} {places} {go} to {named}."
 
 
 def last_in_table(teams: Sequence[str], table: str, is_over: bool) -> str:
@@ -72,6 +73,15 @@ def likely_place(best: int, worst: int, ranked: int) -> str:
     if worst - best + 1 > max(0.8 * ranked, 1):
         return "too close to tell"
     return f"likely {' to '.join(map(ordinal, sorted({best, worst})))}"
+
+
+def restated(withdrawn: Sequence[str]) -> str:
+    named = list_names(withdrawn)
+    return f"The tables of all weeks now leave out the matches of {named}, who withdrew."
+
+
+def holders(champion: str, season: str) -> str:
+    return f"{champion} won the title in {season}"
 
 
 def no_results_yet(teams: Sequence[str]) -> str:

@@ -59,6 +59,8 @@ def report_season(
         files[links[team]], charts = pages.page(team)
         figures |= {f"{name}: {team}": chart for name, chart in charts.items()}
     notes = [note for race in review.races for note in race.notes]
+    if review.races and review.played_rounds:
+        notes.append("To follow the playoffs to their winner, use `config set structure`.")
     return Report.write(out, "season", subject, files, bulletin, figures, notes)
 
 

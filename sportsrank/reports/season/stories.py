@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from sportsrank.reports.season import sentences
 from sportsrank.reports.season.review import SeasonReview, table_name
 from sportsrank.reports.sections.matches import PlayedMatch
+from sportsrank.reports.sections.outcomes import PROMOTED
 from sportsrank.reports.sections.race import Race
 from sportsrank.reports.stories.grammar import Bulletin, Story
-from sportsrank.reports.stories.sentences import knockout_won, title_in_the_final
+from sportsrank.reports.stories.sentences import knockout_won, settled, title_in_the_final
 from sportsrank.reports.stories.state_of_play import StateOfPlay
 
 # Less luck than this, in points or wins, is not news.
@@ -75,16 +76,35 @@ def _top(review: SeasonReview, state: StateOfPlay, race: Race) -> Iterator[Story
     if not race.rounds:
         own = [m for m in review.results if m.is_playoff and m.competition == race.competition]
         if won := _only_win([match for match in own if match.date == own[-1].date]):
-            stage = "playoff final" if won.is_final else "latest playoff match"
-            yield knockout_won(state.win(won), race.name, stage)
+            if won.is_final and race.table.has_groups:
+                yield title_in_the_final(state.win(won), race.name)
+            else:
+                stage = "playoff final" if won.is_final else "latest playoff match"
+                story = knockout_won(state.win(won), race.name, stage)
+                yield story._replace(detail=_series(review, race, won))
     elif not race.title.is_knockout and (final := state.final(race)):
         yield knockout_won(final, race.name, "playoff final")
+    for outcome in race.outcomes:
+        if outcome.phrase == PROMOTED and (sure := race.certain(outcome)):
+            story = settled(state.who(*sure), outcome.phrase, race.name, is_ahead=False)
+            yield story._replace(label="Promotion")
     favourite = state.favourite(race, race.title)
     if is_complete or groups > 1:
         yield favourite
-    for group in race.leaders if groups <= _MOST_GROUPS_TOLD else ():
+    is_told = race.champion and not race.title.is_knockout
+    for group in race.leaders if groups <= _MOST_GROUPS_TOLD and not is_told else ():
         yield state.table_top(race, group, "finish" if is_complete else "be")
     yield favourite
+
+
+def _series(review: SeasonReview, race: Race, won: PlayedMatch) -> str:
+    """The matches won by each side, where that match is one of a series."""
+    for last in review.played_rounds.get(race.name, [])[-1:]:
+        for tie in last.ties if last.length else ():
+            wins = {side.teams[0]: side.score for side in tie.sides}
+            if wins.keys() == {won.home, won.away}:
+                return f", to make it {wins[won.home]}–{wins[won.away]} in their series"
+    return ""
 
 
 def _cup_final(review: SeasonReview) -> PlayedMatch | None:

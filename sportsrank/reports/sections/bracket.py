@@ -9,8 +9,8 @@ import numpy as np
 from sportsrank.arrays import DEFAULT_SEED, Floats, Ints
 from sportsrank.forecasting.knockout.rounds import Knockouts
 from sportsrank.forecasting.season.schedule import due_dates
-from sportsrank.reports.sections.outcomes import round_label
-from sportsrank.reports.words import plain, spelled
+from sportsrank.reports.sections.outcomes import round_name
+from sportsrank.reports.words import capitalised, plain, spelled
 from sportsrank.results.bracket.engine import Bracket
 from sportsrank.results.bracket.real_ties import RealTie
 from sportsrank.results.bracket.seeding import records_so_far
@@ -61,7 +61,9 @@ class Round(NamedTuple):
 def bracket_rounds(
     season: SeasonSoFar, knockouts: Knockouts, seeds: Mapping[str, int | None]
 ) -> list[Round]:
-    """Those in which a side is known. Until the table is complete, they are as if it ended now."""
+    """Those in which a side is known. Until the table is complete, they are as if it ended now,
+    and there are none while lots would decide who meets whom.
+    """
     layout, trial = knockouts.layout, knockouts.trial
     if trial is None:
         rng = np.random.default_rng(DEFAULT_SEED)
@@ -84,10 +86,15 @@ def bracket_rounds(
                 won = [(winners == team).any(axis=0).all() for team in teams]
                 tie = _with_results(tie, stage, found, teams, played.standing[:, at, 0], won)
             ties.append(tie)
-        needed = 1 if knockouts.trial is None and rounds else _MOST_CANDIDATES
+        if (
+            knockouts.trial is None
+            and not rounds
+            and any(len(side.teams) != 1 for tie in ties for side in tie.sides)
+        ):
+            return []
+        needed = 1 if rounds else _MOST_CANDIDATES
         if any(0 < len(side.teams) <= needed for tie in ties for side in tie.sides):
-            label = "First round" if stage.name == "playoffs" else round_label(stage.name)
-            rounds.append(Round(label, _length(stage), ties))
+            rounds.append(Round(capitalised(round_name(stage)), _length(stage), ties))
     return rounds
 
 

@@ -1,6 +1,6 @@
 """Which of a season's competitions have a table that means something."""
 
-from collections.abc import Iterator
+import re
 from functools import partial
 
 import numpy as np
@@ -13,27 +13,48 @@ from sportsrank.results.history import History
 from sportsrank.results.round_robin import pair_counts, round_robin_count
 from sportsrank.results.season import SeasonSoFar
 
+_CUP = re.compile(r"cup\b|pokal|\b(copa|coppa|coupe|beker)\b", re.IGNORECASE)
+_SMALLEST_CUP = 4
+# Divisions whose mean ratings are nearer than about this, in log-odds, go by their names.
+_CLEAR_GAP = 0.3
 
-def leagues(scope: ReportScope) -> Iterator[SeasonSoFar]:
-    """The one that was asked for, or else the default and then the others, without any cups."""
+
+def leagues(scope: ReportScope) -> list[SeasonSoFar]:
+    """The one that was asked for, or else the default and then the strongest, without any cups."""
     results = scope.ranker.results
     season = results.select(results.season == results.find_season(scope.season))
     names, chosen = competitions_of(season), scope.competition
     if chosen is None:
         setting = results.configuration.settings().competition
         chosen = if_known(partial(default_competition, names, setting))
-    others = sorted(set(names) - {chosen}) if scope.competition is None else []
-    for name in [*([chosen] if chosen in names else []), *others]:
-        if len(names) == 1 or _is_league(scope, season, name, is_chosen=name == chosen):
-            found = if_known(partial(SeasonSoFar.of, results, scope.season, scope.as_of, name))
-            if found and not scope.is_crowd(len(found.teams)):
-                yield found
+    tables = (
+        if_known(partial(SeasonSoFar.of, results, scope.season, scope.as_of, name))
+        for name in names
+        if scope.competition in (None, name)
+        and _is_league(scope, season, name, is_chosen=name == chosen)
+    )
+    found = [table for table in tables if table and not scope.is_crowd(len(table.teams))]
+    model = if_known(partial(scope.ranker.model, scope.as_of)) if len(found) > 1 else None
+    levels = dict.fromkeys(found, 0)
+    if model:
+        teams = np.unique(np.concatenate([table.teams for table in found]))
+        ratings = model.ratings(np.array([float(scope.day)]), [teams], hindsight=False).centred(0)
+        for table in found:
+            levels[table] = round(ratings[np.isin(teams, table.teams)].mean() / _CLEAR_GAP)
+    # A top division is the one that needs no number.
+    return sorted(
+        found,
+        key=lambda at: (at.competition != chosen, -levels[at], re.findall(r"\d", at.competition)),
+    )
 
 
 def _is_league(scope: ReportScope, season: History, name: str, *, is_chosen: bool) -> bool:
     """One with a structure or a format of its own is. A tour's events and a cup are not."""
     rules = partial(season.configuration.settings, scope.season)
     own, usual = rules(name), rules(None)
+    if len(competitions_of(season)) == 1:
+        has_rules = own.structure or own.format.kind != "auto"
+        return bool(has_rules) or not _is_plainly_a_cup(season, f"{season.league} {name}")
     if (own.structure, own.format) != (usual.structure, usual.format) or not name:
         return True
     if scope.is_year_round and not is_chosen:
@@ -45,15 +66,32 @@ def _is_league(scope: ReportScope, season: History, name: str, *, is_chosen: boo
             round_robin_count(each) and _entrants(each) > 2 for each in (now, last)
         )
         return is_round_robin or name == usual.competition
-    if not _could_be_knockout(now) or (len(last) and not _could_be_knockout(last)):
+    if not could_be_knockout(now) or (len(last) and not could_be_knockout(last)):
         return True
     # A league's first rounds look like a cup's, but its teams are not in another league too.
     others = (_counted(in_competition(season, other)) for other in competitions_of(season))
     is_shared = any(
-        (appearances(now) * appearances(other)).any() and not _could_be_knockout(other)
+        (appearances(now) * appearances(other)).any() and not could_be_knockout(other)
         for other in others
     )
-    return name == usual.competition or not (len(last) or is_shared or "cup" in name.lower())
+    return name == usual.competition or not (len(last) or is_shared or _CUP.search(name))
+
+
+def _is_plainly_a_cup(matches: History, title: str) -> bool:
+    """A league's first rounds have as few pairings, but its losers play on."""
+    if matches.has_doubles or _entrants(matches) < _SMALLEST_CUP or not could_be_knockout(matches):
+        return False
+    if (matches.stage == Stage.PLAYOFF).any():
+        return True
+    played = appearances(matches)
+    losers = np.append(matches.away[matches.outcome == 1], matches.home[matches.outcome == 0])
+    # The beaten semi-finalists may meet for third place.
+    lost_again = len(losers) - len(np.unique(losers))
+    is_decisive = not (matches.outcome == 0.5).any() and lost_again <= (len(losers) > _SMALLEST_CUP)
+    are_all_out = len(np.unique(losers)) == _entrants(matches) - 1
+    is_well_on = np.count_nonzero(played > 2) >= 2 and 3 * np.sum(played == 1) >= _entrants(matches)
+    is_named = bool(_CUP.search(title)) and not any(matches.group_labels)
+    return bool(is_decisive and (are_all_out or is_well_on or is_named))
 
 
 def _counted(matches: History) -> History:
@@ -64,6 +102,6 @@ def _entrants(matches: History) -> int:
     return int(np.count_nonzero(appearances(matches)))
 
 
-def _could_be_knockout(matches: History) -> bool:
+def could_be_knockout(matches: History) -> bool:
     """Each tie puts a side out, and one more may be for third place."""
     return len(pair_counts(matches)) <= _entrants(matches)

@@ -9,6 +9,7 @@ import numpy as np
 
 from sportsrank.reports.scope import if_known
 from sportsrank.reports.sections.outcomes import is_at_foot, label_of
+from sportsrank.reports.words import plain
 from sportsrank.results.advice import caveats
 from sportsrank.results.bracket.layout import Layout
 from sportsrank.results.bracket.seeding import season_layout
@@ -17,10 +18,12 @@ from sportsrank.results.season import SeasonSoFar
 from sportsrank.results.seeded_table import with_seeds
 from sportsrank.results.standings import season_table, team_zones
 from sportsrank.results.table import Table
-from sportsrank.results.wording import points_word
+from sportsrank.results.tally import MatchSet
+from sportsrank.results.wording import points_word, win_percentage
 from sportsrank.settings.structure import TableStage
 
 _ZONE_COLOURS = 4
+_LONG_WORD = 14
 
 
 class ZoneStyle(NamedTuple):
@@ -34,6 +37,20 @@ class ZoneStyle(NamedTuple):
     @property
     def label(self) -> str:
         return label_of(self.name)
+
+
+class TableColumn(NamedTuple):
+    heading: str
+    title: str
+    key: str
+    """The column of ``standings`` that it shows, or else that sorts it."""
+    write: Callable[[dict[str, Any]], str] | None = None
+    css: str = ""
+
+    def text(self, row: dict[str, Any]) -> str:
+        if row[self.key] is None:
+            return ""
+        return self.write(row) if self.write else plain(row[self.key])
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +68,10 @@ class LeagueTable:
     """Its structure's, if it has one that fits its teams."""
     unit: str
     """``wins`` or ``points``."""
+    has_groups: bool
+    """Whether teams meet only within their groups until the knockout rounds."""
+    by_ratio: bool
+    """Whether those level on points go by what they scored over what they conceded."""
 
     @classmethod
     def of_season(cls, state: SeasonSoFar, shown: Callable[[int], int]) -> Self:
@@ -76,37 +97,53 @@ class LeagueTable:
             if unmarked := [team for team in seeded if not in_zones[team]]:
                 zones[name] = ZoneStyle(name, False, "zone9")
                 in_zones |= {team: [name] for team in unmarked}
-        return cls(whole, groups, parts, zones, in_zones, layout, points_word(state))
+        by_ratio = [step.name for step in state.rules.tiebreakers.steps[:1]] == ["ratio"]
+        by_ratio &= any(whole["scored"])
+        has_groups = (
+            layout.steps[0].stage.per == "group"
+            if layout
+            else len(groups) > 1 and _never_meet(state)
+        )
+        return cls(
+            whole, groups, parts, zones, in_zones, layout, points_word(state), has_groups, by_ratio
+        )
 
     @cached_property
-    def counts(self) -> list[str]:
-        """The columns that count matches. A league without draws needs none for them."""
-        drawn = ["drawn"] if any(self.whole["drawn"]) else []
-        overtime = ["overtime_lost"] if "overtime_lost" in self.whole.columns else []
-        return ["played", "won", *drawn, "lost", *overtime]
-
-    @property
-    def record_heading(self) -> str:
-        """Such as "W–L–T", in a sport whose tables show a record in place of the counts."""
-        return (self.whole.headers.get("record") or "").replace("-", "–")
-
-    @cached_property
-    def has_scores(self) -> bool:
-        return any(self.whole["scored"]) and self.whole.headers.get("scored", True) is not None
+    def columns(self) -> list[TableColumn]:
+        """Those that follow the name. A phone keeps the counts, unless long words need the room."""
+        whole = self.whole
+        words = (word for team in whole["team"] for word in team.split())
+        spare = "wide" if max(map(len, words)) > _LONG_WORD else ""
+        found = [] if self.by_percentage else [TableColumn("P", "Played", "played")]
+        if record := whole.headers.get("record"):
+            found.append(TableColumn(_dashed(record), "Record", "won", _record))
+        else:
+            counts = ["won", *["drawn"] * any(whole["drawn"]), "lost"]
+            found += [TableColumn(at[0].upper(), at.title(), at, css=spare) for at in counts]
+        if self.by_ratio:
+            found.append(TableColumn("%", "Scored for every 100 conceded", "difference", _ratio))
+        elif any(whole["scored"]) and whole.headers.get("scored", True) is not None:
+            css = spare if record else ""
+            found.append(TableColumn("+/−", "Scored less conceded", "difference", _lead, css))
+        if self.by_percentage:
+            found.append(TableColumn("Pct", "Win percentage", "win_percentage", _share, "strong"))
+        else:
+            found.append(TableColumn("Pts", "Points", "points", css="strong"))
+        return found + [TableColumn("Seed", "", "seed")] * self.shows_seeds
 
     @cached_property
     def seeds(self) -> dict[str, int | None]:
-        """Each team's, if the table ended now."""
-        return {row["team"]: row.get("seed") for row in self.whole}
+        """Each team's, if the table ended now. In playoffs for a prize it is known by its place."""
+        key = "position" if self.seeds_are_places else "seed"
+        return {row["team"]: row.get("seed") and row[key] for row in self.whole}
+
+    @property
+    def seeds_are_places(self) -> bool:
+        return bool(self.layout and self.layout.prize) and len(self.groups) == 1
 
     @property
     def leads_to_cup(self) -> bool:
         return _is_cup(self.layout)
-
-    @property
-    def has_groups(self) -> bool:
-        """Whether teams meet only within their groups until the knockout rounds."""
-        return self.layout is not None and self.layout.steps[0].stage.per == "group"
 
     @cached_property
     def seeds_mean_rank(self) -> bool:
@@ -119,10 +156,6 @@ class LeagueTable:
         rows = (row for rows in self.groups.values() for row in rows)
         is_divided = len(self.groups) > 1 and self.seeds_mean_rank
         return is_divided and any(row["seed"] not in (None, row["position"]) for row in rows)
-
-    @cached_property
-    def longest_word(self) -> int:
-        return max(len(word) for team in self.seeds for word in team.split() or [""])
 
     @cached_property
     def conferences(self) -> dict[str, str]:
@@ -144,6 +177,26 @@ class LeagueTable:
         )
 
 
+def _dashed(record: str) -> str:
+    return record.replace("-", "–")
+
+
+def _record(row: dict[str, Any]) -> str:
+    return _dashed(row["record"])
+
+
+def _lead(row: dict[str, Any]) -> str:
+    return "+" * bool(row["difference"] > 0) + plain(row["difference"])
+
+
+def _ratio(row: dict[str, Any]) -> str:
+    return f"{100 * row['scored'] / row['conceded']:.1f}" if row["conceded"] else "–"
+
+
+def _share(row: dict[str, Any]) -> str:
+    return win_percentage(row["win_percentage"]).removeprefix("0")
+
+
 def _is_cup(layout: Layout | None) -> bool:
     """Whether its rounds are a cup's, such as a round of 16, which nobody calls playoffs."""
     return layout is not None and any(name.startswith("round-of") for name in layout.rounds)
@@ -162,6 +215,11 @@ def _deciding_groups(state: SeasonSoFar, layout: Layout) -> tuple[list[str], Tab
     return [
         labels[group] for _, group in sorted({*zip(state.conferences, own, strict=True)})
     ], stage
+
+
+def _never_meet(state: SeasonSoFar) -> bool:
+    meetings = state.meetings(MatchSet.real(state.matches, state.sides))
+    return bool((state.conferences[meetings.team] == state.conferences[meetings.opponent]).all())
 
 
 def _conferences(state: SeasonSoFar) -> list[str]:

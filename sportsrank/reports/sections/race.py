@@ -1,6 +1,6 @@
 """Each competition on a day: its table, odds and bracket, and what changed in the week."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -64,7 +64,10 @@ class Race:
     @property
     def notes(self) -> list[str]:
         """For whoever runs the league."""
-        notes = [self.why_no_odds, *(n for n in self.table.whole.notes if isinstance(n, Advice))]
+        notes = [
+            self.why_no_odds,
+            *(n for n in self.table.whole.notes if isinstance(n, Advice) and n.needs_action),
+        ]
         return [f"{self.name}: {note}" if self.name else note for note in notes if note]
 
     @property
@@ -105,12 +108,16 @@ class Race:
 
     @property
     def open_rounds(self) -> list[Outcome]:
-        """Those that someone may or may not reach."""
+        """Those that someone may or may not reach, and that the table's odds do not show."""
         odds = self.odds
+        shown = self.table_outcomes if odds and odds.remaining else []
         return [
             each
             for each in self.knockout_outcomes
-            if odds and not self.is_over and {*odds.chances(each).values()} - {0, 1}
+            if odds
+            and not self.is_over
+            and each not in shown
+            and {*odds.chances(each).values()} - {0, 1}
         ]
 
     @property
@@ -129,14 +136,23 @@ class Race:
     @property
     def charted(self) -> list[Outcome]:
         """The title, and relegation, or else the playoffs, or else the first zone."""
-        own = self.table_outcomes
-        others = (
-            [each for each in own if each.is_bad][-1:] or self.knockout_outcomes[:1] or own[1:2]
-        )
-        return list(dict.fromkeys([self.title, *others]))
+        own, layout = self.table_outcomes, self.table.layout
+        playoffs = self.knockout_outcomes[:1] if layout and not layout.prize else []
+        zones = [each.stretched or each for each in own[1:2]]
+        others = [each for each in own if each.is_bad][-1:] or playoffs or zones
+        odds = self.odds
+        return [
+            self.title,
+            *(at for at in others if odds and odds.chances(at) != odds.chances(self.title)),
+        ]
 
     def chart_key(self, outcome: Outcome) -> str:
         return " ".join(filter(None, ["odds:", self.name, outcome.column.removeprefix("p_")]))
+
+    def charts_among(self, charts: Mapping[str, str]) -> list[tuple[str, str]]:
+        """Each of its own, after its outcome's label."""
+        keys = {self.chart_key(each): each.label for each in self.charted}
+        return [(label, charts[key]) for key, label in keys.items() if key in charts]
 
     def certain(self, outcome: Outcome) -> list[str]:
         """Those who are sure of it."""
@@ -162,7 +178,9 @@ class Race:
         """The week's changes in the title and in what the table decides, largest first."""
         found = [
             Swing(team, outcome, before, now)
-            for outcome in dict.fromkeys([self.title, *self.table_outcomes])
+            for outcome in dict.fromkeys(
+                at.stretched or at for at in [self.title, *self.table_outcomes]
+            )
             for team, (before, now) in self._changes(outcome).items()
             if before != now
         ]
@@ -225,18 +243,25 @@ class Races:
             runs = self._runs(playout)
             odds, stakes = odds_and_stakes(playout, runs, days=WEEK, matches=_MOST_STAKES)
         except NotEnoughDataError as error:
-            why = "" if scope.is_year_round else f"There are no season odds. {error}"
+            why = (
+                ""
+                if scope.is_year_round
+                else f"There are no season odds, so no champion is named either. {error}"
+            )
             return replace(race, why_no_odds=why)
         if playout.knockouts and len(season.results):
             race = replace(race, rounds=bracket_rounds(season, playout.knockouts, table.seeds))
-        by_team, by_column = {row["team"]: row for row in odds}, {at.column: at for at in outcomes}
+        by_team = {row["team"]: row for row in odds}
+        by_column = {at.column: at for each in outcomes for at in (each, each.stretched) if at}
+        draw = "" if not len(playout.remaining) else "a tie" if table.by_percentage else "a draw"
         return replace(
             race,
             odds=RaceOdds(by_team, runs, len(playout.remaining), caveats(odds.notes)),
             is_over=playout.is_over,
             stakes=[
-                Stake.of(row, by_column[f"p_{row['outcome']}"], says_tie=table.by_percentage)
-                for row in stakes
+                Stake.of(row, by_column[f"p_{row['outcome']}"], draw)
+                for row in sorted(stakes, key=lambda row: row["date"] or date.max)
+                if draw or row["swing"] < 1  # Nobody needs telling what a final is for.
             ],
         )
 

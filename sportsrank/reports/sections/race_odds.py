@@ -1,14 +1,12 @@
 """The odds on how a competition will end, and the coming matches that move them most."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple, Self
 
 from sportsrank.reports.sections.outcomes import Outcome
-from sportsrank.reports.words import chance
-
-_RESULTS = {"p_if_win": "a win", "p_if_draw": "a draw", "p_if_loss": "a defeat"}
+from sportsrank.reports.words import chance, plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +28,14 @@ class RaceOdds:
         column = outcome.column
         return {team: row[column] for team, row in self.by_team.items() if column in row}
 
+    def has_certainty(self, outcomes: Sequence[Outcome]) -> bool:
+        return any({0, 1} & {*self.chances(each).values()} for each in outcomes)
+
+    def likely(self, team: str) -> str:
+        """The range of its final points."""
+        row = self.by_team[team]
+        return "–".join(dict.fromkeys(plain(row[end]) for end in ("points_low", "points_high")))
+
 
 class Stake(NamedTuple):
     """A coming match, and what it means to the side that has more riding on it."""
@@ -40,12 +46,13 @@ class Stake(NamedTuple):
     sentence: str
 
     @classmethod
-    def of(cls, row: Mapping[str, Any], outcome: Outcome, *, says_tie: bool) -> Self:
-        """From a row of ``stakes``."""
+    def of(cls, row: Mapping[str, Any], outcome: Outcome, draw: str) -> Self:
+        """From a row of ``stakes``. ``draw`` is the sport's word, or empty to leave those out."""
+        results = {"p_if_win": "a win", "p_if_draw": draw, "p_if_loss": "a defeat"}
         *others, last = (
-            f"{chance(row[column])} with {'a tie' if says_tie and result == 'a draw' else result}"
-            for column, result in _RESULTS.items()
-            if row[column] is not None
+            f"{chance(row[column])} with {result}"
+            for column, result in results.items()
+            if result and row[column] is not None
         )
         whose = row["team"] + ("’" if row["team"].endswith("s") else "’s")
         sentence = f"{whose} chance of {outcome.gerund} is {', '.join(others)} and {last}."

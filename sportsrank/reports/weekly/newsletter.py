@@ -10,7 +10,7 @@ from sportsrank.reports.sections.method import data_note
 from sportsrank.reports.sections.power_ranking import PowerRanking
 from sportsrank.reports.sections.race import Race
 from sportsrank.reports.weekly.page import Week
-from sportsrank.reports.words import capitalised, left_to_right, plain, printable, signed
+from sportsrank.reports.words import capitalised, left_to_right, printable, signed
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#{}^]")
 _LEFT, _RIGHT = ":--", "--:"
@@ -35,24 +35,13 @@ def newsletter(told: Week | Preview, power: PowerRanking) -> str:
 
 def _league_table(scope: ReportScope, race: Race) -> Iterator[str]:
     table = race.table
-    counts = [] if table.record_heading else table.counts[1:]
     for part, rows in table.parts.items():
         zones = [table.zone_of(row["team"]) for row in rows]
         columns = {
             ("Pos", _RIGHT): [str(row["position"]) for row in rows],
             (capitalised(scope.noun), _LEFT): [_text(row["team"]) for row in rows],
-            **{
-                (key[0].upper(), _RIGHT): [str(r[key]) for r in rows] for key in ("played", *counts)
-            },
+            **{(at.heading, _RIGHT): [*map(at.text, rows)] for at in table.columns},
         }
-        if table.record_heading:
-            columns[table.record_heading, _RIGHT] = [r["record"].replace("-", "–") for r in rows]
-        if table.has_scores:
-            columns["+/−", _RIGHT] = [
-                "+" * (r["difference"] > 0) + plain(r["difference"]) for r in rows
-            ]
-        if not table.by_percentage:
-            columns["Pts", _RIGHT] = [plain(row["points"]) for row in rows]
         if any(zones):
             columns["Zone", _LEFT] = [_text(zone.label) if zone else "" for zone in zones]
         yield "## " + _text(" ".join(filter(None, ("The", race.name, part, "table"))))

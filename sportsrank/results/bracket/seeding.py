@@ -8,6 +8,7 @@ import numpy as np
 from sportsrank.arrays import DEFAULT_SEED, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.names import list_names
+from sportsrank.results.advice import Advice
 from sportsrank.results.bracket.engine import Bracket, ByRank, Records, seeds_of
 from sportsrank.results.bracket.layout import Layout
 from sportsrank.results.bracket.real_ties import real_ties
@@ -112,6 +113,9 @@ def current_seeds(season: SeasonSoFar, layout: Layout) -> Seeds:
         bracket.try_out(records, _TRIAL_RUNS, rng)
     seeds = seeds_of(layout, bracket.play(records, ByRank(), _TRIAL_RUNS, rng).places)
     level = [season.names[team] for team in np.flatnonzero(np.ptp(seeds, axis=1))]
-    by_lot = f"Lots were drawn for seeds, since no tie-breaker parts {list_names(level, 6)}."
+    by_lot = Advice(
+        f"Lots were drawn for seeds, since no tie-breaker parts {list_names(level, 6)}.",
+        f"No tie-breaker parts {list_names(level, 6)}, so their seeds here are a guess.",
+    )
     numbers = [seed or None for seed in seeds[:, 0].tolist()]
     return Seeds(numbers, (by_lot,) if level else (), misfits(bracket))

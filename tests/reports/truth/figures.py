@@ -5,10 +5,11 @@ from functools import partial
 
 from tests.reports.truth.claims.standings import written_record
 from tests.reports.truth.claims.strength import span
-from tests.reports.truth.claims.titles import prize_of
+from tests.reports.truth.claims.titles import likely_points, prize_of
 from tests.reports.truth.oracle import record
 from tests.reports.truth.patterns import Shown
 
+ROUNDS = {"First round": "playoffs", "Semi-finals": "semi-final", "Final": "final"}
 REMARKS = {"shootout": "shoot-out", "double-forfeit": "double forfeit"}
 
 
@@ -53,7 +54,7 @@ def _is_zone(table, team, shown):
     """Of teams that are level, any may hold the last place in the playoffs."""
     place = table.place(team)
     if zones := [name for name, places in table.zones.items() if place in places]:
-        return shown.lower() in zones or not (shown or table.results)
+        return shown.lower().removesuffix(" promotion") in zones or not (shown or table.results)
     if not (table.rounds and table.results):
         return not shown
     goes_on = place in table.prizes["champion"].hopeful
@@ -88,7 +89,9 @@ def standings(at, grid):
 def _chances(at, row):
     table, team, truth = at.table, row["Name"], {}
     for label in (
-        h for h in row if not h.endswith(" small") and not h.startswith(("Name", "Expected"))
+        h
+        for h in row
+        if not h.endswith(" small") and not h.startswith(("Name", "Expected", "Likely"))
     ):
         prize = prize_of(table, label)
         truth[label] = now = at.chances(table, prize)[team]
@@ -97,6 +100,7 @@ def _chances(at, row):
             move = round(100 * now) - round(100 * before)
             truth[f"{label} small"] = about(move, 100 * at.slack)
     expected = at.odds(table)[team]["expected_points"]
+    truth |= dict.fromkeys(("Likely points", "Likely wins"), likely_points(at.odds(table)[team]))
     compare(row, truth | {"Name": team, "Expected points": expected, "Expected wins": expected})
 
 
@@ -152,7 +156,8 @@ def luck(at, grid):
         points = sum(worth * counts[letter] for letter, worth in at.league.sport.worth.items())
         truth = {"Name": team, "Points": points, "Wins": points, "Schedule": own["schedule"]}
         compare(
-            row, truth | {"Usual": own["expected_points"], "Luck": points - own["expected_points"]}
+            row,
+            truth | {"Expected": own["expected_points"], "Luck": points - own["expected_points"]},
         )
 
 
@@ -162,6 +167,12 @@ def changes(at, grid):
         compare(row, {"Name": team, "Change in rating, looking back": at.variation[team]["change"]})
 
 
+def _round_label(at, match):
+    ties = (tie for table in at.tables for tie in table.ties if match in tie.results)
+    labels = {name: label for label, name in ROUNDS.items()}
+    return next((labels[tie.round.name] for tie in ties), match.round or "Playoffs")
+
+
 def _opponent(at, match, own):
     partners = [player for player in match.side_of(at.team).split("/") if player != at.team]
     venue = (
@@ -169,6 +180,8 @@ def _opponent(at, match, own):
     )
     notes = [f"with {partner}" for partner in partners]
     notes += [venue] * any(not each.neutral for each in own)
+    if match.is_playoff and match in at.results:
+        notes.append(f"· {_round_label(at, match)}")
     notes += [f"· {match.competition}"] * (at.mixes_competitions and match in at.results)
     date = match.day if at.league.is_dated else None
     return {"Date": date, "Opponent": match.against(at.team), "Opponent small": " ".join(notes)}
@@ -229,7 +242,12 @@ def own_weeks(at, grid):
             (t for t in then.tables if at.team in t.teams and t.records[at.team]["played"]), None
         )
         points = table and table.points[at.team]
-        truth = {"Week to": then.day, "In the table": table and table.place(at.team)}
+        truth = {
+            "Week to": then.day,
+            f"In {(table and table.part_of(at.team)) or 'the table'}": table
+            and table.place(at.team),
+        }
+        truth |= {key: None for key in grid.rows[0] if key.startswith("In ") and not table}
         truth |= {"By strength": ranked.get("rank"), "Rating": ranked.get("rating")}
         truths += [truth | {"Points": points, "Wins": points}] * bool(ranked or table)
     for row, truth in zip(grid.rows, truths, strict=True):

@@ -45,7 +45,10 @@ def _drawn(at, scale, name, day):
         )
     if name == "By strength":
         return then.ranks[at.team]["rank"]
-    if name == "In the table":
+    if (
+        name
+        == f"In {(at.team and at.tables and at.table_of(at.team).part_of(at.team)) or 'the table'}"
+    ):
         return then.table_of(at.team).place(at.team)
     table = then.table_of(name)
     if scale.startswith("Chance of"):

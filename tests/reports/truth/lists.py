@@ -1,16 +1,16 @@
 """Checks a page's lists: results, fixtures, upsets, the bracket, stakes and the archive."""
 
 import re
+from datetime import date
 
 from tests.reports.reading import text
 from tests.reports.truth.claims.matches import still_to_come
 from tests.reports.truth.claims.titles import fits, prize_of
-from tests.reports.truth.figures import REMARKS, expected_score
+from tests.reports.truth.figures import REMARKS, ROUNDS, expected_score
 from tests.reports.truth.league import WEEK
 from tests.reports.truth.patterns import Shown
 
 _VERBS = {"W": "beat", "D": "drew with", "L": "lost to", "O": "lost to"}
-_ROUNDS = {"First round": "playoffs", "Semi-finals": "semi-final", "Final": "final"}
 _RESULTS = {
     "a win": "p_if_win",
     "a draw": "p_if_draw",
@@ -117,10 +117,13 @@ def upsets(at, element):
     wins = {m: at.beforehand(m, m.winner) for m in wins if at.beforehand(m, m.winner)[0]}
     for item in element:
         chance, words = Shown(text(item[0])), text(item[1])
-        score, day = re.search(r" (\d+–\d+|)Chance beforehand · (.+)", words).groups()
+        score, day = re.search(
+            r" (\d+–\d+|)(?: in a shoot-out)?Chance beforehand · (.+)", words
+        ).groups()
         fitting = (m for m in wins if [m.winner, m.loser] == _names(item) and Shown(day) == m.day)
         match = next(m for m in fitting if fits(m, m.winner, score) and chance.is_near(*wins[m]))
         assert words.startswith(f"{match.winner} beat {match.loser}")
+        assert ("shoot-out" in words) == (match.decided_by == "shootout")
         least, slack = wins.pop(match)
         assert least < at.beforehand(match, match.loser)[0] + slack
         clear = [m for m in wins if 2 * wins[m][0] < at.beforehand(m, m.loser)[0]]
@@ -128,12 +131,18 @@ def upsets(at, element):
 
 
 def stakes(at, element):
-    """They are the first row of each of the first matches of ``stakes``."""
+    """They are the first row of each of the first matches of ``stakes``, in order of date.
+
+    The greatest swing for first place comes before the others, and a final needs no mention.
+    """
     firsts = {}
-    for row in at.stakes(at.table):
+    rows = [row for row in at.stakes(at.table) if at.table.remaining or row["swing"] < 1]
+    for row in [row for row in rows if row["outcome"] == "first" and not at.table.rounds][
+        :1
+    ] + rows:
         firsts.setdefault((row["date"], row["home"], row["away"]), row)
-    assert len(element) == min(len(firsts), 3)
-    for item, row in zip(element, firsts.values(), strict=False):
+    chosen = sorted([*firsts.values()][:3], key=lambda row: row["date"] or date.max)
+    for item, row in zip(element, chosen, strict=True):
         *day, match, sentence = map(text, item)
         assert (match, Shown("".join(day))) == (f"{row['home']} v {row['away']}", row["date"])
         team, aim, figures = re.fullmatch(r"(.+)’s? chance of (.+) is (.+)\.", sentence).groups()
@@ -148,11 +157,30 @@ def stakes(at, element):
         assert due or not at.table.remaining
 
 
+def _played_tie(at, item):
+    """In knockouts that no structure describes."""
+    sides = item.findall("p")
+    teams = [_names(side)[0] for side in sides]
+    own = [
+        m for m in at.season_results if {*m.sides} == {*teams} and (m.is_playoff or not at.tables)
+    ]
+    for side, team in zip(sides, teams, strict=True):
+        wins = sum(match.winner == team for match in own)
+        single = own[0].score and own[0].score_of(team)[0]
+        assert Shown(text(side.find("b"))) in ([single] if len(own) == 1 else [wins, None])
+        plays_on = any(team in m.sides and m.day > own[-1].day for m in at.season_results)
+        assert "(winner)" not in text(side) or plays_on or wins == len(own) == 1
+
+
 def bracket(at, element):
+    if not (at.table and at.table.rounds):
+        for item in element.iter("li"):
+            _played_tie(at, item)
+        return
     table, shown = at.table, []
     for column in element:
         label, length = re.fullmatch("(.+?)(?: ((?:over|best) .*))?", text(column[0])).groups()
-        round_ = next(each for each in table.rounds if each.name == _ROUNDS[label])
+        round_ = next(each for each in table.rounds if each.name == ROUNDS[label])
         assert length == {1: None, 2: "over two legs", 3: "best of three"}[round_.length]
         for item in column.find("ul"):
             shown.append(_tie(at, round_, item))
@@ -168,7 +196,7 @@ def _tie(at, round_, item):
             assert all(table.can_get(team, round_.name) or table.remaining for team in own)
             assert all(table.place(team) in table.prizes["champion"].hopeful for team in own)
         if (seed := side.find("small")) is not None and text(seed) and is_parted:
-            assert Shown(text(seed)) == table.place(own[0]) - 2 * table.league.playoffs.promotes
+            assert Shown(text(seed)) == table.place(own[0])
     pair = {team for own in teams for team in own}
     if is_parted and round_ == table.rounds[0]:
         assert pair in map(set, table.pairings(round_, [])), f"{pair} would not meet"

@@ -97,7 +97,7 @@ _ENTRANTS = _counted("(?:team|player)", "(?:teams|players)")
 _OTHER_AIMS = (
     r"(?:be|is|are|being) (?:relegated|promoted)|win(?:s|ning)? (?:the playoffs|their group)"
     r"|reach(?:es|ing)? the (?:playoffs|semi-finals|final)(?: of the playoffs)?"
-    r"|finish(?:es|ing)? (?:with the best record overall|in the \w+ places(?: \([\w ]+\))?)"
+    r"|finish(?:es|ing)? (?:with the best record overall|in the [\w ]+ places?(?: \([\w ]+\))?)"
 )
 _TYPES = {
     "team": _SIDE,

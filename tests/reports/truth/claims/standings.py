@@ -6,6 +6,7 @@
 from collections import Counter
 
 from tests.reports.truth.claims.titles import ON_POINTS, check_points, lead_of, prize_of
+from tests.reports.truth.oracle import Table
 from tests.reports.truth.patterns import claim, claims, fixed
 
 _TABLE = "the [{competition} ][{part} ]table"
@@ -72,8 +73,8 @@ def clear_at_the_top(at, who, change, clear, competition, part, **points):
 
 
 @claim(
-    "{names} {is_over:finished} in the {zone:relegation} places",
-    "As the table stands, the {zone:relegation} places go to {names}",
+    "{names} {is_over:finished} in the {zone:relegation} place[s]",
+    "As the table stands, the {zone:relegation} (places go|place goes) to {names}",
 )
 def in_the_zone(at, names, zone, is_over=None):
     assert names.are(at.table.in_zone(zone))
@@ -107,7 +108,7 @@ def table_heading(at, final, competition, part):
     assert competition in (None, at.table.competition)
 
 
-@claim("The official standings, by {order:win percentage|points|wins}")
+@claim("The standings, by {order:win percentage|points|wins}")
 def table_order(at, order):
     table = at.table
     assert (order == "win percentage") == at.league.sport.by_percentage
@@ -147,10 +148,23 @@ def runs(at, number):
     assert number == at.runs(table)
 
 
-@claim("Lots were drawn for seeds, since no tie-breaker parts {names}")
+@claim("No tie-breaker parts {names}, so their seeds here are a guess")
 def level_seeds(at, names):
     keys = [*map(at.table.key, at.table.teams)]
     assert all(keys.count(at.table.key(team)) > 1 for team in names.named)
+
+
+@claim("{team} won the title in {season}")
+def holders(at, team, season):
+    assert season != at.season
+    assert not Table(at.league, season, at.table.competition, at.day).can_miss(team, at.table.title)
+
+
+@claim("Postponed, with no new date: {listed:text}")
+def postponed(at, listed):
+    own = (m for m in at.league.matches if m.season == at.season and at.team in m.players)
+    waiting = [m for m in own if m.status == "postponed" and at.league.withdrawn not in m.sides]
+    assert sorted(listed.split(", ")) == sorted(f"v {m.against(at.team)}" for m in waiting)
 
 
 def _is_cut(at):
@@ -169,19 +183,30 @@ claims(
         "There are no season odds, since too little is known about the rest of the season": (
             lambda at: not _has_odds(at)
         ),
-        "With {matches} left": lambda at, matches: matches == len(at.table.remaining),
+        "With {matches} left in all": lambda at, matches: matches == len(at.table.remaining),
         "Small figures are the change since {date}, in percentage points": lambda at, date: (
             date == at.since
         ),
         "Who would meet if the table[s] ended now": lambda at: at.table.remaining,
         "Only the {number} likeliest winners are listed": lambda at, number: number == at.case.top,
         "Only those who are still in it are listed": lambda at: not at.table.remaining,
-        "Of those (in the seven days after {date}|that come next), these move someone’s chances furthest": (
+        "Of those (in the seven days after {date}|that come next), these have most riding on them": (
             lambda at, date: date == at.day if date else not at.table.remaining
         ),
         "The season is taken to be played as the last one was": lambda at: at.has_earlier_seasons,
-        "The season is taken to have no more matches than are listed so far": lambda at: (
+        "The season is taken to end once each pair has met {often:once|twice}": lambda at, often: (
             "format" not in at.league.settings
+            and sum(
+                {*at.table.results[0].sides} == {*m.sides}
+                for m in (*at.table.results, *at.table.remaining)
+            )
+            == 1 + (often == "twice")
+        ),
+        "The tables of all weeks now leave out the matches of {team}, who withdrew": lambda at, team: (
+            team == at.league.withdrawn
+        ),
+        "The number before a name is its {what:seed|place in the table}": lambda at, what: (
+            (what != "seed") == at.league.playoffs.promotes
         ),
         "These odds end with the table": lambda at: at.league.playoffs and not at.table.rounds,
         "{competition} season odds": lambda at, competition: competition == at.table.competition,
@@ -191,13 +216,14 @@ fixed("""
     Season odds
     (The|{competition}: the) (playoffs|matches that matter most)
     (How|{competition}: how) the odds moved
-    Title|Top of table|Top overall|Top of group|Semi-finals|Europe|Relegation|Promotion|Automatic|Promoted|Playoffs|[Other p|P]layoff places
+    Title|Top of table|Top overall|Top of group|Semi-finals|Europe|Relegation|Promotion|Automatic promotion|Promoted|Playoffs|[Other p|P]layoff places
     Only Yes and No are certain, whatever the results to come
     A seed is a place in the order for the playoffs
-    The number before a name is its seed
+    The final total should be within the likely (points|wins) about 8 times in 10
+    (The|{competition}: the) knockout results
     The chance of reaching each round
-    The figures keep today’s ratings, whatever the result
     Each week’s chances at the time, from the results up to then
     A chart has up to four teams, chosen by how far their chances moved
     How it may end
+    The holders
 """)

@@ -59,9 +59,12 @@ def own_range(at, best, worst):
 
 
 @claim(
-    "Record ¦ {record} ¦ {letters:[WDLTO–]+}[ in the last {span:year|two years}][{mixed:, in all competitions}]"
+    "Record ¦ {record} ¦ {letters:[WDLTO–]+}[ in the last {span:year|two years}][{mixed:, in all competitions}][{playoffs:, playoffs included}]"
 )
-def own_record(at, record, letters, span, mixed):
+def own_record(at, record, letters, span, mixed, playoffs):
+    assert bool(playoffs) == any(
+        m.is_playoff and at.team in m.players for m in at.season_results if at.tables
+    )
     assert record == written_record(at.record(at.team), letters)
     assert span is None or covers(at, span)
     assert bool(mixed) == at.mixes_competitions
@@ -187,8 +190,9 @@ claims(
         "Rating ¦ {number} ¦ where 0 is average": lambda at, number: (
             number == at.ranks[at.team]["rating"]
         ),
-        "Luck ¦ {luck:number} ¦ looking back, such play usually brings {number} {unit}": lambda at, luck, number, unit: (
-            (luck, number) == (at.luck[at.team]["luck"], at.luck[at.team]["expected_points"])
+        "Luck ¦ {luck:number} ¦ looking back, such play usually brings {number} {unit}[, against {won:number} won in play]": lambda at, luck, number, unit, won: (
+            (won or at.table_of(at.team).points[at.team]) == at.luck[at.team]["points"]
+            and (luck, number) == (at.luck[at.team]["luck"], at.luck[at.team]["expected_points"])
         ),
         "Schedule ¦ {number} ¦ opponents’ average rating, looking back": lambda at, number: (
             number == at.luck[at.team]["schedule"]
@@ -232,7 +236,8 @@ fixed("""
     That is by a band that holds for all teams and weeks at once, so it is wider than the likely rank
     Who was lucky
     Luck is the actual {unit}, less what play of that standard usually brings against the same opponents, looking back over this season alone
-    Only matches that were played, and that count in the table, are included
+    Only matches that were played, and that count in the table, are included, with no deductions[, and a tie is half a win]
+    The zero line is the average after as many matches
     Schedule is the opponents’ average rating: higher is harder
     The race
     The leading teams’ seasons

@@ -23,16 +23,29 @@ def prize_of(table, words):
         known = [m for m in table.league.matches if m.is_playoff and m.day <= table.day]
         assert table.rounds or not known, "the table does not decide the title"
         return table.title
+    if "utomatic" in words:
+        return "automatic"
+    if (
+        table.rounds
+        and table.league.playoffs.promotes
+        and re.search("^Playoffs$|reach.* the playoffs", words)
+    ):
+        return table.rounds[0].name
     if "promoted" in words:
         return "promoted" if table.rounds else "promotion"
     found = (prize for pattern, prize in _PRIZES.items() if re.search(pattern, words))
-    prize = next(found, None) or re.sub(r".* the (\w+) places.*", r"\1", words).lower()
+    prize = next(found, None) or re.sub(r".* the (\w+?)(an)? place.*", r"\1", words).lower()
     if places := re.search(r"\((.*)\)", words):
         zone = table.zones[prize]
         assert [*map(Shown, places[1].split(" to "))] == sorted({zone[0], zone[-1]})
     if re.search("group|overall", words):
         assert table.prizes[prize].overall == ("overall" in words)
     return prize
+
+
+def likely_points(row):
+    ends = (f"{row[end]:g}".replace("-", "−") for end in ("points_low", "points_high"))
+    return "–".join(dict.fromkeys(ends))
 
 
 def check_certain(at, table, team, prize):
@@ -212,7 +225,7 @@ def favourite(at, team, aim, chance, competition, **moved):
 
 
 @claim(
-    "{label:Title|Top of table|Top overall|Top of group|Europe|Relegation|Promotion|Automatic|Promoted|Playoffs|Semi-finals|Final|Winners} ¦ {chance:Yes|No|[<>]?\\d+%}"
+    "{label:Title|Top of table|Top overall|Top of group|Europe|Relegation|Promotion|Automatic promotion|Promoted|Playoffs|Semi-finals|Final|Winners} ¦ {chance:Yes|No|[<>]?\\d+%}"
 )
 def own_chance(at, label, chance):
     table = at.table_of(at.team)
@@ -222,8 +235,9 @@ def own_chance(at, label, chance):
 claims(
     {
         "Playoff winner[s] {team}": lambda at, team: at.table.tie_won(team, "final"),
-        "Expected {unit} ¦ {number}": lambda at, unit, number: (
-            number == at.odds(at.table_of(at.team))[at.team]["expected_points"]
+        "Expected {unit} ¦ {number} ¦ 8 times in 10, {likely:text}": lambda at, unit, number, likely: (
+            number == (row := at.odds(at.table_of(at.team))[at.team])["expected_points"]
+            and likely == likely_points(row)
         ),
     }
 )
