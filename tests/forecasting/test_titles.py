@@ -23,6 +23,7 @@ PLACES = {
     "world-cup-48": [32, 16, 8, 4, 2, 1],
     "champions-league": [16, 8, 4, 2, 1],
     "promotion-playoffs": [4, 2, 1],
+    "six-team-playoffs": [6, 4, 2, 1],
 }
 
 

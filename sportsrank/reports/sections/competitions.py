@@ -14,6 +14,7 @@ from sportsrank.results.round_robin import pair_counts, round_robin_count
 from sportsrank.results.season import SeasonSoFar
 
 _CUP = re.compile(r"cup\b|pokal|\b(copa|coppa|coupe|beker)\b", re.IGNORECASE)
+_KNOCKOUT_ROUND = re.compile(r"(R|Round of )(16|32|64|128)|[QS]?F", re.IGNORECASE)
 _SMALLEST_CUP = 4
 # Divisions whose mean ratings are nearer than about this, in log-odds, go by their names.
 _CLEAR_GAP = 0.3
@@ -81,7 +82,8 @@ def _is_plainly_a_cup(matches: History, title: str) -> bool:
     """A league's first rounds have as few pairings, but its losers play on."""
     if matches.has_doubles or _entrants(matches) < _SMALLEST_CUP or not could_be_knockout(matches):
         return False
-    if (matches.stage == Stage.PLAYOFF).any():
+    rounds = (matches.rounds[each] for each in np.unique(matches.round))
+    if (matches.stage == Stage.PLAYOFF).any() or any(map(_KNOCKOUT_ROUND.fullmatch, rounds)):
         return True
     played = appearances(matches)
     losers = np.append(matches.away[matches.outcome == 1], matches.home[matches.outcome == 0])
