@@ -51,6 +51,28 @@ def centred_variance(covariance: Covariance) -> Floats:
     return variance
 
 
+def own_variance(covariance: Covariance) -> Floats:
+    """The part of each variance that is known to be shared with no other."""
+    return (
+        covariance.own if isinstance(covariance, LowRankCovariance) else np.zeros(len(covariance))
+    )
+
+
+def gap_variances(covariance: Covariance, rows: Ints, columns: Ints) -> Floats:
+    """The variance of the difference between each of some errors and each of some others."""
+    if isinstance(covariance, LowRankCovariance):
+        left, right = (
+            LowRankCovariance(covariance.own[at], covariance.shared[at]) for at in (rows, columns)
+        )
+        gaps, first, second = left.shared @ right.shared.T, left.diagonal(), right.diagonal()
+    else:
+        gaps = covariance[np.ix_(rows, columns)]
+        first, second = covariance[rows, rows], covariance[columns, columns]
+    gaps *= -2
+    gaps += np.add(first[:, None], second, dtype=gaps.dtype)
+    return gaps
+
+
 def draw_normal(covariance: Covariance, rng: np.random.Generator, count: int) -> Floats:
     """``count`` rows of zero-mean errors. The covariance may be singular, as a centred one is."""
     return correlate(rng.standard_normal((count, len(covariance.diagonal()))), covariance, rng)

@@ -5,8 +5,12 @@ import pandas as pd
 import pytest
 
 from sportsrank.errors import UsageError
+from sportsrank.ranking.covariance import LowRankCovariance
 from sportsrank.ranking.inference import comparisons
+from sportsrank.ranking.inference.bands import bands
+from sportsrank.ranking.inference.procedure import Procedure
 from sportsrank.ranking.questions.rank_bands import rank_bands
+from sportsrank.ranking.ratings import CovarianceErrors, Ratings
 
 
 def error_rates(truth, variances, repeats=400, **options):
@@ -77,6 +81,22 @@ def test_past_the_limit_of_draws_bands_are_a_little_wider(monkeypatch, joint):
     monkeypatch.setattr(comparisons, "_MOST_COMPARISONS", 0)
     assert (simulated <= width()).all()
     assert 1 < width().sum() / simulated.sum() < 1.2
+
+
+@pytest.mark.parametrize("sources", [0, 3])
+def test_a_large_leagues_bands_skip_only_rivals_that_are_too_close_to_part(monkeypatch, sources):
+    monkeypatch.setattr(comparisons, "_MOST_COMPARISONS", 0)
+    rng, size = np.random.default_rng(0), 400
+    values, own = rng.normal(size=size), rng.uniform(0.1, 0.5, size) ** 2
+    shared = rng.normal(0, 0.1, (size, sources))
+    errors = CovarianceErrors(lambda: LowRankCovariance(own, shared))
+    ratings = Ratings(np.zeros(1), [np.arange(size)], [values], errors)
+    critical = rng.uniform(3, 5, size)
+    band = bands(comparisons.Comparisons(ratings, Procedure(), rng, lag=False), critical, "both")
+    variance = own[:, None] + own + ((shared[:, None] - shared) ** 2).sum(axis=2)
+    lead = (values[:, None] - values) / np.sqrt(variance) / critical[:, None]
+    assert list(band.best) == list(1 + (lead < -1).sum(axis=1))
+    assert list(band.worst) == list(size - (lead > 1).sum(axis=1))
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def critical_values(comparisons: Comparisons, level: float, *, joint: bool, side
     counts = np.bincount(np.concatenate(teams), rival_counts).astype(int)
     if joint:
         return np.full(len(counts), _joint_critical_value(comparisons, level, side))
-    values = np.full(len(counts), np.inf)
+    values = np.zeros(len(counts))
     for team in track(np.flatnonzero(counts).tolist(), "Bounding ranks"):
         if comparisons.simulated:
             values[team] = comparisons.family_of(team, side).critical_value(level)
@@ -44,10 +44,13 @@ def bands(comparisons: Comparisons, critical: Floats, side: Side) -> RankRange:
     """Each subject's band on each day: below those proved better, and above those proved worse."""
     best, worst = [], []
     for time, rows in enumerate(track(comparisons.subjects, "Counting rivals")):
-        lead = comparisons.leads(time).lead
-        needed = critical[comparisons.ratings.teams[time][rows], None]
-        best.append(1 + (lead < -needed).sum(axis=1) * (side != "worst"))
-        worst.append(lead.shape[1] - (lead > needed).sum(axis=1) * (side != "best"))
+        needed = critical[comparisons.ratings.teams[time][rows]]
+        above, below = np.empty((2, len(rows)), int)
+        for part, lead in comparisons.leads_over(time, needed):
+            above[part] = (lead < -needed[part, None]).sum(axis=1)
+            below[part] = (lead > needed[part, None]).sum(axis=1)
+        best.append(1 + above * (side != "worst"))
+        worst.append(comparisons.sizes[time] - below * (side != "best"))
     return RankRange(np.concatenate(best), np.concatenate(worst))
 
 

@@ -1,5 +1,6 @@
 """Comparisons: how far some teams lead each of their rivals, and draws of the errors in that."""
 
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -7,14 +8,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sportsrank.arrays import Bools, Floats, Ints
+from sportsrank.arrays import Floats, Ints
 from sportsrank.progress import track
+from sportsrank.ranking.covariance import Covariance, gap_variances, own_variance
 from sportsrank.ranking.inference.family import CERTAIN, Claims, Family, normal_tail
 from sportsrank.ranking.inference.procedure import DEFAULT_DRAWS, MOST_STORED_DRAWS, Procedure, Side
 from sportsrank.ranking.ratings import Ratings
 
 # Past this, or where the draws do not fit in memory, critical values are Bonferroni's.
 _MOST_COMPARISONS = 1_200_000
+_AT_A_TIME = 128
 ROUNDING_ERROR = 1e-7
 """Ratings that differ by no more than this are equal."""
 
@@ -70,6 +73,22 @@ class Comparisons:
             self._kept[time] = self._leads(time)
         return self._kept[time]
 
+    def leads_over(self, time: int, needed: Floats) -> Iterator[tuple[Ints, Floats]]:
+        """Some of the day's subjects at a time, with every lead of theirs that may be, in either
+        direction, over what is ``needed`` of each. In a large league few are."""
+        rows = self.subjects[time]
+        if self.simulated or self._least_lead:
+            yield np.arange(len(rows)), self.leads(time).lead
+            return
+        day = self._day(time, lag=self._lag)
+        # A gap's standard error is at least the sum of its two teams' reaches.
+        values, reach = day.values, np.sqrt(own_variance(day.covariance) / 2)
+        low, high = values[rows] - needed * reach[rows], values[rows] + needed * reach[rows]
+        rival_low, rival_high = values - needed.min() * reach, values + needed.min() * reach
+        for part in np.array_split(np.argsort(values[rows]), len(rows) // _AT_A_TIME + 1):
+            is_far = (rival_high < low[part].max()) | (rival_low > high[part].min())
+            yield part, day.leads(rows[part], np.flatnonzero(is_far)).lead
+
     def for_all_at_once(self, critical: float, level: float) -> Self:
         """With ``least_lead`` raised until the leads over ``critical`` are all right
         with posterior probability ``level``, by Bonferroni's inequality."""
@@ -123,40 +142,45 @@ class Comparisons:
 
     @cached_property
     def _leads_with_drift(self) -> Floats:
-        return self._weighted_gaps(0, lag=True).lead
+        return self._day(0, lag=True).leads(self.subjects[0], np.arange(self.sizes[0])).lead
 
     def _leads(self, time: int) -> Leads:
-        ranks = ranks_of(self.ratings.centred(time))
-        own = ranks[self.subjects[time], None]
-        above, below = own < ranks, own > ranks
-
-        def agrees(lead: Floats, least: float) -> Bools:
-            return above & (lead > least) | below & (lead < -least)
-
-        lead, weight = self._weighted_gaps(time, lag=self._lag)
-        lead *= agrees(lead, 0)
+        day = self._day(time, lag=self._lag)
+        leads = day.leads(self.subjects[time], np.arange(self.sizes[time]))
         if self._least_lead:
-            lead *= agrees(self._leads_with_drift, self._least_lead)
-        return Leads(lead, weight)
+            leads.lead[np.abs(self._leads_with_drift) <= self._least_lead] = 0
+        return leads
 
-    def _weighted_gaps(self, time: int, *, lag: bool) -> Leads:
-        """There may be millions, so they are worked out in place."""
-        rows, teams = self.subjects[time], self.ratings.teams[time]
+    def _day(self, time: int, *, lag: bool) -> "_Day":
+        values, teams = self.ratings.centred(time), self.ratings.teams[time]
+        ranks, islands = ranks_of(values), None if self._islands is None else self._islands[teams]
         if self._procedure.studentise:
-            values, covariance = self.ratings.estimate(time, lag=lag)
-            weight = covariance[rows]
-            variance = covariance.diagonal().astype(weight.dtype)
-            weight *= -2
-            weight += variance[rows, None] + variance
-            np.sqrt(np.maximum(weight, ROUNDING_ERROR**2, out=weight), out=weight)
-            np.reciprocal(weight, out=weight)
-        else:
-            values, weight = self.ratings.centred(time), np.ones((len(rows), len(teams)))
-        weight[np.arange(len(rows)), rows] = 0
-        if self._islands is not None:
-            weight *= self._islands[teams[rows], None] == self._islands[teams]
-        values = values.astype(weight.dtype)
-        return Leads((values[rows, None] - values) * weight, weight)
+            return _Day(*self.ratings.estimate(time, lag=lag), ranks, islands)
+        # With these errors every gap has a variance of 1, and so stays in its own units.
+        return _Day(values, np.eye(len(values)) / 2, ranks, islands)
+
+
+class _Day(NamedTuple):
+    """The teams of one day. A lead counts only where their ``ranks`` agree with it."""
+
+    values: Floats
+    covariance: Covariance
+    ranks: Ints
+    islands: Ints | None
+
+    def leads(self, rows: Ints, rivals: Ints) -> Leads:
+        """There may be millions, so they are worked out in place."""
+        weight = gap_variances(self.covariance, rows, rivals)
+        np.sqrt(np.maximum(weight, ROUNDING_ERROR**2, out=weight), out=weight)
+        np.reciprocal(weight, out=weight)
+        weight *= rows[:, None] != rivals
+        if self.islands is not None:
+            weight *= self.islands[rows, None] == self.islands[rivals]
+        lead = np.subtract(self.values[rows, None], self.values[rivals], dtype=weight.dtype)
+        lead *= weight
+        own, others = self.ranks[rows, None], self.ranks[rivals]
+        lead *= (own < others) & (lead > 0) | (own > others) & (lead < 0)
+        return Leads(lead, weight)
 
 
 def stacked_errors(
