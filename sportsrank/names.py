@@ -118,6 +118,8 @@ def find_competition(typed: str, names: Sequence[str]) -> str:
 
 
 def list_names(names: Sequence[str], most: int = _MOST_LISTED) -> str:
-    """Names as a sentence lists them: "A, B and C", or "A, B and 40 more"."""
-    shown = list(names) if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
+    """Names as a sentence lists them: "A, B and C", or "A, B and 40 more", but never "1 more"."""
+    shown = (
+        list(names) if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
+    )
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

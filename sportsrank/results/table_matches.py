@@ -19,7 +19,7 @@ def table_teams(history: History, season: int, competition: str) -> Ints:
     if structure and structure.has_groups:
         grouped = {team for members in groups_of(listed).values() for team in members}
         entered |= [team in grouped for team in history.teams]
-    return np.setdiff1d(np.flatnonzero(entered), _withdrawn(history, season, competition))
+    return np.setdiff1d(np.flatnonzero(entered), withdrawn(history, season, competition))
 
 
 def table_matches(history: History, season: int, competition: str | None = None) -> History:
@@ -34,7 +34,7 @@ def in_table(history: History, season: int, competition: str | None = None) -> B
     """
     counts = _regular(history, season, competition)
     for number in np.unique(history.competition[counts]):
-        if len(left := _withdrawn(history, season, history.competitions[number])):
+        if len(left := withdrawn(history, season, history.competitions[number])):
             counts &= ~involving(history, left) | (history.competition != number)
     return counts
 
@@ -67,7 +67,8 @@ def _regular(history: History, season: int, competition: str | None) -> Bools:
     return regular & is_in(history, competition)
 
 
-def _withdrawn(history: History, season: int, competition: str) -> Ints:
+def withdrawn(history: History, season: int, competition: str) -> Ints:
+    """The positions in ``history.teams`` of those who have left that table."""
     rules = history.configuration.settings(history.seasons[season], competition)
     left = {*map(name_key, rules.withdrawn)}
     return np.flatnonzero([name_key(name) in left for name in history.teams] if left else [])

@@ -136,11 +136,21 @@ def test_a_withdrawn_teams_matches_are_neither_awaited_nor_forecast(tmp_path):
     assert {text(name) for name in section(page, "forecasts").iter("bdi")} == {"Oak", "Ash", "Elm"}
 
 
+def test_a_withdrawal_is_told_and_no_claim_is_made_about_last_weeks_table(tmp_path):
+    history = loaded_until(SEASON, SUNDAY).with_settings({"withdrawn": "Yew"}, season="2025")
+    report = report_weekly(Ranker(history), tmp_path)
+    told = " ".join(report.headlines)
+    assert "Yew have withdrawn, so their matches no longer count in the table." in told
+    assert not re.search(r"(go|stay|move) [\w ]*of the table|(up|down) from", told, re.I)
+    assert "The matches of Yew count here" in text(section(read_page(report.path), "ranking"))
+
+
 def test_a_deduction_since_the_last_result_counts(tmp_path):
     history = loaded_until(SEASON, SUNDAY)
     docked = replace(history, adjustments=(Adjustment("Ash", "2025", -20, date(2025, 3, 18)),))
     page = read_page(report_weekly(Ranker(docked), tmp_path).path)
     assert column(page, "table", "Team")[-1] == "Ash"
+    assert "Ash lose 20 points in the table by a ruling" in text(page.find("body/main"))
 
 
 def test_the_weeks_of_history_and_odds_follow_the_setting():

@@ -1,4 +1,7 @@
+import pytest
+
 from sportsrank import TournamentScheduler, report_tournament
+from sportsrank.errors import SportsrankError
 from sportsrank.reports.words import estimate
 from tests.reports.reading import column, read_page, section, text
 
@@ -75,3 +78,15 @@ def test_records_read_as_in_the_leagues_sport(cli, tmp_path):
     page = read_page(tmp_path / "out/index.html")
     assert column(page, "entrants", "W–L–T") == ["1–0", "0–0–1", "0–1–1"]
     assert text(page.find(".//title")) == "Cup"
+    assert "Only who won a match counts, and not its score." in text(section(page, "entrants"))
+
+
+def test_two_tournaments_of_one_name_are_told_apart_by_their_entrants(tmp_path):
+    one, other = (TournamentScheduler(names, top=1) for names in (ENTRANTS[:3], ENTRANTS[3:]))
+    pairing = one.next_round()[0]
+    one.record(pairing, pairing.home)
+    report_tournament(one, tmp_path)
+    one.rename(pairing.home, "Zed")
+    assert "Zed" in report_tournament(one, tmp_path).path.read_text("utf-8")
+    with pytest.raises(SportsrankError, match="among other entrants"):
+        report_tournament(other, tmp_path)

@@ -33,7 +33,7 @@ def number(count, noun=""):
 
 
 def listed(names, most=10):
-    names = names if len(names) <= most else [*names[:most], f"{len(names) - most} more"]
+    names = names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
@@ -236,8 +236,20 @@ class Truth:
     def having(self, verdict):
         return [name for name, own in self.verdicts.items() if own == verdict]
 
+    def has_winner(self):
+        """It was played out to a table or a bracket, and the results put one entrant first."""
+        event, (first, second, *_) = self.event, self.order
+        is_clear = self.verdicts[first] == "Selected" and self.split(first, second) not in UNEARNED
+        if event.policy == "knockout":
+            return (
+                is_clear and not event.stopped and self.top == 1 and not self.having("Not selected")
+            )
+        return is_clear and not event.stopped and event.policy in CLASSIC
+
     def headline(self):
         top, places, leaders = self.top, number(self.top, "place"), self.order[: self.top]
+        if top == 1 and self.has_winner():
+            return f"{leaders[0]} wins the tournament"
         if self.finished:
             said = listed(leaders) if top <= 4 else number(top, "entrant")
             said += " is selected" if top == 1 else " are selected"
@@ -285,7 +297,8 @@ class Truth:
                 else "The first round has not been drawn yet."
             )
             return
-        yield from (f"{number(len(self.open), 'match')} to be played now.", self.round_title(said))
+        yield f"{number(len(self.open), 'match')} to be played now."
+        yield from ["Some have already played in this round."] * (len(self.open) < len(event.drawn))
         yield "In print this is a sheet of its own, with a box to tick for each winner."
         resting, is_knockout = {}, event.policy == "knockout"
         for name in sorted(self.order):
@@ -298,6 +311,9 @@ class Truth:
                 resting.setdefault("A bye, which scores as a win" if is_bye else reason, []).append(
                     name
                 )
+        stages = {1: ": the final", 2: ": the semi-finals", 4: ": the quarter-finals"}
+        is_whole = is_knockout and self.top == 1 and not resting
+        yield self.round_title(said) + stages.get(len(event.drawn), "") * is_whole
         yield from (f"{reason}: {listed(names)}." for reason, names in resting.items())
 
     def caveats(self):
@@ -305,7 +321,10 @@ class Truth:
         for how in {self.at_the_cut(name) for name in picks} - {""}:
             level = listed([name for name in picks if self.at_the_cut(name) == how])
             ending = ", not on results." if how in UNEARNED else "."
-            yield f"{level} finished level with {self.order[self.top]}, and got in {how}{ending}"
+            steps = [*self.merits[picks[-1]], "by lot"]
+            close = steps[steps.index(how) :]
+            beaten = [o for o in self.order[self.top :] if self.split(picks[-1], o) in close]
+            yield f"{level} finished level with {listed(beaten)}, and got in {how}{ending}"
         if walked := self.having("Selected without a win"):
             assert not any(won for name in walked for _, won in event.knockout_results(name))
             yield f"{listed(walked)} got in without knocking anyone out."
@@ -350,15 +369,12 @@ class Truth:
         )
         if event.by_points:
             said = "The order goes by points: one for a win or a bye, and a half for a draw."
-            return said + ties, {"Pts": "points.", "Opp.": "the opponents’ points, added up."}
+            return said + ties, {"Pts": "", "Opp.": "the opponents’ points, added up."}
         if event.policy == "knockout":
             said = "One loss and out. The order goes by who is still in, and how far each has got."
             return said + ties, {}
         if event.policy in CLASSIC:
-            said = (
-                "The order goes by wins less losses, "
-                "so three wins and two losses equal four and three."
-            )
+            said = "The order goes by wins less losses, however many matches those took."
             theirs = {"Opp.": "the opponents’ wins less losses, added up."}
             return said + ties, {"+/−": "wins less losses."} | (
                 theirs if event.policy == "swiss" else {}
@@ -386,15 +402,18 @@ class Truth:
         )
         yield from (f"Tournament · {state}", self.headline(), "Progress", *self.progress(said))
         for verdict in set(self.verdicts.values()) - {"Yet to play"}:
-            if verdict.startswith(IN + OPEN):
-                yield from (verdict, f"{listed(self.having(verdict), 8)}.")
+            names = self.having(verdict)
+            if verdict.startswith(IN + OPEN) and not (self.finished and len(names) == top <= 4):
+                yield verdict
+                yield "Everyone." if len(names) == len(self.status) else f"{listed(names, 8)}."
             if verdict in MEANINGS:
                 yield f"{verdict}: {MEANINGS[verdict]}"
+        yield from [f"{self.order[0]} finishes first."] * (top > 1 and self.has_winner())
         order, figures = self.what_orders_it()
         yield from ("How sure", self.assurance(), *self.caveats(), order)
         yield "Final standings" if self.finished else "Standings" if played else "The entrants"
         if played or self.finished:
-            yield from (f"{heading}: {meaning}" for heading, meaning in figures.items())
+            yield from (f"{heading}: {meaning}" for heading, meaning in figures.items() if meaning)
         if played or (self.finished and self.by_score):
             best = "Best: the chance of truly being the best"
             if top > 1:
@@ -408,10 +427,8 @@ class Truth:
         else:
             yield "Estimates of strength, which do not decide the places"
             yield "Score: the estimated chance of beating another entrant picked at random."
-        yield (
-            f"How many of the {number(top, 'place')} would be expected to go to the wrong entrant, "
-            "if the estimates chose, match by match."
-        )
+        yield "The lower the line, the clearer it is who is really best."
+        yield "It counts the wrong picks to be expected if the estimates chose."
         first = f"The last 240 of {number(played, 'match')}, latest" if played > 240 else "Latest"
         yield f"{first} first. All results as CSV"
         yield "Results"
@@ -424,7 +441,7 @@ class Truth:
         said = [name, self.verdicts[name], *["Had a bye"] * event.has_bye(name)]
         below = dict(zip(self.order, self.order[1:], strict=False)).get(name)
         if below and self.split(name, below) not in ("", *UNEARNED):
-            said.append(f"Ahead {self.split(name, below)}")
+            said.append(f"Ahead of {below} {self.split(name, below)}")
         assert cells.pop("Entrant") == " ".join(said)
         if not event.results and not self.finished:
             return
@@ -523,5 +540,5 @@ def test_a_page_says_only_what_is_true(policy, tmp_path):
     for seed in range(6 if policy in GUARANTEEING else 24):
         event = Event(policy, seed)
         for _ in event.states():
-            verdicts |= check_page(event, tmp_path)
+            verdicts |= check_page(event, tmp_path / str(seed))
     assert len(verdicts) >= 4

@@ -6,8 +6,9 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from sportsrank.names import list_names
 from sportsrank.reports.charts.figures import new_figure, styled
-from sportsrank.reports.charts.fonts import drawn_advance, lettering
+from sportsrank.reports.charts.fonts import can_draw, drawn_advance, lettering
 from sportsrank.reports.charts.lettering import shortened, text_width
 from sportsrank.reports.charts.style import BLUE, GREEN, INK, MUTED, PAPER, RED, RULE
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
@@ -60,6 +61,12 @@ def ranking_card(
         _draw_row(axes, row, power, middle)
     _draw_bars(axes, rows, middles, last_rank)
     return chart
+
+
+def card_notes(power: PowerRanking) -> list[str]:
+    boxed = list_names([row.team for row in power.shown[:_ROWS] if not can_draw(row.team)])
+    note = f"The picture shows boxes for {boxed}. Install a font for them, such as a Noto font."
+    return [note] if boxed else []
 
 
 def _draw_row(axes: Axes, row: RankingRow, power: PowerRanking, middle: float) -> None:

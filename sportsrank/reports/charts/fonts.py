@@ -1,9 +1,10 @@
 """The installed fonts in which matplotlib draws users' names as typed."""
 
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from matplotlib.font_manager import FontProperties, findfont, fontManager
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager
 from matplotlib.ft2font import FT2Font
 
 from sportsrank.reports.charts.lettering import usual_advance
@@ -33,6 +34,10 @@ def lettering(name: str) -> dict[str, Any]:
     return {"text": text, "family": families(text), "parse_math": False}
 
 
+def can_draw(name: str) -> bool:
+    return all(_family_with(letter) for letter in printable(name) if letter.isalnum())
+
+
 @cache
 def drawn_advance(letter: str) -> float:
     """A letter's width in the bold font that matplotlib will use, as a share of the font's size."""
@@ -60,6 +65,10 @@ def _family_with(letter: str) -> str | None:
 @cache
 def _fallbacks() -> list[tuple[str, FT2Font]]:
     """One face of each installed family, sans-serif first."""
+    # matplotlib's stored list lacks any font that was installed after it was made.
+    for path in sorted({*findSystemFonts()} - {font.fname for font in fontManager.ttflist}):
+        with suppress(OSError, RuntimeError, ValueError):
+            fontManager.addfont(path)
     faces = {
         font.name: font.fname
         for font in fontManager.ttflist

@@ -1,5 +1,6 @@
 """Writes a report into a folder without replacing a file of the user's, or another report."""
 
+import csv
 import hashlib
 import html
 import re
@@ -11,6 +12,7 @@ from pathlib import Path
 from sportsrank.errors import SportsrankError
 from sportsrank.names import name_key, season_key
 from sportsrank.own_files import OwnFiles
+from sportsrank.results.export import unguard_formula
 
 INDEX = "index.html"
 MANIFEST = ".sportsrank-files.json"
@@ -58,6 +60,17 @@ def check_same_report(out: str | Path, kind: str, subject: str) -> None:
             f"{subject}, so nothing was written. Choose another --out, or delete that file if "
             "this report is to take its place."
         )
+
+
+def earlier_rows(out: str | Path, name: str) -> list[dict[str, str]]:
+    """Those of a CSV file that a report wrote there, if there is one."""
+    if not OwnFiles(Path(out), MANIFEST).origin(name):
+        return []
+    with Path(out, name).open(encoding="utf-8-sig", newline="") as file:
+        return [
+            {key: unguard_formula(cell) for key, cell in row.items()}
+            for row in csv.DictReader(file)
+        ]
 
 
 def check_free(out: str | Path, names: Iterable[str]) -> None:

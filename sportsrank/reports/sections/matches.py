@@ -19,7 +19,7 @@ from sportsrank.results.scorelines import Scorelines
 
 LETTERS = np.array(["L", "D", "W"])
 """By twice the share of a match."""
-_VERBS = {(1, 0): "beat", (0.5, 0.5): "drew with", (0, 1): "lost to", (0, 0): "both lost"}
+_VERBS = {(1, 0): "beat", (0.5, 0.5): "drew with", (0, 0): "both lost"}
 _FINAL = re.compile(r"f|(the |grand )?final", re.IGNORECASE)
 _MOST_LISTED = 64
 _MOST_UPSETS = 3
@@ -88,7 +88,7 @@ class PlayedMatch(NamedTuple):
 
     @property
     def verb(self) -> str:
-        """What stands between the names where there is no score."""
+        """What stands between the names where there is no score. Any winner comes first."""
         return _VERBS[self.home_share, self.away_share]
 
     @property

@@ -175,6 +175,9 @@ class PowerRanking:
             told.append("They can differ from those in the table.")
         if any(races[0].table.seeds.keys().isdisjoint(race.table.seeds) for race in races[1:]):
             told.append("Different divisions seldom meet, so places across them are rough.")
+        rules = (scope.configuration.settings(scope.season, race.competition) for race in races)
+        if gone := [team for each in rules for team in each.withdrawn if team in self.by_team]:
+            told.append(f"The matches of {list_names(gone)} count here, though not in the table.")
         if of_week and self.has_moves:
             told.append(f"Moves are since {long_date(scope.last_week_date)}.")
         if len(self.shown) < len(self.everyone):

@@ -21,12 +21,14 @@ Change: TypeAlias = Literal["be", "go", "stay", "finish"]
 """How a first place compares with the week before's. It is "be" where there was none."""
 
 SETTLED = "Now certain"
+_LEAST_CHANGE = 0.03
 
 
 class Lead(NamedTuple):
     """First place in a table, and the next team, if there is one."""
 
     points: float
+    unit: str
     margin: float = 0
     second: Who | None = None
     in_hand: int = 0
@@ -71,7 +73,7 @@ def ties_won(wins: Sequence[Win], phrase: str, competition: str) -> Story:
 
 def top_on_points(who: Who, change: Change, table: str, top: Lead, before: Lead | None) -> Story:
     """``before`` is the lead a week ago, of one who stays top."""
-    margin, where = _points(top.margin), f"at the top of {_the(table, 'table')}"
+    margin, where = _points(top.margin, top.unit), f"at the top of {_the(table, 'table')}"
     if not top.margin or len(who.names) > 1 or change not in ("stay", "finish"):
         return Story("In the table", _top(who, change, table), _tally(top))
     verb = "move" if before and top.margin > before.margin else change
@@ -87,6 +89,16 @@ def top_on_record(who: Who, change: Change, table: str, record: str) -> Story:
     )
 
 
+def ruling(who: Who, points: float, unit: str, table: str) -> Story:
+    change = f"{'gain' if points > 0 else 'lose'} {_points(abs(points), unit)}"
+    return Story("In the table", who.do(f"{change} in {_the(table, 'table')} by a ruling"))
+
+
+def withdrawal(who: Who, table: str) -> Story:
+    detail = f", so their matches no longer count in {_the(table, 'table')}"
+    return Story("In the table", who.do("have withdrawn"), detail)
+
+
 def swing(team: str, gerund: str, competition: str, now: float, before: float) -> Story:
     way = "rises" if now > before else "falls"
     return Story("The odds", f"{_chance_of(team, gerund, competition)} {way} to {_percent(now)}")
@@ -98,10 +110,10 @@ def favourite(who: Who, phrase: str, competition: str, now: float) -> Story:
 
 
 def with_change(story: Story, now: float, before: float, since: date) -> Story:
-    """A story of a chance, with what that was before, unless it reads the same."""
+    """A story of a chance, with what that was before, unless that is within the runs' own noise."""
     way = "up" if now > before else "down"
     detail = f", {way} from {_percent(before)} on {day_and_month(since)}"
-    return story if chance(before) == chance(now) else story._replace(detail=detail)
+    return story if abs(now - before) < _LEAST_CHANGE else story._replace(detail=detail)
 
 
 def upset(win: Win, beforehand: float) -> Story:
@@ -128,6 +140,10 @@ def strongest(who: Who, change: Change, deposed: str, second: str, *, is_clear: 
     return Story(
         "By strength", who.do(phrase), ahead + ", but too narrowly to be sure" * (not is_clear)
     )
+
+
+def guessed(story: Story) -> Story:
+    return story._replace(detail=", but that is partly a guess, as not all have met")
 
 
 def strongest_alone(who: Who) -> Story:
@@ -163,7 +179,7 @@ def _top(who: Who, change: Change, table: str) -> str:
 
 
 def _tally(top: Lead, *, is_margin_told: bool = False) -> str:
-    own = f", on {_points(top.points)}"
+    own = f", on {_points(top.points, top.unit)}"
     if top.second is None:
         return own
     second, fewer = top.second.names[0], ""
@@ -189,8 +205,8 @@ def _number(points: float) -> str:
     return spelled(int(points)) if points > 0 and points == int(points) else plain(points)
 
 
-def _points(points: float) -> str:
-    return f"{_number(points)} point{'s' * (points != 1)}"
+def _points(points: float, unit: str) -> str:
+    return f"{_number(points)} {unit.removesuffix('s' * (points == 1))}"
 
 
 def _the(name: str, thing: str) -> str:

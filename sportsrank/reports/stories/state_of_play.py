@@ -76,13 +76,14 @@ class StateOfPlay:
         change: Change = "be" if not before else "stay" if leaders == before else "go"
         deposed = before[0] if len(before) == 1 else ""
         second, is_clear = "".join(row.team for row in everyone[1:2]), everyone[0].likely_worst == 1
-        return sentences.strongest(self.who(*leaders), change, deposed, second, is_clear=is_clear)
+        story = sentences.strongest(self.who(*leaders), change, deposed, second, is_clear=is_clear)
+        return sentences.guessed(story) if self.power.caution else story
 
     def strongest_alone(self) -> Story | None:
         """Where the season's own matches put someone else first."""
         leaders = [team for team, rank in self.power.ranks_alone.items() if rank == 1]
         who = self.who(*leaders)
-        if leaders in ([], self.power.leaders) or who.are_many:
+        if leaders in ([], self.power.leaders) or who.are_many or self.power.caution:
             return None
         return sentences.strongest_alone(who)
 
@@ -101,10 +102,14 @@ class StateOfPlay:
     def _lead(self, race: Race, part: str) -> Lead:
         first, *others = rows = race.table.groups.get(part) or list(race.table.whole)
         if (second := next((row for row in others if row["position"] > 1), None)) is None:
-            return Lead(first["points"])
+            return Lead(first["points"], race.table.unit)
         margin = round(first["points"] - second["points"], 6)
         lead = Lead(
-            first["points"], margin, self.who(second["team"]), first["played"] - second["played"]
+            first["points"],
+            race.table.unit,
+            margin,
+            self.who(second["team"]),
+            first["played"] - second["played"],
         )
         # A row names the step that placed it in the whole table, among all who are level.
         is_pair = not part and sum(row["points"] == first["points"] for row in rows) == 2

@@ -44,7 +44,7 @@ def figures(standing: Standing) -> list[Figure]:
         return signed(value, 0)
 
     every = [
-        Figure("points", "Pts", "points.", plain),
+        Figure("points", "Pts", "", plain),
         Figure("buchholz", "Opp.", "the opponents’ points, added up.", plain),
         Figure("net", "+/−", "wins less losses.", net),
         Figure("opponents_net", "Opp.", "the opponents’ wins less losses, added up.", net),
@@ -73,7 +73,7 @@ def table_rows(standing: Standing, ledger: Ledger, letters: list[str]) -> list[d
         is_shared, is_level_with_last = is_level_with_last or step in UNEARNED, step in UNEARNED
         remarks = ["Had a bye"] if row.get("byes") else []
         if step and step not in UNEARNED:
-            remarks.append(f"Ahead {TIEBREAKERS[step]}")
+            remarks.append(f"Ahead of {rows[row['rank']]['entrant']} {TIEBREAKERS[step]}")
         row |= {
             "verdict": verdict,
             "place": f"{place}{'=' * is_shared}" if place else "",

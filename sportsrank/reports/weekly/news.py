@@ -1,25 +1,19 @@
 """What is news in a week, weightiest first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from sportsrank.reports.scope import leading
-from sportsrank.reports.sections.bracket import Tie
 from sportsrank.reports.sections.matches import upsets
 from sportsrank.reports.sections.power_ranking import RankingRow
-from sportsrank.reports.sections.race import Race, Swing
 from sportsrank.reports.stories import sentences
 from sportsrank.reports.stories.grammar import Story
-from sportsrank.reports.stories.sentences import Change
-from sportsrank.reports.stories.state_of_play import StateOfPlay, likeliest
+from sportsrank.reports.stories.state_of_play import StateOfPlay
+from sportsrank.reports.weekly.race_news import RaceNews
 
 _MOST_OF_A_KIND, _MOST_SETTLED = 3, 6
-# A change in a chance is news from this size: in that of the title, and in any other.
-_TITLE_SWING, _OTHER_SWING = 0.15, 0.25
-# A change of this size in the race for a table's title comes before any place that is settled.
-_TURNING_POINT = 0.3
 # An upset is news if the loser was this many times as likely to win, and is one of the strongest.
 _SHOCK_ODDS, _FEWEST_GIANTS, _MOST_GIANTS = 3.5, 3, 10
 _NOTABLE_CLIMB, _FEWEST_PLACES = 1.3, 2
@@ -33,28 +27,26 @@ class News(StateOfPlay):
         is_sound = not self.power.caution
         strongest = self.strongest(before if is_sound else ())
         is_new = is_sound and len(leaders) == 1 and before not in ([], leaders)
-        at_the_top = [*self._new_leaders(), *map(self._swing_story, self._swings[:1])]
-        table, has_played = self._table_as_it_stands()
-        told = [
-            *self._titles(),
+        races = RaceNews(self.scope, self.power, self.races, self.results)
+        at_the_top = [*races.new_leaders(), *races.swing()]
+        changes = [
+            *races.titles(),
             *self._finals(),
-            *at_the_top * self._is_turning_point(),
-            *self._settled(),
-            *self._new_leaders(),
-            *self._playoff_matches(),
-            *at_the_top,
+            *at_the_top * races.is_turning_point(),
+            *races.settled(),
+            *races.new_leaders(),
+            *races.rulings(),
+            *races.playoff_matches(),
+            *races.swing(),
             *self._shock(),
             *[strongest] * is_new,
             *[sentences.no_results()] * bool(self.scope.date and not self.results),
         ]
-        standing = [table, *self._favourite()]
-        if not has_played:
-            told = told or [*self._top_match()]
-        lead = (
-            [*filter(None, [*told, *standing])] or [*self._top_match()] or [*self._notable_climb()]
-        )
+        standing = [*races.as_it_stands()]
+        lead = changes or standing * (not races.has_idle_leader(self._players))
+        lead = lead or [*self._top_match()] or [*self._notable_climb()]
         rest = [strongest, self.strongest_alone(), *self._movers()] if is_sound else []
-        stories = list(dict.fromkeys(filter(None, [*lead, *rest]))) or [strongest]
+        stories = [*dict.fromkeys(filter(None, [*lead, *standing, *rest]))] or [strongest]
         return [
             story
             for at, story in enumerate(stories)
@@ -84,26 +76,6 @@ class News(StateOfPlay):
     def _players(self) -> set[str]:
         return {team for each in self.results for team in (*each.home_players, *each.away_players)}
 
-    @cached_property
-    def _in_play(self) -> list[Race]:
-        """The races that have had a result in the week."""
-        played = {each.competition for each in self.results}
-        return [race for race in self.races if race.competition in played or _has_moved(race)]
-
-    def is_reported(self, tie: Tie) -> bool:
-        return bool(tie.last_date and tie.last_date > self.scope.last_week_date)
-
-    def _titles(self) -> Iterator[Story]:
-        for race in self.races:
-            if _has_new_champion(race) and (title := self.title(race)):
-                yield title
-                own = race.champion, race.title
-                for team, outcome, before, _ in () if race.title.is_knockout else race.swings:
-                    if (team, outcome) == own and before < 0.5:
-                        yield sentences.unlikely_title(
-                            team, race.name, before, self.scope.last_week_date
-                        )
-
     def _finals(self) -> Iterator[Story]:
         """Those of one match, in cups and tour events with no bracket. The largest comes first."""
         in_brackets = {race.competition for race in self.races if race.rounds}
@@ -117,94 +89,6 @@ class News(StateOfPlay):
                 finals.append((np.count_nonzero(event), match))
         for _, match in sorted(finals, key=lambda final: -final[0]):
             yield sentences.knockout_won(self.win(match), match.competition, "final")
-
-    def _settled(self) -> Iterator[Story]:
-        """Places that became certain, by winning a tie or otherwise. A team gets its furthest."""
-        for race in self.races:
-            wins, through = self.ties_won(race), set[str]()
-            is_open = bool(race.odds and race.odds.remaining)
-            for outcome, sure in race.newly_certain.items():
-                teams = [team for team in self._by_strength(sure) if team != race.champion]
-                if outcome.is_knockout:
-                    teams = [team for team in teams if team not in through]
-                    through.update(teams)
-                    if won := [wins[team] for team in teams if team in wins]:
-                        yield sentences.ties_won(won, outcome.phrase, race.name)
-                    teams = [team for team in teams if team not in wins]
-                if teams:
-                    who, phrase = self.who(*teams), outcome.phrase
-                    is_bye = outcome in race.knockout_outcomes[1:]
-                    is_ahead = is_bye or (is_open and phrase.startswith("finish"))
-                    yield sentences.settled(who, phrase, race.name, is_ahead=is_ahead)
-
-    def _playoff_matches(self) -> Iterator[Story]:
-        """The week's last, where it settled no tie or no structure says what it was for."""
-        for race in self.races:
-            own = (each for each in self.results if each.competition == race.competition)
-            played = [each for each in own if each.is_playoff and not each.is_awarded]
-            if played and not self.ties_won(race) and played[-1].home_share != 0.5:
-                match = played[-1].winner_first
-                if race.rounds or not match.is_final:
-                    yield sentences.knockout_won(self.win(match), race.name, "playoffs")
-
-    def _new_leaders(self) -> Iterator[Story]:
-        """A team that has gone top alone, or has finished there."""
-        for race in self.races:
-            alone = {teams[0]: part for part, teams in race.leaders.items() if len(teams) == 1}
-            for team in self._by_strength(list(alone)):
-                change = _change(race, alone[team])
-                is_last = change == "finish" and _has_moved(race) and len(race.table.groups) <= 2
-                if (change == "go" or is_last) and not race.champion:
-                    yield self.table_top(race, alone[team], change)
-
-    def _table_as_it_stands(self) -> tuple[Story | None, bool]:
-        """Of several groups, the one with the best record. Also whether its leader has played."""
-        race = next(filter(_has_moved, self._in_play), None)
-        if race is None or race.table.has_groups or _has_new_champion(race):
-            return None, True
-        best = race.table.whole["team"][0]
-        part = next((part for part, teams in race.leaders.items() if best in teams), None)
-        if part is None:
-            return None, True
-        return self.table_top(race, part, _change(race, part)), best in self._players
-
-    def _is_turning_point(self) -> bool:
-        return any(
-            swing.outcome == race.title
-            and not race.title.is_knockout
-            and abs(swing.now - swing.before) >= _TURNING_POINT
-            for race, swing in self._swings[:1]
-        )
-
-    @cached_property
-    def _swings(self) -> list[tuple[Race, Swing]]:
-        """In each race those in the title come first, and of two in the title, the rise."""
-        return [
-            (race, swing)
-            for race in self._in_play
-            for swing in sorted(
-                race.swings, key=lambda s: (s.outcome != race.title, s.now < s.before)
-            )
-            if 0 < swing.now < 1
-            and abs(swing.now - swing.before)
-            >= (_TITLE_SWING if swing.outcome == race.title else _OTHER_SWING)
-        ]
-
-    def _swing_story(self, found: tuple[Race, Swing]) -> Story:
-        race, (team, outcome, before, now) = found
-        story = sentences.swing(team, outcome.gerund, race.name, now, before)
-        return sentences.with_change(story, now, before, self.scope.last_week_date)
-
-    def _favourite(self) -> Iterator[Story]:
-        """Unless a swing has told of the same chance."""
-        for race in self._in_play[:1]:
-            story, own = self.favourite(race, race.title), (likeliest(race, race.title), race.title)
-            swing = next((each for each in race.swings if (each.team, each.outcome) == own), None)
-            if story and (race, swing) not in self._swings[:1]:
-                since = self.scope.last_week_date
-                yield (
-                    sentences.with_change(story, swing.now, swing.before, since) if swing else story
-                )
 
     def _shock(self) -> Iterator[Story]:
         everyone = self.power.everyone
@@ -241,26 +125,3 @@ class News(StateOfPlay):
 
     def _mover(self, row: RankingRow) -> Story:
         return sentences.mover(self.who(row.team), row.move or 0, row.rank)
-
-    def _by_strength(self, teams: Sequence[str]) -> list[str]:
-        rows = self.power.by_team
-        return sorted(teams, key=lambda team: rows[team].rank if team in rows else len(rows) + 1)
-
-
-def _change(race: Race, part: str) -> Change:
-    if race.odds and not race.odds.remaining:
-        return "finish"
-    if race.before is None:
-        return "be"
-    return "stay" if race.before.leaders.get(part) == race.leaders[part] else "go"
-
-
-def _has_new_champion(race: Race) -> bool:
-    """A deduction can pass a title that was won to someone else."""
-    return race.champion not in (None, race.before and race.before.champion)
-
-
-def _has_moved(race: Race) -> bool:
-    """Whether the table has had results in the week."""
-    before = race.before
-    return not before or sum(before.table.whole["played"]) != sum(race.table.whole["played"])

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from sportsrank.names import list_names
 from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart
 from sportsrank.reports.output.rendering import MethodNote, render
@@ -39,10 +40,12 @@ class SharedWork:
         self._dates = np.array([each.date for each in self._results], league.date.dtype)
 
     def results(self, week: ReportScope) -> list[PlayedMatch]:
-        """On neutral ground the winner is written first."""
+        """On neutral ground, or with no score, the winner is written first."""
         start, stop = np.searchsorted(self._dates.astype(int), (week.last_week, week.day), "right")
         own = self._results[start:stop]
-        return [each.winner_first if each.venue == "neutral" else each for each in own]
+        return [
+            each.winner_first if each.venue == "neutral" or not each.score else each for each in own
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +147,7 @@ class Week:
             since=to_date(trends.days[0]) if trends else None,
             sparklines=row_graphics.sparklines(trends.lines, shown) if trends else {},
             charts=charts,
+            idle=self._idle(),
             results_deck=self._results_deck(),
             results=self.listings[0],
             leading=leading(len(names)),
@@ -152,6 +156,14 @@ class Week:
             **surroundings,
         )
         return page, charts
+
+    def _idle(self) -> str:
+        """The one of a table that has no match among the forecasts, as with a bye."""
+        busy = {side for each in self.schedule.fixtures for side in (each.home, each.away)}
+        tables = (race.table.whole["team"] for race in self.races)
+        idle = ([team for team in teams if team not in busy] for teams in tables)
+        named = list_names(sorted(team for teams in idle if len(teams) == 1 for team in teams))
+        return f"No match is listed for {named}." * bool(named and busy)
 
     def _results_deck(self) -> str:
         scope, first, last = self.scope, to_date(self.scope.last_week + 1), to_date(self.scope.day)

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.ranking.ranker import Ranker
-from sportsrank.reports.charts.card import CARD_DPI, ranking_card
+from sportsrank.reports.charts.card import CARD_DPI, card_notes, ranking_card
 from sportsrank.reports.charts.chart import Chart
 from sportsrank.reports.charts.figures import png
 from sportsrank.reports.output.report import INDEX, Report, csv_text
@@ -49,11 +49,13 @@ def _write(out: str | Path, told: Week | Preview, page: str, charts: Mapping[str
     """The page, and beside it the files that share its ranking, if it has one."""
     files: dict[str, str | bytes] = {INDEX: page}
     figures: dict[str, Chart | Figure] = dict(charts)
+    notes = told.notes
     if power := told.power:
         scope = told.scope
         before = () if power.caution else power.leaders_before
         headline = StateOfPlay(scope, power, ()).strongest(before).headline
         figures["card"] = card = ranking_card(told.title, headline, power, scope.last_week_date)
+        notes += card_notes(power)
         files[_MARKDOWN] = newsletter(told, power)
         files[_CARD], files[_CSV] = png(card, CARD_DPI), csv_text(power.to_table())
-    return Report.write(out, "weekly", told.scope.title, files, told.bulletin, figures, told.notes)
+    return Report.write(out, "weekly", told.scope.title, files, told.bulletin, figures, notes)

@@ -1,5 +1,7 @@
 """What an organiser is told. No sentence may suggest a guarantee that has not been earned."""
 
+import numpy as np
+
 from sportsrank.arrays import Ints
 from sportsrank.names import list_names
 from sportsrank.tournament.event.ledger import Ledger, Pairing
@@ -19,7 +21,7 @@ TIEBREAKERS = {
 }
 _GOES_BY = {
     "points": "The order goes by points: one for a win or a bye, and a half for a draw.",
-    "net": "The order goes by wins less losses, so three wins and two losses equal four and three.",
+    "net": "The order goes by wins less losses, however many matches those took.",
     "stage": "One loss and out. The order goes by who is still in, and how far each has got.",
     "proof": "Those whose place is proved come first.",
     "score": (
@@ -83,6 +85,8 @@ def order(ledger: Ledger, placed: Placings) -> str:
     sentences = [_GOES_BY[name] for name in placed.criteria if name in _GOES_BY]
     if "score" in placed.criteria and any(entry.rating is not None for entry in ledger.entries):
         sentences.append("Results from before this tournament count towards it too.")
+    if any(match.home_score is not None for match in ledger.results):
+        sentences.append("Only who won a match counts, and not its score.")
     steps = [TIEBREAKERS[name] for name in placed.criteria if name in TIEBREAKERS]
     return " ".join([*sentences, f"Ties are split {', then '.join(steps)}."])
 
@@ -92,13 +96,17 @@ def about_picks(
 ) -> list[str]:
     """Who owes a place to a tie-break, a bye, or the little that is known of them."""
     names, least = ledger.names, ledger.rules.minimum(ledger.count)
-    picks, next_best = placed.order[: placed.top], names[placed.order[placed.top]]
+    picks, others = np.split(placed.order, [placed.top])
     lines = []
     for step, how in TIEBREAKERS.items():
         level = [names[pick] for at, pick in enumerate(picks) if placed.across_the_cut(at) == step]
         if level:
+            # Those whom the last pick is ahead of by no more than this step.
+            steps = list(placed.criteria)
+            close = steps[steps.index(step) :]
+            beaten = [names[at] for at in others if placed.between(picks[-1], at) in close]
             lines.append(
-                f"{list_names(level)} finished level with {next_best}, and got in {how}"
+                f"{list_names(level)} finished level with {list_names(beaten)}, and got in {how}"
                 f"{', not on results' * (step in UNEARNED)}."
             )
     if walked := [

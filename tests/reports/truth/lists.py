@@ -39,7 +39,8 @@ def days(at, element):
             found = [
                 m
                 for m in found
-                if [*m.sides] == sides or (is_result and m.neutral and {*m.sides} == {*sides})
+                if [*m.sides] == sides
+                or (is_result and (m.neutral or not m.score) and {*m.sides} == {*sides})
             ]
             if is_result:
                 found = [match for match in found if _result_text(match, sides[0]) == text(item)]

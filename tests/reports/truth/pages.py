@@ -20,6 +20,7 @@ _CARRYING_ON = (
     "In",
     "On",
     "Since",
+    "So",
     "Up",
     "Well",
     "With",

@@ -83,6 +83,13 @@ claims(
         "These are the 64 of {matches} between the strongest teams": lambda at, matches: (
             matches == len(at.week_results)
         ),
+        "No match is listed for {names}": lambda at, names: (
+            not any(
+                {*names.named} & {*match.sides}
+                for match in at.listed
+                if match not in at.week_results
+            )
+        ),
         "Scores are totals for the whole match": _is_in_games,
         "Biggest upset[s][ against the top {number} by strength]": lambda at, number: (
             (number or len(at.ranks)) == at.leading(len(at.ranks))

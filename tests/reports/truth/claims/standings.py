@@ -52,6 +52,17 @@ def at_the_top(at, who, change, competition, part, record=None, **points):
         assert record == written_record(table.records[team], "W–L–T")
 
 
+@claim("{team} <lose> {points} in the [{competition} ]table by a ruling")
+def ruling(at, team, points, competition):
+    own = [each for each in at.table_of(team, competition).deductions if each.team == team]
+    assert any(points == -each.points and each.since > at.since for each in own)
+
+
+@claim("{team} <have> withdrawn[, so their matches no longer count in the table]")
+def withdrawal(at, team):
+    assert team == at.league.withdrawn
+
+
 @claim(f"{{who}}’[s] lead at the top of {_TABLE} is cut to {{cut:points}}[{ON_POINTS}]")
 def lead_cut(at, who, competition, part, cut, **points):
     table, team = check_top(at, who, competition, part, "stay")

@@ -12,9 +12,10 @@ from tests.reports.truth.patterns import claim, claims, fixed
 
 @claim(
     "{who} ({change:is|are|stays?} top|{taken:takes?} top spot) by strength[ from {deposed:team}]"
-    "[, [{clear:well} ]ahead of {second:team}][{unsure:, but too narrowly to be sure}]"
+    "[, [{clear:well} ]ahead of {second:team}][{unsure:, but too narrowly to be sure}][{guess:, but that is partly a guess, as not all have met}]"
 )
-def strongest(at, who, change, taken, deposed, clear, second, unsure):
+def strongest(at, who, change, taken, deposed, clear, second, unsure, guess):
+    assert not guess or len(linked_sets(at)) > 1
     assert at.at_rank(1) == {who.one}
     if taken or change.startswith("stay"):
         assert (at.before.at_rank(1) != {who.one}) == bool(taken)
@@ -150,7 +151,9 @@ def _is_active(at, number):
 
 claims(
     {
-        "{who} share top spot by strength": lambda at, who: who.are(at.at_rank(1)),
+        "{who} share top spot by strength[, but that is partly a guess, as not all have met]": lambda at, who: (
+            who.are(at.at_rank(1))
+        ),
         "Nothing separates the teams by strength yet": lambda at: at.at_rank(1) == {*at.ranks},
         "On this season’s matches alone, {who} (<be> top|share top spot) by strength": (
             lambda at, who: who.are(at.at_rank(1, at.ranks_alone))
@@ -165,6 +168,9 @@ claims(
             lambda at, names: names.are({*at.ranks} - linked_sets(at)[0])
         ),
         "Different divisions seldom meet, so places across them are rough": _are_divisions_apart,
+        "The matches of {team} count here, though not in the table": lambda at, team: (
+            team == at.league.withdrawn and team in at.ranks
+        ),
         "They can differ from those in the table": lambda at: at.tables,
         "Moves are since {date}": lambda at, date: date == at.since,
         "These are the leading {shown:number} of {number} active teams": lambda at, shown, number: (
