@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from sportsrank.arrays import Bools, Floats, Ints
 from sportsrank.forecasting.score_pool import ScorePool, ScoreTable
-from sportsrank.ranking.covariance import centred_variance
+from sportsrank.ranking.covariance import as_matrix, centred_variance
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.ranking.ratings import Ratings
@@ -197,7 +197,7 @@ def _errors_within_the_field(ratings: Ratings) -> Floats:
     # Ratings also miss the posterior's mean. Left with each team, that error would be drawn both
     # ways, and make a contender of one that is known to be even weaker than its rating.
     missed = np.mean((ratings.centred(0) - mean) ** 2)
-    covariance = spread[np.arange(len(mean))] + missed * np.eye(len(mean))
+    covariance = as_matrix(spread) + missed * np.eye(len(mean))
     variances = centred_variance(covariance)
     usual = float(np.median(variances))
     most = usual + min(usual, ratings.centred(0).var())

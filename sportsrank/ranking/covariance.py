@@ -10,7 +10,7 @@ from sportsrank.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class LowRankCovariance:
-    """``diag(own) + shared @ shared.T``. Like a matrix, it gives its diagonal and any rows."""
+    """``diag(own) + shared @ shared.T``."""
 
     own: Floats
     """The variance that each error has by itself."""
@@ -28,16 +28,20 @@ class LowRankCovariance:
         variance: Floats = self.own + (self.shared**2).sum(axis=1)
         return variance
 
-    def __getitem__(self, rows: Ints) -> Floats:
-        entries = self.shared[rows] @ self.shared.T
-        entries[np.arange(len(rows)), rows] += self.own[rows]
-        return entries
+    def among(self, rows: Ints) -> Self:
+        return type(self)(self.own[rows], self.shared[rows])
 
     def __rmul__(self, factor: float) -> Self:
         return type(self)(factor * self.own, float(factor) ** 0.5 * self.shared)
 
 
 Covariance: TypeAlias = Floats | LowRankCovariance
+
+
+def as_matrix(covariance: Covariance) -> Floats:
+    if isinstance(covariance, LowRankCovariance):
+        return np.diag(covariance.own) + covariance.shared @ covariance.shared.T
+    return covariance
 
 
 def centred_variance(covariance: Covariance) -> Floats:
@@ -53,17 +57,15 @@ def centred_variance(covariance: Covariance) -> Floats:
 
 def own_variance(covariance: Covariance) -> Floats:
     """The part of each variance that is known to be shared with no other."""
-    return (
-        covariance.own if isinstance(covariance, LowRankCovariance) else np.zeros(len(covariance))
-    )
+    if isinstance(covariance, LowRankCovariance):
+        return covariance.own
+    return np.zeros(len(covariance))
 
 
 def gap_variances(covariance: Covariance, rows: Ints, columns: Ints) -> Floats:
     """The variance of the difference between each of some errors and each of some others."""
     if isinstance(covariance, LowRankCovariance):
-        left, right = (
-            LowRankCovariance(covariance.own[at], covariance.shared[at]) for at in (rows, columns)
-        )
+        left, right = covariance.among(rows), covariance.among(columns)
         gaps, first, second = left.shared @ right.shared.T, left.diagonal(), right.diagonal()
     else:
         gaps = covariance[np.ix_(rows, columns)]

@@ -120,25 +120,17 @@ class Ranker:
         ``scale="elo"`` gives ratings in Elo points. ``anchor`` is the average rating, a team to put
         at 0, or a team and its rating. With a team, standard errors are of the gaps from it.
         """
+        ranker, basis = self, ""
         if season_only:
             label = season or self.results.seasons[self.results.season_at(self._day(as_of))]
-            alone = self.season_alone(label)
-            ranking = alone.rank(
-                as_of,
-                season=season,
-                level=level,
-                joint=joint,
-                side=side,
-                scale=scale,
-                anchor=anchor,
-                **options,
-            )
-            return replace(ranking, title=f"{ranking.title}, on {alone.results.seasons[0]} alone")
+            ranker = self.season_alone(label)
+            basis = f", on {ranker.results.seasons[0]} alone"
         if season is not None:
-            as_of = to_date(self._with_period(as_of=as_of, season=season)[1].last)
-        question = self._question(as_of, season, **options).for_band(level, side)
+            as_of = to_date(ranker._with_period(as_of=as_of, season=season)[1].last)
+        question = ranker._question(as_of, season, **options).for_band(level, side)
         shown_on = RatingScale.of(question, scale, anchor)
-        return power_ranking(question, level, shown_on, joint=joint, side=side)
+        ranking = power_ranking(question, level, shown_on, joint=joint, side=side)
+        return replace(ranking, title=ranking.title + basis)
 
     def likely_ranks(
         self,

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from sportsrank.arrays import Floats, Ints
-from sportsrank.ranking.covariance import Covariance, centred_variance, draw_normal
+from sportsrank.ranking.covariance import Covariance, as_matrix, centred_variance, draw_normal
 
 
 class Errors(ABC):
@@ -43,8 +43,8 @@ class CovarianceErrors(Errors):
     def covariance(self, time: int) -> Covariance:
         if self.times == 1:
             return self.matrix()
-        day = np.split(np.arange(len(self.matrix().diagonal())), self.times)[time]
-        return self.matrix()[day][:, day]
+        rows = np.vsplit(as_matrix(self.matrix()), self.times)[time]
+        return np.hsplit(rows, self.times)[time]
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[Floats]:
         return iter(np.hsplit(draw_normal(self.matrix(), rng, count), self.times))
@@ -160,7 +160,7 @@ class Ratings:
         """
         mean, covariance = self.estimate(time, lag=True)
         distance = self.centred(time) - mean
-        return covariance[np.arange(len(mean))] + np.outer(distance, distance)
+        return as_matrix(covariance) + np.outer(distance, distance)
 
     def estimate(self, time: int, *, lag: bool) -> tuple[Floats, Covariance]:
         """A centred mean and a covariance for that day's true strengths, in log-odds."""

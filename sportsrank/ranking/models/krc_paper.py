@@ -17,6 +17,7 @@ from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.names import list_names
 from sportsrank.progress import track
+from sportsrank.ranking.covariance import as_matrix
 from sportsrank.ranking.inference.procedure import Procedure
 from sportsrank.ranking.models.base import Model
 from sportsrank.ranking.models.chances.link import Links
@@ -124,7 +125,7 @@ class _ScoreErrors(Errors):
 
     def covariance(self, time: int) -> Floats:
         scores = self.scores[time]
-        return np.outer(scores, scores) * self.of_logs.covariance(time)[np.arange(len(scores))]
+        return np.outer(scores, scores) * as_matrix(self.of_logs.covariance(time))
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[Floats]:
         return map(np.multiply, self.scores, self.of_logs.draw(rng, count))

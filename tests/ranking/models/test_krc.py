@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sportsrank.ranking.covariance import as_matrix
 from sportsrank.ranking.models.chances.pairings import Pairings
 from sportsrank.ranking.models.krc import model, sparse_errors
 from sportsrank.ranking.models.krc.evidence import Evidence
@@ -113,7 +114,7 @@ def test_iteration_gives_the_errors_of_the_inverse_even_between_weakly_linked_gr
 
     def gap_errors_and_draws():
         errors = everyone(history, [history.day[-1]]).errors
-        matrix = errors.covariance(0)[np.arange(80)]
+        matrix = as_matrix(errors.covariance(0))
         gaps = matrix.diagonal()[:, None] + matrix.diagonal() - 2 * matrix
         return gaps[np.triu_indices(80, 1)] ** 0.5, next(errors.draw(np.random.default_rng(0), 99))
 
