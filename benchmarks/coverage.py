@@ -1,6 +1,6 @@
 """How often the ranges hold today's true rank and strength, and how wide they are.
 
-python -m benchmarks.coverage [grid|basketball|doubles|weekly] [--leagues 200] [--seed 0]
+python -m benchmarks.coverage [grid|basketball|doubles|weekly|large] [--leagues 200] [--seed 0]
     [--model krc]... [--cell 'wins/8/*']...
 """
 
@@ -19,6 +19,8 @@ from sportsrank.results.days import to_date
 SCORES = ("likely", "likely_width", "band", "band_width", "joint_band", "rating")
 FORMATS = {"likely_width": ".2f", "band_width": ".2f"}
 KINDS = ("constant", "drifting")
+# This is past every size at which a quicker method takes over.
+LARGE_LEAGUE = 1440
 LOG_ODDS_OF_A_POINT = LOG_ODDS["points"] / 6
 
 
@@ -79,6 +81,13 @@ def _cases(study):
     """By name, the functions that make each kind of league."""
     if study in ("grid", "doubles"):
         return {str(cell): cell.league for cell in (GRID if study == "grid" else DOUBLES)}
+    if study == "large":
+        league = partial(basketball, kind="drifting", teams=LARGE_LEAGUE)
+        return {
+            f"{design}/{games}": partial(league, games=games, conference=conference)
+            for design, conference in (("open", None), ("conferences", 12))
+            for games in (10, 30)
+        }
     shapes = [(82, 30)] if study == "weekly" else [(1, 30), (5, 30), (20, 30), (82, 30), (30, 360)]
     return {
         f"{kind}/{teams}/{games}": partial(
@@ -91,7 +100,7 @@ def _cases(study):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    studies = ["grid", "basketball", "doubles", "weekly"]
+    studies = ["grid", "basketball", "doubles", "weekly", "large"]
     parser.add_argument("study", nargs="?", choices=studies, default="grid")
     parser.add_argument("--leagues", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)

@@ -60,6 +60,15 @@ def test_ranges_hold_where_a_league_is_unlike_its_preset(model, cell):
     assert row["rating"] >= 0.9
 
 
+def test_ranges_hold_under_the_methods_for_a_large_league():
+    league = partial(coverage.basketball, kind="drifting", games=30, teams=coverage.LARGE_LEAGUE)
+    row = coverage.measure(league, 3)
+    assert 0.93 <= row["likely"] <= 0.97
+    assert row["band"] >= 0.95
+    assert row["band_width"] < 0.97 * coverage.LARGE_LEAGUE
+    assert row["rating"] >= 0.93
+
+
 def test_weekly_bands_hold_over_a_whole_season():
     row = coverage.whole_season(Cell("goals", 12, "wide", 0.4).league, 10)
     assert row["band"] >= 0.95
