@@ -10,12 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.font_manager import fontManager
 
+from sportsrank import Ranker, report_weekly
 from sportsrank.reports.charts.axes import calendar_axis, signed_axis
 from sportsrank.reports.charts.figures import as_figure
 from sportsrank.reports.charts.lettering import text_width, wrapped
 from sportsrank.reports.charts.lines import chances_chart, lines_chart, places_chart
 from sportsrank.reports.charts.svg import inline_svg
 from sportsrank.reports.output.report import LazyFigures
+from tests.leagues import history_of
 
 DAYS = np.arange(20_000, 20_100, 7)
 
@@ -149,3 +151,10 @@ def test_a_label_is_whole_or_says_that_it_was_cut(name):
     lines = wrapped(name)
     assert "".join(lines) == name or "…" in "".join(lines)
     assert max(text_width(line, 11) for line in lines) <= 165
+
+
+def test_the_command_says_when_the_card_has_no_font_for_a_name(tmp_path, monkeypatch):
+    monkeypatch.setattr("sportsrank.reports.charts.fonts._fallbacks", list)
+    name = "\N{LINEAR B SYLLABLE B008 A}"
+    report = report_weekly(Ranker(history_of([("2025-03-01", name, "Elm", 1, 0)])), tmp_path)
+    assert f"boxes for {name}." in report.notes[-1]

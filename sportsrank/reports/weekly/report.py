@@ -54,7 +54,9 @@ def _write(out: str | Path, told: Week | Preview, page: str, charts: Mapping[str
         scope = told.scope
         before = () if power.caution else power.leaders_before
         headline = StateOfPlay(scope, power, ()).strongest(before).headline
-        figures["card"] = card = ranking_card(told.title, headline, power, scope.last_week_date)
+        # The large words are about the rows, which are by strength, and the week's news is small.
+        title = told.title + f" · {told.bulletin.headline}" * (told.bulletin.headline != headline)
+        figures["card"] = card = ranking_card(title, headline, power, scope.last_week_date)
         notes += card_notes(power)
         files[_MARKDOWN] = newsletter(told, power)
         files[_CARD], files[_CSV] = png(card, CARD_DPI), csv_text(power.to_table())
