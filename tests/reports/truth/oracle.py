@@ -57,7 +57,8 @@ class Table:
         self.league, self.season, self.competition, self.day = league, season, competition, day
         self.gone = league.withdrawn if season == league.seasons[-1] else ""
         own = [m for m in league.matches if (m.season, m.competition) == (season, competition)]
-        self.teams = sorted({player for match in own for player in match.players} - {self.gone})
+        entered = {player for m in own if m.status != "cancelled" for player in m.players}
+        self.teams = sorted(entered - {self.gone})
         self.knockouts = [m for m in own if m.is_playoff and m.has_result and m.day <= day]
         own += [m for m in league.unlisted if (m.season, m.competition) == (season, competition)]
         own = [m for m in own if not m.is_playoff and {*m.players} <= {*self.teams}]

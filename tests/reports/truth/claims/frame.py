@@ -47,7 +47,8 @@ def _check_stage(at, stage):
     ]
     if stage in ("in review", "ended up"):
         assert all(table.is_over for table in at.tables)
-        assert not [m for m in to_play if m.status != "cancelled"]
+        # Nothing tells of a team that is not yet in the file.
+        assert not [m for m in to_play if at.is_due(m) and {*m.players} <= at.everyone]
     elif stage != "preview" and at.tables and not to_play:
         assert not all(table.is_over and at.odds(table) for table in at.tables), "it is over"
 

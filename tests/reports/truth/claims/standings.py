@@ -208,7 +208,7 @@ claims(
         "The season is taken to end once each pair has met {often:once|twice}": lambda at, often: (
             "format" not in at.league.settings
             and sum(
-                {*at.table.results[0].sides} == {*m.sides}
+                {*[*at.table.results, *at.table.remaining][0].sides} == {*m.sides}
                 for m in (*at.table.results, *at.table.remaining)
             )
             == 1 + (often == "twice")

@@ -145,10 +145,6 @@ def span(row, kind):
     return "–".join(map(str, sorted({row[f"{kind}_best"], row[f"{kind}_worst"]})))
 
 
-def _is_active(at, number):
-    return number == len(at.ranks)
-
-
 claims(
     {
         "{who} share top spot by strength[, but that is partly a guess, as not all have met]": lambda at, who: (

@@ -28,7 +28,7 @@ def prize_of(table, words):
     if (
         table.rounds
         and table.league.playoffs.promotes
-        and re.search("^Playoffs$|reach.* the playoffs", words)
+        and re.search("^Playoffs$|reach[a-z]* the playoffs", words)
     ):
         return table.rounds[0].name
     if "promoted" in words:
