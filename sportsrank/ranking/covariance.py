@@ -71,7 +71,7 @@ def gap_variances(covariance: Covariance, rows: Ints, columns: Ints) -> Floats:
         gaps = covariance[np.ix_(rows, columns)]
         first, second = covariance[rows, rows], covariance[columns, columns]
     gaps *= -2
-    gaps += np.add(first[:, None], second, dtype=gaps.dtype)
+    gaps += first[:, None].astype(gaps.dtype) + second.astype(gaps.dtype)
     return gaps
 
 

@@ -17,7 +17,8 @@ from sportsrank.ranking.ratings import Ratings
 
 # Past this, or where the draws do not fit in memory, critical values are Bonferroni's.
 _MOST_COMPARISONS = 1_200_000
-_AT_A_TIME = 128
+# Fewer subjects at a time have fewer rivals in reach, but take more steps.
+_AT_A_TIME = 80
 ROUNDING_ERROR = 1e-7
 """Ratings that differ by no more than this are equal."""
 
@@ -174,12 +175,11 @@ class _Day(NamedTuple):
         np.sqrt(np.maximum(weight, ROUNDING_ERROR**2, out=weight), out=weight)
         np.reciprocal(weight, out=weight)
         weight *= rows[:, None] != rivals
-        if self.islands is not None:
+        if self.islands is not None and np.ptp(self.islands):
             weight *= self.islands[rows, None] == self.islands[rivals]
-        lead = np.subtract(self.values[rows, None], self.values[rivals], dtype=weight.dtype)
-        lead *= weight
-        own, others = self.ranks[rows, None], self.ranks[rivals]
-        lead *= (own < others) & (lead > 0) | (own > others) & (lead < 0)
+        values, ranks = self.values.astype(weight.dtype), self.ranks.astype(weight.dtype)
+        lead = (values[rows, None] - values[rivals]) * weight
+        lead *= lead * (ranks[rivals] - ranks[rows, None]) > 0
         return Leads(lead, weight)
 
 
