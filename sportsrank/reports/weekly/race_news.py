@@ -47,7 +47,9 @@ class RaceNews(StateOfPlay):
     def settled(self) -> Iterator[Story]:
         """Places that became certain, by winning a tie or otherwise. A team gets its furthest."""
         for race in self.races:
-            wins, through = self.ties_won(race), set[str]()
+            wins = self.ties_won(race)
+            # It is no news that a side reached a round in which it has since been beaten.
+            through = {win.loser for win in wins.values()}
             is_open = bool(race.odds and race.odds.remaining)
             for outcome, sure in race.newly_certain.items():
                 teams = [team for team in self._by_strength(sure) if team != race.champion]
