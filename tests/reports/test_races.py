@@ -8,7 +8,7 @@ import pytest
 
 from sportsrank import Ranker, odds, read_results, report_season, report_weekly, stakes, standings
 from sportsrank.reports.scope import ReportScope
-from sportsrank.reports.sections.race import Races
+from sportsrank.reports.sections.race_days import Races
 from sportsrank.reports.words import chance
 from sportsrank.results.codes import DecidedBy
 from sportsrank.results.wording import win_percentage

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sportsrank.names import name_key
 from sportsrank.results.competitions import in_competition
@@ -39,7 +40,12 @@ def with_stand_ins(results: History, season: str, competition: str | None) -> Hi
     opening = max(int(last.day[0]) + _YEAR, int(results.day[-1]) + 1)
     days = opening + np.linspace(0, np.ptp(last.day), len(rows)).astype(int)
     home, away = sides.reshape(-1, 2).T
-    columns = {"id": STAND_IN, "competition": numbers, "home": home, "away": away}
+    columns: dict[str, ArrayLike] = {
+        "id": STAND_IN,
+        "competition": numbers,
+        "home": home,
+        "away": away,
+    }
     columns |= {"date": days.astype("datetime64[D]"), "neutral": last.neutral.all()}
     labels = {"competition": names.tolist()}
     return with_season(results, History.from_columns(teams.tolist(), [season], columns, labels))

@@ -21,7 +21,8 @@ from sportsrank.reports.sections.fixtures import Fixture, forecasts, season_fixt
 from sportsrank.reports.sections.matches import Listing
 from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import PowerRanking
-from sportsrank.reports.sections.race import Race, Races
+from sportsrank.reports.sections.race import Race
+from sportsrank.reports.sections.race_days import Races
 from sportsrank.reports.stories.grammar import Bulletin, Story
 from sportsrank.reports.stories.state_of_play import StateOfPlay, likeliest
 from sportsrank.results.active import appearances

@@ -108,6 +108,11 @@ class SeasonReview:
 
     @cached_property
     def is_over(self) -> bool:
+        is_a_cup = not self.scope.mixes_competitions and all(
+            at.table.has_groups for at in self.races
+        )
+        if is_a_cup and any(match.is_final for match in self.results):
+            return True
         if self.races and all(race.odds for race in self.races):
             return all(race.is_over for race in self.races)
         results = self.scope.ranker.results

@@ -16,7 +16,7 @@ from sportsrank.reports.season.archive import archive
 from sportsrank.reports.season.front_page import front_page, season_method
 from sportsrank.reports.season.review import SeasonReview
 from sportsrank.reports.season.team_page import TeamPages
-from sportsrank.reports.sections.race import Races
+from sportsrank.reports.sections.race_days import Races
 from sportsrank.reports.weekly.page import Week
 from sportsrank.results.days import DateLike
 

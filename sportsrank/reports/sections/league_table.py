@@ -111,9 +111,7 @@ class LeagueTable:
     @cached_property
     def columns(self) -> list[TableColumn]:
         """Those that follow the name. A phone keeps the counts, unless long words need the room."""
-        whole = self.whole
-        words = (word for team in whole["team"] for word in team.split())
-        spare = "wide" if max(map(len, words)) > _LONG_WORD else ""
+        whole, spare = self.whole, "wide" if self.has_long_words else ""
         found = [] if self.by_percentage else [TableColumn("P", "Played", "played")]
         if record := whole.headers.get("record"):
             found.append(TableColumn(_dashed(record), "Record", "won", _record))
@@ -130,6 +128,10 @@ class LeagueTable:
         else:
             found.append(TableColumn("Pts", "Points", "points", css="strong"))
         return found + [TableColumn("Seed", "", "seed")] * self.shows_seeds
+
+    @property
+    def has_long_words(self) -> bool:
+        return any(len(word) > _LONG_WORD for team in self.whole["team"] for word in team.split())
 
     @cached_property
     def seeds(self) -> dict[str, int | None]:

@@ -14,7 +14,10 @@ _CODES |= {f"R{size}": f"Round of {size}" for size in (16, 32)}
 
 
 def played_rounds(results: Sequence[PlayedMatch]) -> list[Round]:
-    """The last few, from knockout matches in order of day. Unnamed ones go by their dates."""
+    """The last few, from knockout matches in order of day. Unnamed ones go by their dates.
+
+    Ties are in the order of those that they lead to.
+    """
     is_named = all(match.round for match in results)
     ties = defaultdict(list)
     for match in results:
@@ -31,20 +34,23 @@ def played_rounds(results: Sequence[PlayedMatch]) -> list[Round]:
         rounds.values(), key=lambda own: (own[0][0].date or date.min, -len(own), own[0][0].is_final)
     )
     found: list[Round] = []
-    later: set[str] = set()
+    later: list[str] = []
     for own in reversed(order[-_MOST_ROUNDS:]):
         sides = [side for first, *_ in own for side in (first.home, first.away)]
         if len(own) > _MOST_TIES or len(set(sides)) < len(sides):
             break
+        own.sort(
+            key=lambda tie: [*map({tie[0].home, tie[0].away}.__contains__, later)], reverse=True
+        )
         is_series = max(map(len, own)) > 2
         label = _CODES.get(name := own[0][0].round, name) if is_named else _dates(own)
         shown = [_tie(matches, later, is_series=is_series) for matches in own]
         found.insert(0, Round(label, "matches won" * is_series, shown))
-        later.update(sides)
+        later = [side for first, *_ in own for side in (first.home, first.away)] + later
     return found
 
 
-def _tie(matches: Sequence[PlayedMatch], later: set[str], *, is_series: bool) -> Tie:
+def _tie(matches: Sequence[PlayedMatch], later: Sequence[str], *, is_series: bool) -> Tie:
     """Of several matches, only a ``later`` round shows who went through."""
     first = matches[0]
     seen, teams = (
@@ -52,7 +58,7 @@ def _tie(matches: Sequence[PlayedMatch], later: set[str], *, is_series: bool) ->
         (first.home, first.away),
     )
     wins = [sum(each.home_share == 1 for each in seen), sum(each.away_share == 1 for each in seen)]
-    won = [team in later and not later.issuperset(teams) for team in teams]
+    won = [team in later and not {*teams} <= {*later} for team in teams]
     scores, remark = ["", ""], ""
     if is_series:
         scores = [*map(str, wins)]
@@ -62,7 +68,10 @@ def _tie(matches: Sequence[PlayedMatch], later: set[str], *, is_series: bool) ->
         won = won if any(won) else [*map(bool, wins)]
         scores = [plain(first.home_score), plain(first.away_score)] if first.score else scores
         remark = first.remark and f"{first.remark.capitalize()}."
-    sides = (Side((team,), None, *rest) for team, *rest in zip(teams, scores, won, strict=True))
+    sides = (
+        Side((team,), None, own, has_won)
+        for team, own, has_won in zip(teams, scores, won, strict=True)
+    )
     return Tie(tuple(sides), "", remark, last_date=matches[-1].date)
 
 

@@ -16,7 +16,8 @@ from sportsrank.reports.sections import row_graphics
 from sportsrank.reports.sections.matches import Listing, PlayedMatch, results_with_forecasts, upsets
 from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import PowerRanking
-from sportsrank.reports.sections.race import Race, Races
+from sportsrank.reports.sections.race import Race
+from sportsrank.reports.sections.race_days import Races
 from sportsrank.reports.sections.trends import RatingsAtTheTime, RecentRatings
 from sportsrank.reports.stories.grammar import Bulletin
 from sportsrank.reports.weekly.news import News
