@@ -11,7 +11,7 @@ from sportsrank.parallel import parallel_map, usable_cores
 DEFAULT_RUNS = 10_000
 MOST_RUNS = 10_000_000
 # A batch holds about this many numbers.
-_BATCH_CELLS = 700_000
+_BATCH_CELLS = 1_400_000
 _SMALLEST_BATCH = 32
 _MOST_THREADS = 4
 
