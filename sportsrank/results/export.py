@@ -6,15 +6,12 @@ import os
 import re
 import shutil
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterator
 from datetime import date
 from functools import cache
 from itertools import count, islice
 from pathlib import Path
-from types import NoneType
 from typing import TYPE_CHECKING, Any, TextIO
-
-from pydantic_core import to_json
 
 from sportsrank.errors import SportsrankError, UsageError
 from sportsrank.own_files import OwnFiles
@@ -144,11 +141,10 @@ def encode(table: "Table", ending: str) -> bytes:
         return content.getvalue()
 
 
-def _csv_cells(values: list[Any]) -> Iterable[str]:
+def _csv_cells(values: list[Any]) -> Iterator[str]:
     kinds = set(map(type, values))
-    if kinds <= {int, float, bool, NoneType}:
-        # This finds the digits of repr in a tenth of its time, which is most of a long table's.
-        return to_json(values).decode()[1:-1].replace("null", "").split(",")
+    if kinds <= {int, float}:
+        return map(repr, values)
     return map(cache(_csv_cell) if kinds <= {str, date} else _csv_cell, values)
 
 

@@ -35,17 +35,12 @@ def test_json_keeps_every_digit_and_uses_null():
     ]
 
 
-NUMBERS = st.none() | st.floats(allow_nan=False)
-
-
-@given(st.lists(st.text('ab ,"\r\n=é') | NUMBERS, min_size=1) | st.lists(NUMBERS, min_size=1))
+@given(st.lists(st.text('ab ,"\r\n=é') | st.none() | st.floats(allow_nan=False), min_size=1))
 def test_a_csv_reader_gets_back_every_cell(cells):
     export.write_csv(Table({"a,b": cells}), stream := io.StringIO(newline=""))
     stream.seek(0)
-    header, *found = [export.unguard_formula(cell) for (cell,) in csv.reader(stream)]
-    assert header == "a,b"
-    for text, cell in zip(found, cells, strict=True):
-        assert float(text) == cell if isinstance(cell, float) else text == (cell or "")
+    found = [export.unguard_formula(cell) for (cell,) in csv.reader(stream)]
+    assert found == ["a,b", *("" if cell is None else str(cell) for cell in cells)]
 
 
 def test_csv_guards_text_that_a_spreadsheet_would_run_and_leaves_numbers():
