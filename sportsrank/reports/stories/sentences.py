@@ -21,7 +21,8 @@ Change: TypeAlias = Literal["be", "go", "stay", "finish"]
 """How a first place compares with the week before's. It is "be" where there was none."""
 
 SETTLED = "Now certain"
-_LEAST_CHANGE = 0.03
+# In percentage points, between the figures as they are printed.
+_LEAST_CHANGE = 3
 
 
 class Lead(NamedTuple):
@@ -113,7 +114,8 @@ def with_change(story: Story, now: float, before: float, since: date) -> Story:
     """A story of a chance, with what that was before, unless that is within the runs' own noise."""
     way = "up" if now > before else "down"
     detail = f", {way} from {_percent(before)} on {day_and_month(since)}"
-    return story if abs(now - before) < _LEAST_CHANGE else story._replace(detail=detail)
+    change = abs(round(100 * now) - round(100 * before))
+    return story if change < _LEAST_CHANGE else story._replace(detail=detail)
 
 
 def upset(win: Win, beforehand: float) -> Story:
