@@ -63,8 +63,10 @@ JOBS = {
     ),
     "rank --model elo": Job("rank --model elo", "Ranker(h, model='elo').rank()"),
     "rank --static": Job("rank --static", "r.rank(static=True)"),
+    "rank --season-only": Job("rank --season-only", "r.rank(season_only=True)"),
     "history": Job("history --format csv", "r.history().to_frame()"),
-    "history --bands": Job(
+    "history --bands": Job("history --bands --format csv", "r.history(bands=True)"),
+    "history --bands --team": Job(
         "history --team {a} --season {season} --bands", "r.history(a, season=season, bands=True)"
     ),
     "test variation": Job("test variation --season {season}", "r.test_variation(season=season)"),

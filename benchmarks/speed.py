@@ -27,7 +27,7 @@ MOST_SECONDS = 300
 # A command is run up to three times, until it has had this long.
 ENOUGH_SECONDS = 6
 # The Python call of a command that takes longer than this is not timed as well.
-SLOW_CALL = 60
+SLOW_CALL = 30
 PEER_LEAGUES = ("nba", "atp")
 
 
