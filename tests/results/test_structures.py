@@ -198,7 +198,7 @@ def test_a_leagues_own_setting_beats_its_structures():
     [
         ("[rules]", "[rules", "not valid TOML"),
         ("days = 10", "dys = 10", "stage 3, dys: There is no such key"),
-        ("days = 10", "legs = 2", "Choose from round, per, ties, higher, venues"),
+        ("days = 10", "legs = 2", "Choose from round, label, per, ties, higher, venues"),
         ("days = 12", "matches = 10", "at the top of the file"),
         ("[[stage]]", "[[stages]]", "stages: There is no such key.*stage"),
         ('"semi-final"', '"Semi Finals"', "one word"),

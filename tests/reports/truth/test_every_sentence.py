@@ -10,7 +10,7 @@ from tests.reports.truth.audit import Audit
 from tests.reports.truth.generator import generate
 
 # Two leagues of each shape, and then those that reach the rarer patterns.
-SEEDS = "0-22,26,46,51,58,64,100,113,116,118,122-124,196,214,228,369,375,564"
+SEEDS = "0-22,26,46,51,58,64,100,113,116,118,122-124,196,214,228,369,375,564,629"
 
 
 def seeds(written):

@@ -80,8 +80,9 @@ claims(
         ),
         "{names}": lambda at, names: names.named == [at.team] if at.team else None,
         "{names:[^,]+(?:, (?:[A-Z]\\w+|& Crown| )+)+}": lambda at, names: (
-            names.split(", ") == at.line_up
+            names.split(", ") in (at.line_up, *map(sorted, at.league.groups.values()))
         ),
+        "{part}": lambda at, part: part in at.league.groups,
         "{competition}": lambda at, competition: competition in at.league.competitions,
         "In the [{competition} ]table": lambda at, competition: at.tables,
     }
