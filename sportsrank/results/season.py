@@ -8,9 +8,10 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, SportsrankError
-from sportsrank.names import find_competition
+from sportsrank.names import find_competition, list_names
+from sportsrank.results.active import appearances
 from sportsrank.results.advice import Advice
-from sportsrank.results.bracket.marking import with_knockouts_marked
+from sportsrank.results.bracket.marking import table_length, with_knockouts_marked
 from sportsrank.results.codes import Status
 from sportsrank.results.competitions import (
     competitions_of,
@@ -137,6 +138,37 @@ class SeasonSoFar:
     @cached_property
     def results(self) -> History:
         return self.matches.select(self.matches.has_result)
+
+    @cached_property
+    def surplus(self) -> list[Advice]:
+        """A note on any teams that have more matches in the table than a season gives them."""
+        history, matches, format = self.history, self.matches, self.rules.format
+        # Win percentage allows for unequal numbers of matches.
+        is_followed = self.index + 1 < len(history.seasons) and not self.rules.points.per_match
+        is_followed &= history.configuration.settings().calendar == "seasons"
+        most = table_length(matches, self.rules, is_followed=is_followed)
+        counts = appearances(matches.select(matches.status != Status.CANCELLED))
+        over = [f"{history.teams[at]} ({counts[at]})" for at in np.flatnonzero(counts > most)]
+        if not (most and over):
+            return []
+        usual = f"The format, {format}, gives a team" if format.number else "A team usually has"
+        return [
+            Advice(
+                f"{usual} {most} matches, but more are stored for {list_names(over, 4)}. All are "
+                "counted, so the table names no champion. Mark any playoffs in the file, correct "
+                "the fixtures, or use `config set format`.",
+                f"More than the usual {most} matches are counted for {list_names(over, 4)}.",
+            )
+        ]
+
+    @cached_property
+    def cut_short_by(self) -> int:
+        """How many matches were cancelled, if that is what ended the table."""
+        matches = self.matches
+        cancelled = matches.status == Status.CANCELLED
+        if matches.is_fixture.any() or not len(self.results):
+            return 0
+        return int(cancelled.sum()) if (matches.day[cancelled] > self.results.day[-1]).any() else 0
 
     @cached_property
     def tally(self) -> Tally:

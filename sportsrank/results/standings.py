@@ -62,6 +62,7 @@ def season_table(state: SeasonSoFar, group: str | None = None) -> Table:
         **in_order(_totals(state)),
     }
     notes = [*_adjustment_notes(state, rows), *_withdrawal_notes(state), *_try_notes(state)]
+    notes += state.surplus
     if state.rules.zones:
         zones = team_zones(state)
         columns["zone"] = [", ".join(zones[state.names[team]]) or None for team in rows]

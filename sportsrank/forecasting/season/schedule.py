@@ -10,9 +10,7 @@ from sportsrank.arrays import Bools, Dates, Floats, Ints
 from sportsrank.errors import NotEnoughDataError
 from sportsrank.forecasting.season.formats import SeasonPlan, season_plan, times_hosted
 from sportsrank.forecasting.season.line_up import STAND_IN
-from sportsrank.names import list_names
 from sportsrank.ranking.models.chances.pairings import Pairings
-from sportsrank.results.active import appearances
 from sportsrank.results.advice import Advice
 from sportsrank.results.bracket.seeding import table_is_over
 from sportsrank.results.codes import Status
@@ -91,7 +89,7 @@ def remaining_matches(
         np.pad(fixtures.rest, (0, count)),
         np.pad(fixtures.surface, (0, count)),
         np.pad(fixtures.best_of, (0, count)),
-        (*_notes(plan, count + stand_ins), *_surplus(season, plan.format)),
+        (*_notes(plan, count + stand_ins), *season.surplus),
     )
     if (structure := season.rules.structure) and structure.neutral:
         marked = len(rows) if len(set(season.matches.neutral)) > 1 else 0
@@ -206,22 +204,6 @@ def _notes(plan: SeasonPlan, supplied: int) -> tuple[str, ...]:
         f"Who plays whom is a guess in {supplied:,} of the matches left.": guessed,
     }
     return (Advice(note, " ".join(text for text, holds in caveats.items() if holds)),)
-
-
-def _surplus(season: SeasonSoFar, format: Format) -> list[str]:
-    """A note on any teams that have more matches stored than the format gives them."""
-    most = format.number * (len(season.teams) - 1 if format.kind == "round-robin" else 1)
-    counts = appearances(season.matches.select(season.matches.status != Status.CANCELLED))
-    over = [f"{season.history.teams[at]} ({counts[at]})" for at in np.flatnonzero(counts > most)]
-    if not (most and over):
-        return []
-    return [
-        Advice(
-            f"The format, {format}, gives a team {most} matches, but more are stored for "
-            f"{list_names(over, 4)}. All are counted, so correct the fixtures or the format.",
-            f"More than the usual {most} matches are counted for {list_names(over, 4)}.",
-        )
-    ]
 
 
 def _too_many(count: int) -> NotEnoughDataError:

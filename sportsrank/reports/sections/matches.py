@@ -12,6 +12,7 @@ from sportsrank.arrays import Bools, Floats
 from sportsrank.forecasting.evaluation.walk_forward import walk_forward
 from sportsrank.reports.scope import WEEK, ReportScope, if_known
 from sportsrank.reports.words import plain, plural, weekday_date
+from sportsrank.results.bracket.marking import marked_around
 from sportsrank.results.codes import CUT_SHORT, DecidedBy, Stage, Status
 from sportsrank.results.competitions import is_in
 from sportsrank.results.history import History
@@ -174,7 +175,7 @@ def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatc
     league = scope.ranker.results
     wanted = wanted & league.has_result & (league.day <= scope.day)
     wanted &= is_in(league, scope.competition)
-    results = league.select(wanted)
+    results = (league if scope.is_year_round else marked_around(league, wanted)).select(wanted)
     known = league.week_end(results.day) - WEEK
     chances = np.full((len(results), 3), np.nan)
     forecastable = (results.status == Status.PLAYED) & ~np.isnat(results.date)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sportsrank.reports.words import capitalised, ordinal
 from sportsrank.results.bracket.layout import CHAMPION, Layout
+from sportsrank.results.bracket.marking import with_knockouts_marked
 from sportsrank.results.codes import Stage
 from sportsrank.results.season import Places, SeasonSoFar, stretched
 from sportsrank.settings.structure import RoundStage
@@ -99,7 +100,7 @@ def _first(season: SeasonSoFar, layout: Layout | None, *, in_parts: bool) -> Out
         return Outcome("p_first", "Top of group", "win their group")
     if in_parts:
         return Outcome("p_first", "Top overall", "finish with the best record overall")
-    if layout.prize if layout else not _has_playoffs(season):
+    if not season.surplus and (layout.prize if layout else not _has_playoffs(season)):
         return Outcome("p_first", "Title", "win the title")
     return Outcome("p_first", "Top of table", "finish top of the table")
 
@@ -107,6 +108,8 @@ def _first(season: SeasonSoFar, layout: Layout | None, *, in_parts: bool) -> Out
 def _has_playoffs(season: SeasonSoFar) -> bool:
     """Whether the table's winner may have to play on, though no structure says so."""
     editions = season.editions
+    if season.index:
+        editions = with_knockouts_marked(editions, season.index - 1, season.competition)
     knockouts = editions.select(
         (editions.stage == Stage.PLAYOFF) & (abs(editions.season - season.index + 0.5) < 1)
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sportsrank.arrays import Bools, Ints
+from sportsrank.results.active import appearances
 from sportsrank.results.codes import Stage, Status
 from sportsrank.results.competitions import groups_of, is_in
 from sportsrank.results.days import DateLike, to_day
@@ -14,25 +15,32 @@ from sportsrank.settings.rules import Rules
 
 # In a table, games in hand seldom put a team this many matches ahead of a third of the rest.
 _CLEAR_LEAD, _LEFT_BEHIND = 3, 1 / 3
+_SMALLEST_BRACKET = 3
 
 
 def known_on(history: History, when: DateLike) -> History:
-    """``History.until``, which then hides the later knockouts that only a structure tells apart."""
-    if any(each.key == "structure" for each in history.configuration.overrides):
-        later = history.select(history.has_result & (history.day > to_day(when)))
-        for season, number in set(zip(later.season, later.competition, strict=True)):
-            history = with_knockouts_marked(history, season, history.competitions[number])
+    """``History.until``, which then hides the later knockouts that only the rules tell apart."""
+    if any(each.key in ("structure", "format") for each in history.configuration.overrides):
+        history = marked_around(history, history.has_result & (history.day > to_day(when)))
     return history.until(when)
+
+
+def marked_around(history: History, rows: Bools) -> History:
+    """With the knockouts marked in each season and competition that has any of those rows."""
+    for season, number in set(zip(history.season[rows], history.competition[rows], strict=True)):
+        history = with_knockouts_marked(history, season, history.competitions[number])
+    return history
 
 
 def with_knockouts_marked(history: History, season: int, competition: str) -> History:
     """Under a structure, a match is a knockout once both sides have had all their table matches.
 
-    So it is where matches name groups, if it names none and follows them all. A season that marks
-    any match as a playoff is taken at its word.
+    So it is where matches name groups, if it names none and follows them all, and where only a few
+    teams play on past the table's length. A season that marks any playoff is taken at its word.
     """
     rules = history.configuration.settings(history.seasons[season], competition)
-    if rules.structure is None and not any(history.group_labels):
+    is_followed = rules.calendar == "seasons" and season + 1 < len(history.seasons)
+    if not (rules.structure or rules.format.number or is_followed or any(history.group_labels)):
         return history
     own = (history.season == season) & is_in(history, competition)
     own &= history.status != Status.CANCELLED
@@ -40,11 +48,9 @@ def with_knockouts_marked(history: History, season: int, competition: str) -> Hi
         return history
     if rules.structure is None:
         in_group = own & np.array(history.group_labels, object).astype(bool)[history.group]
-        if (
-            not in_group.any()
-            or history.day[own & ~in_group].min(initial=history.day[-1])
-            <= history.day[in_group][-1]
-        ):
+        if not in_group.any():
+            return _with_last_matches_marked(history, season, competition)
+        if history.day[own & ~in_group].min(initial=history.day[-1]) <= history.day[in_group][-1]:
             return history
         return replace(history, stage=np.where(own & ~in_group, Stage.PLAYOFF, history.stage))
     matches = history.select(own)
@@ -59,6 +65,49 @@ def with_knockouts_marked(history: History, season: int, competition: str) -> Hi
         return history  # Everyone plays on, so the table is longer than the structure expects.
     stage = history.stage.copy()
     stage[np.flatnonzero(own)[beyond]] = Stage.PLAYOFF
+    return replace(history, stage=stage)
+
+
+def table_length(matches: History, rules: Rules, *, is_followed: bool) -> int:
+    """How many of a table's ``matches`` each team should have, or 0 if that is not known.
+
+    With no format, a season that ``is_followed`` by another gives it, if a few have clearly more.
+    """
+    counts = appearances(matches.select(matches.status != Status.CANCELLED))
+    if rules.format.kind == "round-robin":
+        return rules.format.number * (int(np.count_nonzero(counts)) - 1)
+    if rules.format.kind != "auto" or rules.structure or not (is_followed and counts.any()):
+        return rules.format.number
+    usual = int(np.bincount(counts[counts > 0]).argmax())
+    return usual if counts.max() > usual + 1 and not matches.has_doubles else 0
+
+
+def _with_last_matches_marked(history: History, season: int, competition: str) -> History:
+    """Those past the table's length are playoffs, if they end the season and leave teams out."""
+    rules = history.configuration.settings(history.seasons[season], competition)
+    rows = np.flatnonzero((history.season == season) & is_in(history, competition))
+    matches = history.select(rows)
+    length = table_length(matches, rules, is_followed=season + 1 < len(history.seasons))
+    if not length or matches.has_doubles:
+        return history
+    sides, held = np.array([matches.home, matches.away]), matches.status != Status.CANCELLED
+    past = (_earlier_matches(sides[:, held]) >= length).any(axis=0)
+    if not past.any():
+        return history
+    last = matches.day >= matches.day[held][past][0]
+    # A file may lack a match that was rained off, so a side can be one short. In fewer matches
+    # than two semi-finals and a final, that may as well be a match that is stored twice.
+    is_bracket = np.count_nonzero(last) >= _SMALLEST_BRACKET
+    earlier = _earlier_matches(sides)[:, last]
+    if (
+        (earlier.max(axis=0) < length).any()
+        or earlier.min() < length - is_bracket
+        or len(np.unique(sides[:, last])) > (1 - _LEFT_BEHIND) * len(np.unique(sides)) + 0.5
+        or not (is_bracket or rules.format.number)
+    ):
+        return history
+    stage = history.stage.copy()
+    stage[rows[last]] = Stage.PLAYOFF
     return replace(history, stage=stage)
 
 
