@@ -168,7 +168,9 @@ class SeasonSoFar:
         cancelled = matches.status == Status.CANCELLED
         if matches.is_fixture.any() or not len(self.results):
             return 0
-        return int(cancelled.sum()) if (matches.day[cancelled] > self.results.day[-1]).any() else 0
+        # One match that is called off at the end does not cut a season short.
+        later = np.count_nonzero(matches.day[cancelled] > self.results.day[-1])
+        return int(cancelled.sum()) if later > 1 else 0
 
     @cached_property
     def tally(self) -> Tally:

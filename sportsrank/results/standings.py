@@ -63,6 +63,10 @@ def season_table(state: SeasonSoFar, group: str | None = None) -> Table:
     }
     notes = [*_adjustment_notes(state, rows), *_withdrawal_notes(state), *_try_notes(state)]
     notes += state.surplus
+    if state.cut_short_by:
+        notes.append(
+            f"The season was cut short, and {state.cut_short_by:,} matches were cancelled."
+        )
     if state.rules.zones:
         zones = team_zones(state)
         columns["zone"] = [", ".join(zones[state.names[team]]) or None for team in rows]

@@ -3,9 +3,11 @@
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from sportsrank import Ranker, report_season, standings
+from sportsrank import Ranker, read_results, report_season, report_weekly, standings
+from sportsrank.results.codes import Status
 from tests.leagues import history_of
 from tests.reports.reading import read_page, section, text
 
@@ -50,3 +52,67 @@ def test_other_matches_beyond_the_format_leave_no_champion(tmp_path):
     assert "title" not in told(report)
     assert "More than the usual 10 matches" in text(section(read_page(report.path), "table"))
     assert any("A (11) and C (11)" in note and "no champion" in note for note in report.notes)
+
+
+@pytest.mark.parametrize(
+    ("pairs", "why"),
+    [
+        (league("ABCD") + league("EFGH"), "2 sets that never meet"),
+        (league("ABCD") + list(zip("ABCD", "EFGH", strict=True)), "from 1 to 7 matches"),
+    ],
+)
+def test_teams_that_play_no_one_league_get_no_table(pairs, why, tmp_path):
+    history = history_of(wins(pairs), "football")
+    report = report_weekly(Ranker(history), tmp_path / "none")
+    assert section(read_page(report.path), "table") is None
+    assert "table" not in told(report)
+    assert any(why in note for note in report.notes)
+
+    report = report_weekly(Ranker(history.with_settings({"format": "listed"})), tmp_path / "asked")
+    assert section(read_page(report.path), "table") is not None
+    assert any("taken to decide the title" in note for note in report.notes)
+
+
+def test_what_cancellations_settled_says_so(tmp_path):
+    rows = wins(league())
+    rows[-10:] = [(*row[:3], None, None) for row in rows[-10:]]
+    status = [Status.PLAYED] * 20 + [Status.CANCELLED] * 10
+    history = history_of(rows, "football", status=status)
+    history = history.with_settings({"format": "listed", "zones": "relegation=bottom 3"})
+    report = report_weekly(Ranker(history), tmp_path)
+    assert report.headlines[0] == "A win the title with 10 matches cancelled"
+    assert "relegated with 10 matches cancelled" in told(report)
+    assert "cut short" in text(section(read_page(report.path), "table"))
+
+
+def test_the_competition_last_played_comes_first(tmp_path):
+    names = ["Apertura"] * 12 + ["Clausura"] * 12
+    rows = [
+        (*row, name) for row, name in zip(wins(league("ABCD") + league("DCBA")), names, strict=True)
+    ]
+    columns = ["date", "home", "away", "home_score", "away_score", "competition"]
+    history = read_results(pd.DataFrame(rows, columns=columns), sport="football")
+    report = report_season(Ranker(history), tmp_path)
+    assert report.headlines[0] == "D win the Clausura title"
+    assert "Who was lucky in Clausura" in text(read_page(report.path))
+    assert "In the Clausura table" in text(read_page(tmp_path / "teams" / "d.html"))
+
+
+def test_those_already_down_are_told_from_those_in_danger(tmp_path):
+    pairs = league()
+    last = [("C", "E"), ("B", "D"), ("D", "E")]
+    for pair in last:
+        pairs.remove(pair)
+    pairs[pairs.index(("C", "D"))] = ("E", "C")
+    pairs[pairs.index(("C", "E"))] = ("C", "D")
+    rows = wins(pairs + last)
+    rows[-3:] = [(*row[:3], None, None) for row in rows[-3:]]
+    settings = {"format": "listed", "zones": "relegation=bottom 2"}
+    report = report_season(Ranker(history_of(rows, "football").with_settings(settings)), tmp_path)
+    assert "F are sure to be relegated. As the table stands, the other" in told(report)
+
+
+def test_groups_with_no_odds_come_with_advice(tmp_path):
+    history = history_of(wins(league("ABCD")[:5] + league("EFGH")[:5]), "international-football")
+    history = history.with_groups({"One": tuple("ABCD"), "Two": tuple("EFGH")})
+    assert any("set structure" in note for note in report_weekly(Ranker(history), tmp_path).notes)

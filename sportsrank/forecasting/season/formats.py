@@ -119,8 +119,11 @@ def _advice(season: SeasonSoFar, usual: int) -> str:
     """What to load or set. ``usual`` is last season's matches for each team, or 0 if unknown."""
     size = len(season.teams)
     examples = [f"{usual}-matches` (for each team)" if usual else "N-matches` (N for each team)"]
-    if pair_counts(season.matches).max() <= 2 and usual in (0, 2 * size - 2):
-        examples.insert(0, "double-round-robin`")
+    counts = pair_counts(season.matches)
+    if counts.max() <= 2 and usual in (0, 2 * size - 2):
+        # Once some pairs have met twice and others never, it is seldom a round robin.
+        is_uneven = counts.max() == 2 and len(counts) < size * (size - 1) // 2
+        examples.insert(int(is_uneven), "double-round-robin`")
     return (
         "Load the remaining fixtures, or set the format, as in `config set format "
         f"{' or `'.join(examples)}. If every match is stored, set it to `listed`."

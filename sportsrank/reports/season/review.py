@@ -165,6 +165,12 @@ class SeasonReview:
         ]
         return {row["team"]: row for row in sorted(rows, key=lambda row: -row["luck"])}
 
+    @property
+    def luck_in(self) -> str:
+        """Such as " in Apertura", where luck is that of only one of several competitions."""
+        names = {self.standings[team].race.name for team in self.luck} - {""}
+        return f" in {names.pop()}" if len(names) == 1 < len(self.races) else ""
+
     @cached_property
     def lines(self) -> dict[str, TeamLines]:
         """The ratings through the season of each team that is ranked at its end."""

@@ -16,6 +16,7 @@ from sportsrank.reports.season.archive import archive
 from sportsrank.reports.season.front_page import front_page, season_method
 from sportsrank.reports.season.review import SeasonReview
 from sportsrank.reports.season.team_page import TeamPages
+from sportsrank.reports.sections.competitions import left_out
 from sportsrank.reports.sections.race_days import Races
 from sportsrank.reports.weekly.page import Week
 from sportsrank.results.days import DateLike
@@ -58,7 +59,7 @@ def report_season(
     for team in track(list(links), f"Writing each {scope.noun}'s page"):
         files[links[team]], charts = pages.page(team)
         figures |= {f"{name}: {team}": chart for name, chart in charts.items()}
-    notes = [note for race in review.races for note in race.notes]
+    notes = [note for race in review.races for note in race.notes] + left_out(scope)
     if review.races and review.played_rounds:
         notes.append("To follow the playoffs to their winner, use `config set structure`.")
     return Report.write(out, "season", subject, files, bulletin, figures, notes)

@@ -29,10 +29,14 @@ def bulletin(review: SeasonReview) -> Bulletin:
     return Bulletin.of(
         [
             *(tops or [state.strongest()]),
-            *(_filed(review, race, _foot(review, race)) for race in review.races),
+            *(
+                _filed(review, race, at)
+                for race in review.races
+                for at in _foot(review, state, race)
+            ),
             state.strongest(),
             state.strongest_alone(),
-            Story("Luck", _luck(review)),
+            Story(f"Luck{review.luck_in}", _luck(review)),
             Story("Real change", real_change(review) if varies else ""),
         ]
     )
@@ -120,17 +124,24 @@ def _only_win(matches: list[PlayedMatch]) -> PlayedMatch | None:
     return wins[0] if len(wins) == 1 and wins[0].home_share == 1 else None
 
 
-def _foot(review: SeasonReview, race: Race) -> Story:
+def _foot(review: SeasonReview, state: StateOfPlay, race: Race) -> Iterator[Story]:
     table, is_complete = race.table, review.is_complete(race)
     rows = [row for rows in table.groups.values() for row in rows]
     for zone in reversed(table.zones.values()):
         teams = [row["team"] for row in rows if zone.name in table.team_zones[row["team"]]]
         if zone.is_bad and teams:
-            return Story(zone.label, sentences.in_places(teams, zone.label.lower(), is_complete))
-    if len(table.groups) > 1 or rows[-1]["position"] == 1:
-        return Story("", "")
-    teams = [row["team"] for row in rows if row["position"] == rows[-1]["position"]]
-    return Story("At the bottom", sentences.last_in_table(teams, table_name(race), is_complete))
+            own = (at for at in race.outcomes if at.column == f"p_{zone.name}" and not is_complete)
+            sure = race.certain(outcome) if (outcome := next(own, None)) else []
+            if outcome and sure:
+                story = settled(state.who(*sure), outcome.phrase, race.name, is_ahead=True)
+                yield story._replace(label=zone.label)
+            if others := [team for team in teams if team not in sure]:
+                places = "other " * bool(sure) + zone.label.lower()
+                yield Story(zone.label, sentences.in_places(others, places, is_complete))
+            return
+    if len(table.groups) == 1 and rows[-1]["position"] > 1:
+        teams = [row["team"] for row in rows if row["position"] == rows[-1]["position"]]
+        yield Story("At the bottom", sentences.last_in_table(teams, table_name(race), is_complete))
 
 
 def _luck(review: SeasonReview) -> str:

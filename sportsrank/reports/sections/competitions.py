@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from sportsrank.ranking.scope.islands import Islands
 from sportsrank.reports.scope import ReportScope, if_known
 from sportsrank.results.active import appearances
 from sportsrank.results.codes import Stage, Status
@@ -16,12 +17,50 @@ from sportsrank.results.season import SeasonSoFar
 _CUP = re.compile(r"cup\b|pokal|\b(copa|coppa|coupe|beker)\b", re.IGNORECASE)
 _KNOCKOUT_ROUND = re.compile(r"(R|Round of )(16|32|64|128)|[QS]?F", re.IGNORECASE)
 _SMALLEST_CUP = 4
+# It is no league if a quarter of the teams have this many times the matches of another quarter.
+_UNEQUAL = 3
 # Divisions whose mean ratings are nearer than about this, in log-odds, go by their names.
 _CLEAR_GAP = 0.3
 
 
 def leagues(scope: ReportScope) -> list[SeasonSoFar]:
-    """The one that was asked for, or else the default and then the strongest, without any cups."""
+    """The one that was asked for, or else the default and then the strongest, without any cups.
+
+    Of those that the same teams play one after another, the one that was last played leads.
+    """
+    chosen, tables = _tables(scope)
+    found = [table for table in tables if not _why_no_league(table)]
+    model = if_known(partial(scope.ranker.model, scope.as_of)) if len(found) > 1 else None
+    levels = dict.fromkeys(found, 0)
+    if model:
+        teams = np.unique(np.concatenate([table.teams for table in found]))
+        ratings = model.ratings(np.array([float(scope.day)]), [teams], hindsight=False).centred(0)
+        for table in found:
+            levels[table] = round(ratings[np.isin(teams, table.teams)].mean() / _CLEAR_GAP)
+    # A top division is the one that needs no number.
+    return sorted(
+        found,
+        key=lambda at: (
+            at.competition != chosen,
+            _is_idle(at, found),
+            -levels[at],
+            re.findall(r"\d", at.competition),
+        ),
+    )
+
+
+def left_out(scope: ReportScope) -> list[str]:
+    """For whoever runs the league, a note on each table that would mean nothing."""
+    return [
+        f"There is no table for {table.title(None)}, since {why}. For a table of each group, give "
+        "the file a group column or use `team group`. For one of everyone, use `config set format`."
+        for table in _tables(scope)[1]
+        if (why := _why_no_league(table))
+    ]
+
+
+def _tables(scope: ReportScope) -> tuple[str | None, list[SeasonSoFar]]:
+    """The competition that comes first, if any does, and the table of each that is no cup."""
     results = scope.ranker.results
     season = results.select(results.season == results.find_season(scope.season))
     names, chosen = competitions_of(season), scope.competition
@@ -34,18 +73,32 @@ def leagues(scope: ReportScope) -> list[SeasonSoFar]:
         if scope.competition in (None, name)
         and _is_league(scope, season, name, is_chosen=name == chosen)
     )
-    found = [table for table in tables if table and not scope.is_crowd(len(table.teams))]
-    model = if_known(partial(scope.ranker.model, scope.as_of)) if len(found) > 1 else None
-    levels = dict.fromkeys(found, 0)
-    if model:
-        teams = np.unique(np.concatenate([table.teams for table in found]))
-        ratings = model.ratings(np.array([float(scope.day)]), [teams], hindsight=False).centred(0)
-        for table in found:
-            levels[table] = round(ratings[np.isin(teams, table.teams)].mean() / _CLEAR_GAP)
-    # A top division is the one that needs no number.
-    return sorted(
-        found,
-        key=lambda at: (at.competition != chosen, -levels[at], re.findall(r"\d", at.competition)),
+    return chosen, [table for table in tables if table and not scope.is_crowd(len(table.teams))]
+
+
+def _why_no_league(table: SeasonSoFar) -> str:
+    """Empty unless its teams plainly do not play one league, and no setting says that they do."""
+    matches, rules = table.matches, table.rules
+    is_grouped = {team for teams in table.groups.values() for team in teams} >= {*table.names}
+    if rules.structure or rules.format.kind != "auto" or is_grouped or matches.has_doubles:
+        return ""
+    sets = np.unique(Islands(matches).label[table.teams])
+    if len(sets) > 1 and not could_be_knockout(matches):
+        return f"its teams play in {len(sets)} sets that never meet"
+    counts = appearances(matches)[table.teams]
+    few, many = np.quantile(counts, [0.25, 0.75])
+    if many >= _UNEQUAL * max(few, 2) and not rules.points.per_match:
+        return f"its teams have from {counts.min()} to {counts.max()} matches"
+    return ""
+
+
+def _is_idle(table: SeasonSoFar, others: list[SeasonSoFar]) -> bool:
+    """Whether most of its teams have moved on to another table, or have yet to come from one."""
+    return any(
+        len(other.results)
+        and 2 * np.isin(table.teams, other.teams).sum() > len(table.teams)
+        and (not len(table.results) or table.results.day[-1] < other.results.day[0])
+        for other in others
     )
 
 

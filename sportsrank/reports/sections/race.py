@@ -33,9 +33,11 @@ class Race:
     find_before: Callable[[], "Race | None"]
     odds: RaceOdds | None = None
     """Once it is over, each chance is 0 or 1, unless teams cannot be parted."""
-    why_no_odds: str = ""
-    """A note for whoever runs the league."""
+    advice: str = ""
+    """For whoever runs the league: why there are no odds, or what they take for granted."""
     is_over: bool = False
+    cancelled: int = 0
+    """How many matches, if that is what ended the table."""
     rounds: list[Round] = field(default_factory=list)
     stakes: list[Stake] = field(default_factory=list)
 
@@ -48,7 +50,7 @@ class Race:
     def notes(self) -> list[str]:
         """For whoever runs the league."""
         notes = [
-            self.why_no_odds,
+            self.advice,
             *(n for n in self.table.whole.notes if isinstance(n, Advice) and n.needs_action),
         ]
         return [f"{self.name}: {note}" if self.name else note for note in notes if note]

@@ -18,6 +18,7 @@ from sportsrank.reports.sections.outcomes import season_outcomes
 from sportsrank.reports.sections.race import Race
 from sportsrank.reports.sections.race_odds import RaceOdds, Stake
 from sportsrank.results.advice import caveats
+from sportsrank.results.round_robin import round_robin_count
 from sportsrank.results.season import SeasonSoFar
 
 _MOST_STAKES = 3
@@ -25,6 +26,10 @@ _MOST_STAKES = 3
 _FEWER_RUNS, _ARCHIVED_MATCHES = (DEFAULT_RUNS, 5000, 2000, 1000), 500_000
 # Filling a place of a bracket, with its tie-breakers, costs as much as this many matches.
 _MATCHES_FOR_A_PLACE = 5
+_TAKEN_AS_CHAMPION = (
+    "The table is taken to decide the title, though it is no round robin. If playoffs do, use "
+    "`config set structure`, or add a zone such as playoffs=1-8."
+)
 
 
 class Races:
@@ -67,10 +72,10 @@ class Races:
         except NotEnoughDataError as error:
             why = (
                 ""
-                if scope.is_year_round
+                if scope.is_year_round and not table.has_groups
                 else f"There are no season odds, so no champion is named either. {error}"
             )
-            return replace(race, why_no_odds=why)
+            return replace(race, advice=why)
         if playout.knockouts and len(season.results):
             race = replace(race, rounds=bracket_rounds(season, playout.knockouts, table.seeds))
         by_team = {row["team"]: row for row in odds}
@@ -79,7 +84,9 @@ class Races:
         return replace(
             race,
             odds=RaceOdds(by_team, runs, len(playout.remaining), caveats(odds.notes)),
+            advice=_TAKEN_AS_CHAMPION * _may_have_playoffs(season, race),
             is_over=playout.is_over,
+            cancelled=season.cut_short_by,
             stakes=[
                 Stake.of(row, by_column[f"p_{row['outcome']}"], draw)
                 for row in sorted(stakes, key=lambda row: row["date"] or date.max)
@@ -94,3 +101,11 @@ class Races:
         each_run = len(playout.remaining) + _MATCHES_FOR_A_PLACE * places
         fitting = (runs for runs in _FEWER_RUNS if runs * each_run <= _ARCHIVED_MATCHES)
         return next(fitting, _FEWER_RUNS[-1])
+
+
+def _may_have_playoffs(season: SeasonSoFar, race: Race) -> bool:
+    """A league in which pairs meet unequally often seldom leaves its title to the table."""
+    if race.table.layout or race.title.label != "Title":
+        return False
+    kind = season.rules.format.kind
+    return kind in ("listed", "matches") and not round_robin_count(season.matches)

@@ -41,6 +41,12 @@ def title_in_the_table(who: Who, competition: str, top: Lead) -> Story:
     return Story("The title", who.do(f"win {_the(competition, 'title')}"), _tally(top))
 
 
+def cut_short(story: Story, cancelled: int) -> Story:
+    """A story of what a table settled, with the matches that it never had, if any."""
+    why = f" with {counted(cancelled, 'match')} cancelled" * bool(cancelled)
+    return story._replace(headline=story.headline + why)
+
+
 def unlikely_title(team: str, competition: str, before: float, since: date) -> Story:
     chance_was = f"{_chance_of(team, 'winning the title', competition)} was {_percent(before)}"
     return Story("The odds", f"{chance_was} on {day_and_month(since)}")

@@ -34,7 +34,8 @@ class StateOfPlay:
         if race.title.is_knockout:
             final = self.final(race)
             return sentences.title_in_the_final(final, race.name) if final else None
-        return sentences.title_in_the_table(self.who(champion), race.name, self._lead(race, ""))
+        story = sentences.title_in_the_table(self.who(champion), race.name, self._lead(race, ""))
+        return sentences.cut_short(story, race.cancelled)
 
     def final(self, race: Race) -> Win | None:
         """The last tie of the side that won the bracket."""

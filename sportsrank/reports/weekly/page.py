@@ -13,6 +13,7 @@ from sportsrank.reports.charts.lines import RATING_SCALE, lines_chart
 from sportsrank.reports.output.rendering import MethodNote, render
 from sportsrank.reports.scope import ReportScope, leading
 from sportsrank.reports.sections import row_graphics
+from sportsrank.reports.sections.competitions import left_out
 from sportsrank.reports.sections.matches import Listing, PlayedMatch, results_with_forecasts, upsets
 from sportsrank.reports.sections.method import league_method
 from sportsrank.reports.sections.power_ranking import PowerRanking
@@ -97,6 +98,7 @@ class Week:
     def notes(self) -> list[str]:
         """For whoever runs the league."""
         scope, notes = self.scope, [note for race in self.races for note in race.notes]
+        notes += left_out(scope)
         if self.notice:
             day = weekday(to_date(scope.ranker.results.last_result_day)).lower()
             notes.append(

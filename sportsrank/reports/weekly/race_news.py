@@ -63,7 +63,8 @@ class RaceNews(StateOfPlay):
                     who, phrase = self.who(*teams), outcome.phrase
                     is_bye = outcome in race.knockout_outcomes[1:]
                     is_ahead = is_bye or (is_open and phrase.startswith("finish"))
-                    yield sentences.settled(who, phrase, race.name, is_ahead=is_ahead)
+                    story = sentences.settled(who, phrase, race.name, is_ahead=is_ahead)
+                    yield sentences.cut_short(story, race.cancelled * (not outcome.is_knockout))
 
     def playoff_matches(self) -> Iterator[Story]:
         """The week's last, where it settled no tie or no structure says what it was for."""

@@ -92,7 +92,7 @@ fixed("""
     The season|← Earlier|Later →|Every week
     Share this ranking|Markdown|Picture|CSV
     The (title|odds|upset|big match|week|teams)|Now certain|Knockouts|By strength|Risers and fallers
-    At the bottom|Luck|Real change
+    At the bottom|Luck[ in {competition}]|Real change
     In alphabetical order
     The weekly report as it stood at the time
     Method and data

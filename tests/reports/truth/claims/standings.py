@@ -85,10 +85,11 @@ def clear_at_the_top(at, who, change, clear, competition, part, **points):
 
 @claim(
     "{names} {is_over:finished} in the {zone:relegation} place[s]",
-    "As the table stands, the {zone:relegation} (places go|place goes) to {names}",
+    "As the table stands, the [{other:other} ]{zone:relegation} (places go|place goes) to {names}",
 )
-def in_the_zone(at, names, zone, is_over=None):
-    assert names.are(at.table.in_zone(zone))
+def in_the_zone(at, names, zone, is_over=None, other=None):
+    sure = {team for team, own in at.chances(at.table, zone).items() if own == 1} if other else ()
+    assert names.are({team for team in at.table.in_zone(zone) if team not in sure})
     assert len(at.table.zones[zone]) >= names.total, "more are named than there are places"
     assert not (is_over and at.table.remaining)
 

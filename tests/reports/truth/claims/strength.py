@@ -236,7 +236,7 @@ fixed("""
     The band below is right at least 95% of the time for any one team, whatever the true strengths are, and so is usually wider
     It is right at least 95% of the time whatever the true strengths are
     That is by a band that holds for all teams and weeks at once, so it is wider than the likely rank
-    Who was lucky
+    Who was lucky[ in {competition}]
     Luck is the actual {unit}, less what play of that standard usually brings against the same opponents, looking back over this season alone
     Only matches that were played, and that count in the table, are included, with no deductions[, and a tie is half a win]
     The zero line is the average after as many matches
