@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sportsrank import Ranker, read_results, report_season, report_weekly, standings
+from sportsrank import Ranker, odds, read_results, report_season, report_weekly, standings
 from sportsrank.results.codes import Status
 from tests.leagues import history_of
 from tests.reports.reading import read_page, section, text
@@ -80,8 +80,8 @@ def test_what_cancellations_settled_says_so(tmp_path):
     history = history_of(rows, "football", status=status)
     history = history.with_settings({"format": "listed", "zones": "relegation=bottom 3"})
     report = report_weekly(Ranker(history), tmp_path)
-    assert report.headlines[0] == "A win the title with 10 matches cancelled"
-    assert "relegated with 10 matches cancelled" in told(report)
+    assert report.headlines[0] == "A win the title with ten matches cancelled"
+    assert "relegated with ten matches cancelled" in told(report)
     assert "cut short" in text(section(read_page(report.path), "table"))
 
 
@@ -100,13 +100,8 @@ def test_the_competition_last_played_comes_first(tmp_path):
 
 def test_those_already_down_are_told_from_those_in_danger(tmp_path):
     pairs = league()
-    last = [("C", "E"), ("B", "D"), ("D", "E")]
-    for pair in last:
-        pairs.remove(pair)
-    pairs[pairs.index(("C", "D"))] = ("E", "C")
-    pairs[pairs.index(("C", "E"))] = ("C", "D")
-    rows = wins(pairs + last)
-    rows[-3:] = [(*row[:3], None, None) for row in rows[-3:]]
+    pairs.remove(("D", "E"))
+    rows = [*wins(pairs), ("2020-05-01", "D", "E", None, None)]
     settings = {"format": "listed", "zones": "relegation=bottom 2"}
     report = report_season(Ranker(history_of(rows, "football").with_settings(settings)), tmp_path)
     assert "F are sure to be relegated. As the table stands, the other" in told(report)
@@ -116,3 +111,13 @@ def test_groups_with_no_odds_come_with_advice(tmp_path):
     history = history_of(wins(league("ABCD")[:5] + league("EFGH")[:5]), "international-football")
     history = history.with_groups({"One": tuple("ABCD"), "Two": tuple("EFGH")})
     assert any("set structure" in note for note in report_weekly(Ranker(history), tmp_path).notes)
+
+
+@pytest.mark.parametrize(("tiebreakers", "is_sure"), [("wins", True), ("difference", False)])
+def test_more_wins_settle_a_place_where_they_break_ties(tiebreakers, is_sure):
+    """A has two wins. B has three draws, and can draw level with one win."""
+    draws = [(f"2020-04-0{day}", "B", other, 0, 0) for day, other in enumerate("CDE", 1)]
+    rows = [*wins([("A", "C"), ("A", "D")]), *draws, ("2020-05-01", "B", "C", None, None)]
+    settings = {"format": "listed", "tiebreakers": tiebreakers}
+    first = odds(Ranker(history_of(rows, "football").with_settings(settings)), runs=200)
+    assert (dict(zip(first["team"], first["p_first"], strict=True))["A"] == 1) == is_sure

@@ -7,7 +7,7 @@ from sportsrank.results.criteria import DECIMALS, merit
 from sportsrank.results.positions import positions
 from sportsrank.results.scorelines import Scorelines
 from sportsrank.results.tally import Meetings, Tally
-from sportsrank.settings.tiebreakers import Tiebreakers
+from sportsrank.settings.tiebreakers import Tiebreaker, Tiebreakers
 
 # How many runs' worth of chance is spread over everything that is possible.
 _PRIOR_RUNS = 0.5
@@ -17,16 +17,26 @@ _MOST_COMPARISONS = 25_000_000
 
 
 def possible_positions(
-    fixed: Tally, bounds: Floats, done: Bools, tiebreakers: Tiebreakers, members: Ints
+    fixed: Tally,
+    bounds: Floats,
+    done: Bools,
+    tiebreakers: Tiebreakers,
+    members: Ints,
+    left: Floats | float = np.inf,
 ) -> Bools:
     """Members by positions: False where no results can put that team there.
 
     ``bounds`` are the :func:`merit_bounds` of the ``fixed`` results. A team that is ``done`` has
-    every score settled too. Otherwise, teams level on points may end in any order.
+    every score settled too. Otherwise, teams level on points may end in any order, unless wins
+    part them first and one has more than the other can reach in the matches that it has ``left``.
     """
     size = len(members)
     least, most = bounds[:, members]
     above = least[:, None] > most
+    if tiebreakers.steps[:1] == (Tiebreaker("wins"),):
+        wins = fixed.total("wins")[:, 0]
+        has_more = wins[members, None] > (wins + left)[members]
+        above |= (least[:, None] == most) & has_more[..., None]
 
     # Between two teams that are done, the tie-breakers that no other team affects are settled.
     place = positions(fixed, tiebreakers.by_own_results(), members)

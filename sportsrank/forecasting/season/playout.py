@@ -186,7 +186,10 @@ class Playout:
         """Members by positions: False where no results can put that team there."""
         done = self._fixed.meetings.of_players(self.remaining.sides) == 0
         usual = self.season.rules.tiebreakers
-        return possible_positions(self._fixed, self._bounds, done, tiebreakers or usual, members)
+        left = self._fixed.meetings.of_players(self.open.sides)
+        return possible_positions(
+            self._fixed, self._bounds, done, tiebreakers or usual, members, left
+        )
 
     @cached_property
     def _fixed(self) -> Tally:

@@ -65,6 +65,7 @@ class Table:
         self.results = [m for m in own if m.has_result and m.day <= day]
         # A match is called off on its day, which a report on an earlier day cannot know.
         off = [m for m in own if m.status == "cancelled" and m.day <= day]
+        self.cancelled = len(off)
         self.remaining = [m for m in own if not (m in off or (m.has_result and m.day <= day))]
         self.records = {team: record(self.results, team) for team in self.teams}
         self.deductions = [
@@ -225,7 +226,7 @@ class Table:
         return {place for first, last in spans for place in range(first, last + 1)}
 
     def _place_range(self, team, overall, merit):
-        """In each ending. A tie-breaker is settled only between teams that have finished."""
+        """In each ending. A tie-breaker is settled between teams that have finished, or by wins."""
         own, rivals = self.teams.index(team), self.parts[self.part_of(team)]
         above = level = np.zeros(len(merit), int)
         for at, other in enumerate(self.teams):
@@ -234,6 +235,9 @@ class Table:
                 if not (self._left[at] or self._left[own]):
                     gap = np.full(len(gap), self.places([team, other])[team] - 1)
                     gap -= self.key(other) < self.key(team)
+                elif [*self.league.tiebreakers[:1]] == ["wins"]:
+                    lead = self.records[other]["wins"] - self.records[team]["wins"]
+                    gap[gap == 0] = int(lead > self._left[own]) - int(-lead > self._left[at])
                 above, level = above + (gap > 0), level + (gap == 0)
         return 1 + above, 1 + above + level
 

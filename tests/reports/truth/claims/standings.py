@@ -191,7 +191,9 @@ claims(
     {
         "Other competitions do not count": lambda at: at.mixes_competitions,
         "Only the leading teams are shown": _is_cut,
-        "{team} withdrew, and none of its matches count": lambda at, team: team == at.table.gone,
+        "({team} withdrew, and none of its matches count|The season was cut short, and {number} matches were cancelled)": (
+            lambda at, team, number: team == at.table.gone if team else number == at.table.cancelled
+        ),
         "There are no season odds, since too little is known about the rest of the season": (
             lambda at: not _has_odds(at)
         ),

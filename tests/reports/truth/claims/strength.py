@@ -192,7 +192,7 @@ claims(
         "Rating ¦ {number} ¦ where 0 is average": lambda at, number: (
             number == at.ranks[at.team]["rating"]
         ),
-        "Luck ¦ {luck:number} ¦ looking back, such play usually brings {number} {unit}[, against {won:number} won in play]": lambda at, luck, number, unit, won: (
+        "Luck[ in {competition}] ¦ {luck:number} ¦ looking back, such play usually brings {number} {unit}[, against {won:number} won in play]": lambda at, competition, luck, number, unit, won: (
             (won or at.table_of(at.team).points[at.team]) == at.luck[at.team]["points"]
             and (luck, number) == (at.luck[at.team]["luck"], at.luck[at.team]["expected_points"])
         ),

@@ -113,10 +113,10 @@ def check_tie(at, tie, loser, score):
 
 
 @claim(
-    "{who} <win> the [{competition} ]title"
+    "{who} <win> the [{competition} ]title[ with {cancelled:matches} cancelled]"
     f"[{ON_POINTS}|, after beating {{loser:team}}[ {{score}}] in the final]"
 )
-def title(at, who, competition, loser, score, **points):
+def title(at, who, competition, loser, score, cancelled, **points):
     if not at.tables:
         (final,) = (match for match in at.season_results if match.round in ("F", "Final"))
         assert final.winner == who.one
@@ -125,6 +125,7 @@ def title(at, who, competition, loser, score, **points):
     table = at.table_of(who.one, competition)
     check_certain(at, table, who.one, prize_of(table, "the title"))
     check_points(table, "", who.one, **points)
+    assert cancelled is None or cancelled == table.cancelled
     if loser:
         check_tie(at, table.tie_won(who.one, "final"), loser, score)
 
@@ -163,10 +164,10 @@ def tie_won(at, who, loser, score, aim, competition):
 
 @claim(
     "{who} <be> sure to {aim}[ (in|from) {competition}][: {detail:text}]",
-    "{who} {aim:feat}[ (in|from) {competition}][: {detail:text}]",
+    "{who} {aim:feat}[ (in|from) {competition}][ with {cancelled:matches} cancelled][: {detail:text}]",
     "{who} {aim:finish(?:es)? top of the table} in {competition}[: {detail:text}]",
 )
-def settled(at, who, aim, competition, detail):
+def settled(at, who, aim, competition, detail, cancelled=None):
     teams = who.named
     if detail and " beat" in detail:
         wins = [
@@ -183,6 +184,7 @@ def settled(at, who, aim, competition, detail):
     for team in teams:
         table = at.table_of(team, competition)
         check_certain(at, table, team, prize_of(table, aim))
+        assert cancelled is None or cancelled == table.cancelled
         assert not (aim.startswith("finish") and table.remaining) or "sure" in at.sentence
 
 
