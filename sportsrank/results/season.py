@@ -146,7 +146,7 @@ class SeasonSoFar:
         # Win percentage allows for unequal numbers of matches.
         is_followed = self.index + 1 < len(history.seasons) and not self.rules.points.per_match
         is_followed &= history.configuration.settings().calendar == "seasons"
-        most = table_length(matches, self.rules, is_followed=is_followed)
+        most = table_length(matches, self.rules, is_whole=is_followed and format.kind == "auto")
         counts = appearances(matches.select(matches.status != Status.CANCELLED))
         over = [f"{history.teams[at]} ({counts[at]})" for at in np.flatnonzero(counts > most)]
         if not (most and over):

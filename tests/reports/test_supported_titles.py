@@ -29,7 +29,7 @@ def told(report):
     return " ".join(report.headlines)
 
 
-@pytest.mark.parametrize("format", ["10-matches", "double-round-robin", "auto"])
+@pytest.mark.parametrize("format", ["10-matches", "double-round-robin", "auto", "listed"])
 def test_unmarked_playoffs_stay_out_of_the_table(format, tmp_path):
     rows = wins(league() + PLAYOFFS) + wins(league(), 2021)
     history = history_of(rows, "football").with_settings({"format": format})
@@ -37,6 +37,11 @@ def test_unmarked_playoffs_stay_out_of_the_table(format, tmp_path):
     report = report_season(Ranker(history), tmp_path, season="2020")
     assert report.headlines[0].startswith("B beat A 1–0 in the")
     assert "title" not in told(report)
+
+
+def test_the_latest_season_has_playoffs_if_it_has_the_shape_of_the_last():
+    history = history_of(wins(league() + PLAYOFFS) + wins(league() + PLAYOFFS, 2021), "football")
+    assert set(standings(history)["played"]) == {10}
 
 
 def test_playoffs_are_found_though_the_file_lacks_a_match():

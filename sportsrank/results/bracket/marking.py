@@ -39,8 +39,8 @@ def with_knockouts_marked(history: History, season: int, competition: str) -> Hi
     teams play on past the table's length. A season that marks any playoff is taken at its word.
     """
     rules = history.configuration.settings(history.seasons[season], competition)
-    is_followed = rules.calendar == "seasons" and season + 1 < len(history.seasons)
-    if not (rules.structure or rules.format.number or is_followed or any(history.group_labels)):
+    has_end = bool(rules.format.number) or rules.calendar == "seasons"
+    if not (rules.structure or has_end or any(history.group_labels)):
         return history
     own = (history.season == season) & is_in(history, competition)
     own &= history.status != Status.CANCELLED
@@ -68,26 +68,31 @@ def with_knockouts_marked(history: History, season: int, competition: str) -> Hi
     return replace(history, stage=stage)
 
 
-def table_length(matches: History, rules: Rules, *, is_followed: bool) -> int:
+def table_length(matches: History, rules: Rules, *, is_whole: bool) -> int:
     """How many of a table's ``matches`` each team should have, or 0 if that is not known.
 
-    With no format, a season that ``is_followed`` by another gives it, if a few have clearly more.
+    Where no format says, a season that ``is_whole`` gives it, if a few teams have clearly more.
     """
-    counts = appearances(matches.select(matches.status != Status.CANCELLED))
+    held = appearances(matches.select(matches.status != Status.CANCELLED))
     if rules.format.kind == "round-robin":
-        return rules.format.number * (int(np.count_nonzero(counts)) - 1)
-    if rules.format.kind != "auto" or rules.structure or not (is_followed and counts.any()):
+        return rules.format.number * (int(np.count_nonzero(held)) - 1)
+    if rules.format.number or rules.structure or not (is_whole and held.any()):
         return rules.format.number
-    usual = int(np.bincount(counts[counts > 0]).argmax())
-    return usual if counts.max() > usual + 1 and not matches.has_doubles else 0
+    usual = int(np.bincount(appearances(matches)[held > 0]).argmax())
+    return usual if _SMALLEST_BRACKET < usual < held.max() - 1 and not matches.has_doubles else 0
 
 
 def _with_last_matches_marked(history: History, season: int, competition: str) -> History:
     """Those past the table's length are playoffs, if they end the season and leave teams out."""
     rules = history.configuration.settings(history.seasons[season], competition)
-    rows = np.flatnonzero((history.season == season) & is_in(history, competition))
-    matches = history.select(rows)
-    length = table_length(matches, rules, is_followed=season + 1 < len(history.seasons))
+    editions = is_in(history, competition)
+    own = editions & (history.season == season)
+    matches = history.select(own)
+    length = table_length(matches, rules, is_whole=True)
+    if length and rules.format.kind == "auto" and season + 1 == len(history.seasons):
+        # The latest season may be half played, unless it has the shape of the one before.
+        previous = history.select(editions & (history.season == season - 1))
+        length *= length == table_length(previous, rules, is_whole=True)
     if not length or matches.has_doubles:
         return history
     sides, held = np.array([matches.home, matches.away]), matches.status != Status.CANCELLED
@@ -107,7 +112,7 @@ def _with_last_matches_marked(history: History, season: int, competition: str) -
     ):
         return history
     stage = history.stage.copy()
-    stage[rows[last]] = Stage.PLAYOFF
+    stage[np.flatnonzero(own)[last]] = Stage.PLAYOFF
     return replace(history, stage=stage)
 
 
