@@ -45,7 +45,7 @@ def thin_evidence(history: History, teams: Ints) -> tuple[str, ...]:
     return (
         f"Too few matches to forecast well: {list_names(new, 5)} "
         f"{'has' if len(new) == 1 else 'have'} played fewer than {_FEW_MATCHES}, "
-        "so these chances rest mostly on what is usual in the sport.",
+        "so these chances rest on very little and may be far out.",
     )
 
 

@@ -10,6 +10,8 @@ from sportsrank import Ranker, forecast, odds, read_results, report_weekly
 from sportsrank.reports.charts.card import ranking_card
 from sportsrank.reports.scope import ReportScope
 from sportsrank.reports.sections.power_ranking import PowerRanking
+from sportsrank.reports.stories import sentences
+from sportsrank.reports.stories.grammar import Who
 from sportsrank.reports.weekly.page import Week
 from sportsrank.reports.words import chance
 from sportsrank.results.codes import DecidedBy
@@ -264,3 +266,16 @@ def test_a_fan_meets_no_jargon_on_the_page_or_in_the_markdown(demo):
         "Forecasts",
     ]
     assert markdown.startswith(f"# {text(page.find('.//h1'))}")
+
+
+@pytest.mark.parametrize(
+    ("gap", "words"),
+    [
+        (0.1, "ahead of B, but too narrowly to be sure"),
+        (0.4, "ahead of B, though not beyond doubt"),
+        (1.3, "well ahead of B, though not beyond doubt"),
+    ],
+)
+def test_only_a_narrow_lead_is_called_narrow(gap, words):
+    story = sentences.strongest(Who(["A"], "team"), "be", "", "B", gap, is_clear=False)
+    assert story.sentence == f"A are top by strength, {words}."

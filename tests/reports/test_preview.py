@@ -63,7 +63,9 @@ def test_a_weekly_preview_has_the_files_of_any_week(ranker, tmp_path):
     with (tmp_path / "ranking.csv").open(encoding="utf-8") as stream:
         assert sorted(row["team"] for row in csv.DictReader(stream)) == NEW
     assert "no result yet for Oak" in (tmp_path / "ranking.md").read_text(encoding="utf-8")
-    assert "card" in report.figures
+    words = {each.get_text() for each in report.figures["card"].axes[0].texts}
+    assert {"* Oak", "Ash", "* a guess, with no results yet"} <= words
+    assert not [each for each in words if each.startswith(("W–", "0–0"))]
 
 
 def test_a_past_preview_uses_none_of_the_seasons_results(ranker, tmp_path):

@@ -1,5 +1,6 @@
 """The top of the power ranking as one picture, in the shape that link previews take."""
 
+from collections.abc import Collection
 from datetime import date
 from typing import Any
 
@@ -27,9 +28,13 @@ _SIZE = 11
 
 @styled
 def ranking_card(
-    title: str, headline: str, power: PowerRanking, since: date | None = None
+    title: str,
+    headline: str,
+    power: PowerRanking,
+    since: date | None = None,
+    newcomers: Collection[str] = (),
 ) -> Figure:
-    """``since`` is the day that moves are measured from."""
+    """``since`` is the day that moves are measured from. ``newcomers`` have no results."""
     chart = new_figure(_WIDTH, _HEIGHT)
     axes = chart.add_axes((0, 0, 1, 1))
     axes.set(xlim=(0, _WIDTH), ylim=(_HEIGHT, 0), xticks=[], yticks=[])
@@ -42,10 +47,13 @@ def ranking_card(
     small: dict[str, Any] = {"size": 8.5, "color": MUTED}
     axes.text(_LEFT, 81, "By strength", size=_SIZE, weight="bold", color=RED)
     remark = f"moves since {day_and_month(since)}" if since and power.has_moves else ""
-    axes.text(
-        _REMARK, 81, "partly a guess, as not all have met" if power.caution else remark, **small
-    )
-    axes.text(_RECORD, 81, power.record_heading, ha="right", **small)
+    if unrated := {row.team for row in rows}.intersection(newcomers):
+        remark = "* a guess, with no results yet"
+    if power.caution:
+        remark = "partly a guess, as not all have met" + "; * no results" * bool(unrated)
+    axes.text(_REMARK, 81, remark, **small)
+    has_records = any(row.won + row.drawn + row.lost for row in rows)
+    axes.text(_RECORD, 81, power.record_heading * has_records, ha="right", **small)
     axes.text(_RATING, 81, "Rating", ha="right", **small)
     axes.text(_BAR, 81, "1st", **small)
     axes.text(_BAR_END, 81, ordinal(last_rank), ha="right", **small)
@@ -58,7 +66,8 @@ def ranking_card(
     axes.hlines(rules, _LEFT, _RIGHT, colors=[INK, *[RULE] * len(rows)], linewidth=0.8)
     middles = [rule + height / 2 for rule in rules[:-1]]
     for row, middle in zip(rows, middles, strict=True):
-        _draw_row(axes, row, power, middle)
+        marked = row._replace(team="* " * (row.team in unrated) + row.team)
+        _draw_row(axes, marked, power, middle, power.record(row) * has_records)
     _draw_bars(axes, rows, middles, last_rank)
     return chart
 
@@ -69,7 +78,7 @@ def card_notes(power: PowerRanking) -> list[str]:
     return [note] if boxed else []
 
 
-def _draw_row(axes: Axes, row: RankingRow, power: PowerRanking, middle: float) -> None:
+def _draw_row(axes: Axes, row: RankingRow, power: PowerRanking, middle: float, record: str) -> None:
     base = middle + 0.36 * _SIZE
     axes.text(_RANK, base, str(row.rank), ha="right", weight="bold")
     if row.move:
@@ -78,7 +87,7 @@ def _draw_row(axes: Axes, row: RankingRow, power: PowerRanking, middle: float) -
         axes.text(_MOVE + 5, base - 0.7, str(abs(row.move)), size=9, color=colour)
     left = _NAME if power.has_moves else _MOVE
     _draw_fitted(axes, left, base, row.team, _SIZE, _RECORD - 56 - left)
-    axes.text(_RECORD, base, power.record(row), ha="right", color=MUTED)
+    axes.text(_RECORD, base, record, ha="right", color=MUTED)
     axes.text(_RATING, base, signed(row.rating), ha="right")
     axes.text(_RIGHT, base, row.likely, ha="right", size=10)
 

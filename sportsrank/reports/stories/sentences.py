@@ -23,6 +23,8 @@ Change: TypeAlias = Literal["be", "go", "stay", "finish"]
 SETTLED = "Now certain"
 # In percentage points, between the figures as they are printed.
 _LEAST_CHANGE = 3
+# Gaps in rating that make a match about 56–44, and 65–35.
+_NARROW_GAP, _WIDE_GAP = 0.25, 0.6
 
 
 class Lead(NamedTuple):
@@ -129,25 +131,26 @@ def upset(win: Win, beforehand: float) -> Story:
     return Story("The upset", win.winner.do(f"stun {win.over}"), detail)
 
 
-def top_match(win: Win, *, is_draw: bool) -> Story:
-    """In a draw, the side that is written first stands for the winner."""
-    drew = " ".join(filter(None, ("draw", win.score, "with", win.loser)))
-    headline = win.winner.do(drew) if is_draw else str(win)
-    return Story("The big match", headline, ", in the week’s meeting of the strongest sides")
+def top_match(win: Win, ranks: Sequence[int], *, is_draw: bool) -> Story:
+    """``ranks`` are the two sides' places by strength, if they are worth giving."""
+    places = " and ".join(map(ordinal, sorted(ranks)))
+    detail = places and f", in a meeting of the sides now {places} by strength"
+    return Story("The big match", _result(win, is_draw=is_draw), detail)
 
 
-def strongest(who: Who, change: Change, deposed: str, second: str, *, is_clear: bool) -> Story:
-    """``is_clear`` says that the leader's likely rank is first and nothing else."""
+def strongest(
+    who: Who, change: Change, deposed: str, second: str, gap: float = 0, *, is_clear: bool
+) -> Story:
+    """``is_clear`` says that the leader's likely rank is first alone. ``gap`` is in rating."""
     if len(who.names) > 1:
         return Story("By strength", who.do("share top spot by strength"))
     phrase = f"{change} top by strength"
     if change == "go":
         phrase = f"take top spot by strength{deposed and ' from '}{deposed}"
     is_named = second and not (change == "go" and second == deposed)
-    ahead = f", {'well ' * is_clear}ahead of {second}" if is_named else ""
-    return Story(
-        "By strength", who.do(phrase), ahead + ", but too narrowly to be sure" * (not is_clear)
-    )
+    ahead = f", {'well ' * (is_clear or gap >= _WIDE_GAP)}ahead of {second}" if is_named else ""
+    doubt = ", but too narrowly to be sure" if gap < _NARROW_GAP else ", though not beyond doubt"
+    return Story("By strength", who.do(phrase), ahead + doubt * (not is_clear))
 
 
 def guessed(story: Story) -> Story:
@@ -177,6 +180,12 @@ def no_moves(leading: int | None, since: date) -> Story:
 
 def no_results() -> Story:
     return Story("The week", "No results this week")
+
+
+def _result(win: Win, *, is_draw: bool) -> str:
+    """In a draw, the side that is written first stands for the winner."""
+    drew = " ".join(filter(None, ("draw", win.score, "with", win.loser)))
+    return win.winner.do(drew) if is_draw else str(win)
 
 
 def _top(who: Who, change: Change, table: str) -> str:

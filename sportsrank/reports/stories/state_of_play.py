@@ -77,7 +77,8 @@ class StateOfPlay:
         change: Change = "be" if not before else "stay" if leaders == before else "go"
         deposed = before[0] if len(before) == 1 else ""
         second, is_clear = "".join(row.team for row in everyone[1:2]), everyone[0].likely_worst == 1
-        story = sentences.strongest(self.who(*leaders), change, deposed, second, is_clear=is_clear)
+        who, gap = self.who(*leaders), everyone[0].rating - everyone[:2][-1].rating
+        story = sentences.strongest(who, change, deposed, second, gap, is_clear=is_clear)
         return sentences.guessed(story) if self.power.caution else story
 
     def strongest_alone(self) -> Story | None:

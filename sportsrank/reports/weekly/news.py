@@ -107,7 +107,9 @@ class News(StateOfPlay):
         }
         if weaker and min(weaker) <= leading(len(rows)):
             match = weaker[min(weaker)]
-            yield sentences.top_match(self.win(match), is_draw=match.home_share == 0.5)
+            ranks = {rows[match.home].rank, rows[match.away].rank}
+            told = [*ranks] if len(ranks) == 2 and not self.power.caution else []
+            yield sentences.top_match(self.win(match), told, is_draw=match.home_share == 0.5)
 
     def _notable_climb(self) -> Iterator[Story]:
         """A place means more near the top."""

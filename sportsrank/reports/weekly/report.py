@@ -56,7 +56,8 @@ def _write(out: str | Path, told: Week | Preview, page: str, charts: Mapping[str
         headline = StateOfPlay(scope, power, ()).strongest(before).headline
         # The large words are about the rows, which are by strength, and the week's news is small.
         title = told.title + f" · {told.bulletin.headline}" * (told.bulletin.headline != headline)
-        figures["card"] = card = ranking_card(title, headline, power, scope.last_week_date)
+        new = told.newcomers if isinstance(told, Preview) else ()
+        figures["card"] = card = ranking_card(title, headline, power, scope.last_week_date, new)
         notes += card_notes(power)
         files[_MARKDOWN] = newsletter(told, power)
         files[_CARD], files[_CSV] = png(card, CARD_DPI), csv_text(power.to_table())

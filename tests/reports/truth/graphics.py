@@ -65,14 +65,15 @@ def card(at, figure):
     for label in axes.texts:
         lines.setdefault(round(label.get_position()[1]), []).append(Shown(label.get_text()))
     _, (written,), heads, *_ = (lines[height] for height in sorted(lines))
-    letters = next(head for head in heads if head.startswith("W–"))
+    letters = next((head for head in heads if head.startswith("W–")), "")
     teams = list(at.ranks)[: min(at.shown(len(at.ranks)), _CARD_ROWS)]
     rows = [line for _, line in sorted(lines.items()) if len(line) > 4 and line is not heads]
     for team, (rank, *_, name, record, rating, likely) in zip(teams, rows, strict=True):
         row = at.ranks[team]
+        is_new = at.kind == "preview" and not any(team in match.players for match in at.played)
         assert (rank, name, rating, likely) == (
             row["rank"],
-            team,
+            "* " * is_new + team,
             row["rating"],
             span(row, "likely"),
         )

@@ -26,9 +26,11 @@ def upset(at, who, loser, score, chance):
 
 @claim(
     "{who} (<beat> {loser:team}[ {score}]|<draw> [{level:score} ]with {other:team})"
-    "[{is_top:, in the week’s meeting of the strongest sides}]"
+    "[, in a meeting of the sides now {high:place} and {low:place} by strength]"
 )
-def top_match(at, who, loser, score, level, other, is_top):
+def top_match(at, who, loser, score, level, other, high, low):
+    ranks = sorted(at.ranks[side]["rank"] for side in (who.one, loser or other))
+    assert not high or [high, low] == ranks
     if loser:
         check_win(at, who.one, loser, score)
     else:

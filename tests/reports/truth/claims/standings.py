@@ -143,7 +143,7 @@ def unlisted(at, aim):
 
 
 @claim(
-    "Too few matches to forecast well: {names} (has|have) played fewer than {number}, so these chances rest mostly on what is usual in the sport"
+    "Too few matches to forecast well: {names} (has|have) played fewer than {number}, so these chances rest on very little and may be far out"
 )
 def thin_evidence(at, names, number):
     played = Counter(player for match in at.played for player in match.players)

@@ -12,7 +12,7 @@ from tests.reports.truth.patterns import claim, claims, fixed
 
 @claim(
     "{who} ({change:is|are|stays?} top|{taken:takes?} top spot) by strength[ from {deposed:team}]"
-    "[, [{clear:well} ]ahead of {second:team}][{unsure:, but too narrowly to be sure}][{guess:, but that is partly a guess, as not all have met}]"
+    "[, [{clear:well} ]ahead of {second:team}][{unsure:, but too narrowly to be sure|, though not beyond doubt}][{guess:, but that is partly a guess, as not all have met}]"
 )
 def strongest(at, who, change, taken, deposed, clear, second, unsure, guess):
     assert not guess or len(linked_sets(at)) > 1
@@ -21,7 +21,11 @@ def strongest(at, who, change, taken, deposed, clear, second, unsure, guess):
         assert (at.before.at_rank(1) != {who.one}) == bool(taken)
         assert deposed is None or at.before.at_rank(1) == {deposed}
     assert second is None or second in at.at_rank(2)
-    assert not (clear or unsure) or (at.ranks[who.one]["likely_worst"] == 1) == bool(clear)
+    assert not (clear or unsure) or (at.ranks[who.one]["likely_worst"] > 1) == bool(unsure)
+    if unsure:
+        best, next_best, *_ = (row["rating"] for row in at.ranks.values())
+        assert ("narrowly" in unsure) == (best - next_best < 0.25)
+        assert not clear or best - next_best >= 0.6
 
 
 @claim("{team} {way:climbs?|falls?} {places} to {place} by strength")
