@@ -116,7 +116,7 @@ def test_a_final_that_was_played_settles_a_tie_whose_second_leg_is_missing():
     games = [(d, a, 2, 0), (c, b, 0, 1), (a, b, 1, 0)]
     (race,) = races(structured_season("promotion-playoffs", games))
     assert (race.is_over, race.stakes) == (True, [])
-    assert race.rounds[0].ties[0].remark == f"After the first leg. {a} went through."
+    assert race.rounds[0].ties[0].remark == f"{a} went through."
 
 
 def test_a_series_shows_matches_won_and_its_loser_leaves_the_odds():

@@ -14,9 +14,8 @@ from sportsrank.reports.charts.lines import TeamLines
 from sportsrank.reports.scope import ReportScope, if_known, leading
 from sportsrank.reports.season import sentences
 from sportsrank.reports.sections.bracket import Round
-from sportsrank.reports.sections.competitions import could_be_knockout
 from sportsrank.reports.sections.matches import PlayedMatch, results_with_forecasts
-from sportsrank.reports.sections.played_rounds import played_rounds
+from sportsrank.reports.sections.played_rounds import PlayedRound, last_rounds, played_rounds
 from sportsrank.reports.sections.power_ranking import PowerRanking, RankingRow
 from sportsrank.reports.sections.race import Race
 from sportsrank.reports.sections.trends import Trends
@@ -75,21 +74,13 @@ class SeasonReview:
         return results_with_forecasts(self.scope, is_own)
 
     @cached_property
+    def knockouts(self) -> dict[str, list[PlayedRound]]:
+        """By competition, the rounds of a cup or of playoffs that no structure describes."""
+        return played_rounds(self.scope, self.races)
+
+    @cached_property
     def played_rounds(self) -> dict[str, list[Round]]:
-        """By competition, those of a cup or of playoffs that no structure describes."""
-        scope = self.scope
-        if not (self.races or scope.mixes_competitions) and could_be_knockout(scope.season_results):
-            knockouts = {"": self.results}
-        else:
-            knockouts = {
-                race.name: [
-                    m for m in self.results if m.is_playoff and m.competition == race.competition
-                ]
-                for race in self.races
-                if not race.table.layout
-            }
-        rounds = {name: played_rounds(own) for name, own in knockouts.items()}
-        return {name: own for name, own in rounds.items() if own}
+        return {name: shown for name, own in self.knockouts.items() if (shown := last_rounds(own))}
 
     @cached_property
     def has_outscored_winner(self) -> bool:
@@ -111,7 +102,8 @@ class SeasonReview:
         is_a_cup = not self.scope.mixes_competitions and all(
             at.table.has_groups for at in self.races
         )
-        if is_a_cup and any(match.is_final for match in self.results):
+        finals = (round_.final for own in self.knockouts.values() for round_ in own)
+        if is_a_cup and any(final and final.winner for final in finals):
             return True
         if self.races and all(race.odds for race in self.races):
             return all(race.is_over for race in self.races)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from sportsrank.reports.season import sentences
 from sportsrank.reports.season.review import SeasonReview, table_name
-from sportsrank.reports.sections.matches import PlayedMatch
 from sportsrank.reports.sections.outcomes import PROMOTED
 from sportsrank.reports.sections.race import Race
 from sportsrank.reports.stories.grammar import Bulletin, Story
-from sportsrank.reports.stories.sentences import knockout_won, settled, title_in_the_final
+from sportsrank.reports.stories.knockouts import latest_round
+from sportsrank.reports.stories.sentences import knockout_won, settled
 from sportsrank.reports.stories.state_of_play import StateOfPlay
 
 # Less luck than this, in points or wins, is not news.
@@ -20,8 +20,8 @@ _MOST_GROUPS_TOLD = 2
 
 def bulletin(review: SeasonReview) -> Bulletin:
     state = StateOfPlay(review.scope, review.power, review.races, review.results)
-    final = _cup_final(review)
-    tops = [title_in_the_final(state.win(final), "")] if final else []
+    cup = [] if review.races else review.knockouts.get("")
+    tops = [story] if cup and (story := latest_round(state, "", cup)) else []
     tops += [
         _filed(review, race, at) for race in review.races for at in _top(review, state, race) if at
     ]
@@ -77,15 +77,8 @@ def _top(review: SeasonReview, state: StateOfPlay, race: Race) -> Iterator[Story
     """Weightiest first. The favourite comes before the table where that cannot settle it."""
     is_complete, groups = review.is_complete(race), len(race.table.groups)
     yield state.title(race)
-    if not race.rounds:
-        own = [m for m in review.results if m.is_playoff and m.competition == race.competition]
-        if won := _only_win([match for match in own if match.date == own[-1].date]):
-            if won.is_final and race.table.has_groups:
-                yield title_in_the_final(state.win(won), race.name)
-            else:
-                stage = "playoff final" if won.is_final else "latest playoff match"
-                story = knockout_won(state.win(won), race.name, stage)
-                yield story._replace(detail=_series(review, race, won))
+    if rounds := review.knockouts.get(race.name):
+        yield latest_round(state, race.name, rounds)
     elif not race.title.is_knockout and (final := state.final(race)):
         yield knockout_won(final, race.name, "playoff final")
     for outcome in race.outcomes:
@@ -99,29 +92,6 @@ def _top(review: SeasonReview, state: StateOfPlay, race: Race) -> Iterator[Story
     for group in race.leaders if groups <= _MOST_GROUPS_TOLD and not is_told else ():
         yield state.table_top(race, group, "finish" if is_complete else "be")
     yield favourite
-
-
-def _series(review: SeasonReview, race: Race, won: PlayedMatch) -> str:
-    """The matches won by each side, where that match is one of a series."""
-    for last in review.played_rounds.get(race.name, [])[-1:]:
-        for tie in last.ties if last.length else ():
-            wins = {side.teams[0]: side.score for side in tie.sides}
-            if wins.keys() == {won.home, won.away}:
-                return f", to make it {wins[won.home]}–{wins[won.away]} in their series"
-    return ""
-
-
-def _cup_final(review: SeasonReview) -> PlayedMatch | None:
-    """That of a report on a single competition that has no table."""
-    if review.races or review.scope.mixes_competitions:
-        return None
-    return _only_win([match for match in review.results if match.is_final])
-
-
-def _only_win(matches: list[PlayedMatch]) -> PlayedMatch | None:
-    """With its winner first, if there is one match and it had one."""
-    wins = [match.winner_first for match in matches]
-    return wins[0] if len(wins) == 1 and wins[0].home_share == 1 else None
 
 
 def _foot(review: SeasonReview, state: StateOfPlay, race: Race) -> Iterator[Story]:

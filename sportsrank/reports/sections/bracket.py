@@ -138,7 +138,8 @@ def _with_results(
     if has_scores and (stage.aggregate or len(stage.venues) == 1 < len(results)):
         listed = ", ".join(f"{plain(one)}–{plain(other)}" for one, other in scores.T)
         what = "Legs" if stage.aggregate else "Matches"
-        remarks.append("After the first leg." if len(results) == 1 else f"{what}: {listed}.")
+        if len(results) > 1 or not any(won):
+            remarks.append("After the first leg." if len(results) == 1 else f"{what}: {listed}.")
     # Two scores that are level, or a missing match, do not show why one side went on.
     if any(won) and has_scores and shown[won.index(True)] <= shown[won.index(False)]:
         by_shootout = results.decided_by[-1] == DecidedBy.SHOOTOUT

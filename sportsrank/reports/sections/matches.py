@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +22,13 @@ from sportsrank.results.scorelines import Scorelines
 LETTERS = np.array(["L", "D", "W"])
 """By twice the share of a match."""
 _VERBS = {(1, 0): "beat", (0.5, 0.5): "drew with", (0, 0): "both lost"}
-_FINAL = re.compile(r"f|(the |grand )?final", re.IGNORECASE)
+_FINAL = re.compile(r"f|(.*[ ,:])?final", re.IGNORECASE)
+_LESSER_FINAL = re.compile(
+    r"(semi|quarter|demi|eighth|\d|\bde|elimination|qualifying|preliminary|conference|division(al)?"
+    r"|regional|area|zone|(east|west|north|south)(ern)?|(upper|lower|winners|losers)\W*( bracket)?"
+    r"|consolation|plate|bowl|bronze|place|small|\b[b-d])(?<!\d\d\d\d) final$|qualif.*, final$",
+    re.IGNORECASE,
+)
 _MOST_LISTED = 64
 _MOST_UPSETS = 3
 # A win is an upset if the loser was at least this many times as likely to win.
@@ -95,6 +102,8 @@ class PlayedMatch(NamedTuple):
     @property
     def summary(self) -> str:
         remark = self.remark and f" ({self.remark})"
+        if self.decided_by == DecidedBy.SHOOTOUT:
+            remark = f" ({self.winner_first.home} won the shoot-out)"
         return f"{self.home} {self.score or self.verb} {self.away}{remark}"
 
     @property
@@ -108,7 +117,7 @@ class PlayedMatch(NamedTuple):
 
     @property
     def is_final(self) -> bool:
-        return bool(_FINAL.fullmatch(self.round))
+        return names_a_final(self.round)
 
     @property
     def is_upset(self) -> bool:
@@ -164,6 +173,11 @@ class Listing:
         return list(groups.items())
 
 
+@lru_cache
+def names_a_final(round_: str) -> bool:
+    return bool(_FINAL.fullmatch(round_)) and not _LESSER_FINAL.search(round_)
+
+
 def shares(matches: History) -> Floats:
     """Each home side's share of its match, then each visitor's. A double forfeit gives none."""
     outcome = Scorelines.of(matches).outcome
@@ -173,8 +187,7 @@ def shares(matches: History) -> Floats:
 def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatch]:
     """The report's results among those rows of the league, with the chances of the week before."""
     league = scope.ranker.results
-    wanted = wanted & league.has_result & (league.day <= scope.day)
-    wanted &= is_in(league, scope.competition)
+    wanted = _reported(scope, wanted)
     results = (league if scope.is_year_round else marked_around(league, wanted)).select(wanted)
     known = league.week_end(results.day) - WEEK
     chances = np.full((len(results), 3), np.nan)
@@ -183,6 +196,23 @@ def results_with_forecasts(scope: ReportScope, wanted: Bools) -> list[PlayedMatc
         rows = np.flatnonzero(wanted)[forecastable]
         found = if_known(lambda: walk_forward(scope.ranker, rows, known[forecastable]))
         chances[forecastable] = np.nan if found is None else found
+    return _listed(scope, results, chances)
+
+
+def played_matches(scope: ReportScope, wanted: Bools) -> list[PlayedMatch]:
+    """The same without the chances, which are most of the work."""
+    results = scope.ranker.results.select(_reported(scope, wanted))
+    return _listed(scope, results, np.full((len(results), 3), np.nan))
+
+
+def _reported(scope: ReportScope, wanted: Bools) -> Bools:
+    league = scope.ranker.results
+    known: Bools = wanted & league.has_result & (league.day <= scope.day)
+    return known & is_in(league, scope.competition)
+
+
+def _listed(scope: ReportScope, results: History, chances: Floats) -> list[PlayedMatch]:
+    league = scope.ranker.results
     scores = np.array([results.home_score, results.away_score])
     if scope.settings.scores == "games" and _are_totals(league):
         scores[:] = np.nan  # No fan knows a match by those.

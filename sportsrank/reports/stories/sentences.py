@@ -20,7 +20,7 @@ from sportsrank.reports.words import (
 Change: TypeAlias = Literal["be", "go", "stay", "finish"]
 """How a first place compares with the week before's. It is "be" where there was none."""
 
-SETTLED = "Now certain"
+FINAL, SETTLED = "The final", "Now certain"
 # In percentage points, between the figures as they are printed.
 _LEAST_CHANGE = 3
 # Gaps in rating that make a match about 56–44, and 65–35.
@@ -54,14 +54,23 @@ def unlikely_title(team: str, competition: str, before: float, since: date) -> S
     return Story("The odds", f"{chance_was} on {day_and_month(since)}")
 
 
-def title_in_the_final(win: Win, competition: str) -> Story:
-    headline = win.winner.do(f"win {_the(competition, 'title')}")
+def title_in_the_final(win: Win, competition: str, prize: str = "title") -> Story:
+    headline = win.winner.do(f"win {_the(competition, prize)}")
     return Story("The title", headline, f", after beating {win.over} in the final")
 
 
 def knockout_won(win: Win, competition: str, stage: str) -> Story:
     """``stage`` is "final", "playoff final" or "playoffs"."""
     return Story("Knockouts", f"{win} in {_the(competition, stage)}")
+
+
+def knockout_match(win: Win, stage: str, *, is_draw: bool = False) -> Story:
+    """``stage`` is such as "the first leg of the final"."""
+    return Story("Knockouts", f"{_result(win, is_draw=is_draw)} in {stage}")
+
+
+def in_series(story: Story, won: float, lost: float) -> Story:
+    return story._replace(detail=f", to make it {plain(won)}–{plain(lost)} in their series")
 
 
 def settled(who: Who, phrase: str, competition: str, *, is_ahead: bool) -> Story:

@@ -7,9 +7,11 @@ import numpy as np
 
 from sportsrank.reports.scope import leading
 from sportsrank.reports.sections.matches import upsets
+from sportsrank.reports.sections.played_rounds import PlayedRound, played_rounds
 from sportsrank.reports.sections.power_ranking import RankingRow
 from sportsrank.reports.stories import sentences
 from sportsrank.reports.stories.grammar import Story
+from sportsrank.reports.stories.knockouts import latest_round
 from sportsrank.reports.stories.state_of_play import StateOfPlay
 from sportsrank.reports.weekly.race_news import RaceNews
 
@@ -29,14 +31,17 @@ class News(StateOfPlay):
         is_new = is_sound and len(leaders) == 1 and before not in ([], leaders)
         races = RaceNews(self.scope, self.power, self.races, self.results)
         at_the_top = [*races.new_leaders(), *races.swing()]
+        knockouts = self._knockouts()
         changes = [
             *races.titles(),
+            *(story for story in knockouts if story.label == sentences.FINAL),
             *self._finals(),
             *at_the_top * races.is_turning_point(),
             *races.settled(),
             *races.new_leaders(),
             *races.rulings(),
             *races.playoff_matches(),
+            *knockouts,
             *races.swing(),
             *self._shock(),
             *[strongest] * is_new,
@@ -76,9 +81,20 @@ class News(StateOfPlay):
     def _players(self) -> set[str]:
         return {team for each in self.results for team in (*each.home_players, *each.away_players)}
 
+    @cached_property
+    def _rounds(self) -> dict[str, list[PlayedRound]]:
+        may_have_ties = not self.races or any(each.is_playoff for each in self.results)
+        return played_rounds(self.scope, self.races) if self.results and may_have_ties else {}
+
+    def _knockouts(self) -> list[Story]:
+        since = self.scope.last_week_date
+        told = (latest_round(self, name, own, since) for name, own in self._rounds.items())
+        return [*filter(None, told)]
+
     def _finals(self) -> Iterator[Story]:
         """Those of one match, in cups and tour events with no bracket. The largest comes first."""
         in_brackets = {race.competition for race in self.races if race.rounds}
+        in_brackets |= {own[0].ties[0].matches[0].competition for own in self._rounds.values()}
         league, finals = self.scope.ranker.results, []
         for match in (each.winner_first for each in self.results if each.is_final):
             event = league.competition == league.competitions.index(match.competition)

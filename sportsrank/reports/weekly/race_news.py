@@ -67,14 +67,13 @@ class RaceNews(StateOfPlay):
                     yield sentences.cut_short(story, race.cancelled * (not outcome.is_knockout))
 
     def playoff_matches(self) -> Iterator[Story]:
-        """The week's last, where it settled no tie or no structure says what it was for."""
-        for race in self.races:
+        """The week's last, where it settled no tie of a structure."""
+        for race in (each for each in self.races if each.table.layout):
             own = (each for each in self.results if each.competition == race.competition)
             played = [each for each in own if each.is_playoff and not each.is_awarded]
             if played and not self.ties_won(race) and played[-1].home_share != 0.5:
                 match = played[-1].winner_first
-                if race.rounds or not match.is_final:
-                    yield sentences.knockout_won(self.win(match), race.name, "playoffs")
+                yield sentences.knockout_won(self.win(match), race.name, "playoffs")
 
     def new_leaders(self) -> Iterator[Story]:
         """A team that has gone top alone, or has finished there."""

@@ -63,6 +63,9 @@ def summaries(at, content):
     ]
     for line in lines:
         if heading == "Results":
+            if kicks := re.search(r"\((.+) won the shoot-out\)", line):
+                assert any(m.winner == kicks[1] and m.decided_by == "shootout" for m in own)
+                line = line.replace(kicks[0], "(shoot-out)")
             written = re.sub(
                 r"^(.+) (\d+–\d+|beat|drew with|lost to|both lost) (.+) \((.+)\)$",
                 r"\1 \2\4 \3",
@@ -168,9 +171,21 @@ def _played_tie(at, item):
     for side, team in zip(sides, teams, strict=True):
         wins = sum(match.winner == team for match in own)
         single = own[0].score and own[0].score_of(team)[0]
-        assert Shown(text(side.find("b"))) in ([single] if len(own) == 1 else [wins, None])
+        total = sum(m.score_of(team)[0] for m in own if m.score)
+        is_legs = "Legs" in text(item)
+        assert Shown(text(side.find("b"))) in (
+            [total] if is_legs else [single] if len(own) == 1 else [wins, None]
+        )
         plays_on = any(team in m.sides and m.day > own[-1].day for m in at.season_results)
-        assert "(winner)" not in text(side) or plays_on or wins == len(own) == 1
+        assert (
+            "(winner)" not in text(side)
+            or plays_on
+            or wins == len(own) == 1
+            or (
+                is_legs
+                and (2 * total, own[-1].winner == team) > (sum(sum(m.score) for m in own), False)
+            )
+        )
 
 
 def bracket(at, element):

@@ -15,6 +15,7 @@ _CARRYING_ON = (
     "After",
     "Ahead",
     "But",
+    "Though",
     "Despite",
     "Down",
     "In",

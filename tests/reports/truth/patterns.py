@@ -116,7 +116,7 @@ _TYPES = {
     "unit": "[Pp]oints|[Ww]ins",
     "place": r"(?:\d*1\dth|\d*(?<!1)(?:1st|2nd|3rd|[04-9]th))",
     "chance": r"(?:[<>]|over |under )?\d+%",
-    "score": r"\d+–\d+(?: on aggregate)?|in a shoot-out",
+    "score": r"(?:[io]n a (?:shoot-out|tie-break) after )?\d+–\d+(?: on aggregate)?|in a shoot-out",
     "record": r"\d+(?:–\d+)+",
     "feat": _OTHER_AIMS,
     "aim": rf"{_OTHER_AIMS}|win(?:ning)? the title|finish(?:ing)? top of the table",

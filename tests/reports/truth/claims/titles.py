@@ -144,14 +144,68 @@ def knockout_win(at, who, loser, score, competition, stage):
     assert any(m.round in ("F", "Final") if stage == "final" else m.is_playoff for m in wins)
 
 
+def check_played_tie(at, team, loser, score, stage):
+    """Of knockouts that no structure need describe. Gives the tie's results."""
+    own = [m for m in at.season_results if {*m.sides} == {team, loser} and m.round]
+    name = own[-1].round
+    own = [match for match in own if match.round == name]
+    assert at.kind != "week" or own[-1] in at.week_results, "it was not this week"
+    assert stage in ("playoffs", "knockouts") or stage.removeprefix("playoff ") == name.lower()
+    if score and "aggregate" in score:
+        totals = [sum(match.score_of(side)[0] for match in own) for side in (team, loser)]
+        assert len(own) == 2
+        assert score.endswith("{}–{} on aggregate".format(*totals))
+        assert (totals[0] == totals[1]) == ("after" in score)
+        assert "shoot-out" not in score or (own[-1].winner, own[-1].decided_by) == (
+            team,
+            "shootout",
+        )
+    else:
+        assert own[-1].winner == team
+        assert fits(own[-1], team, score)
+    return own
+
+
 @claim(
-    "{team} <beat> {loser:team}[ {score}] in the [{competition} ]{stage:playoff final|latest playoff match}"
+    "{team} (<beat> {loser:team}[ {score}]|<draw> [{level:score} ]with {other:team}) in the [{leg:first|second} leg of the ][{competition} ]{stage:playoff final|(?:playoff )?semi-final|knockouts}",
+    "{team} (<beat> {loser:team}[ {score}] in the {leg:first|second} leg of|<draw> [{level:score} ]with {other:team} in[ the {legs:first|second} leg of]) the [{competition} ]{stage:final|playoffs}",
 )
-def latest_playoff(at, team, loser, score, competition, stage):
-    last = at.table_of(team, competition).knockouts[-1]
-    assert (last.winner, last.loser) == (team, loser)
-    assert fits(last, team, score)
-    assert (last.round == "Final") == (stage == "playoff final")
+def knockout_match(at, team, loser, score, level, other, leg, competition, stage, legs=None):
+    if loser:
+        own = check_played_tie(at, team, loser, score, stage)
+    else:
+        own = [m for m in at.season_results if {*m.sides} == {team, other} and m.is_playoff]
+        assert not own[-1].winner
+        assert fits(own[-1], team, level)
+    assert own[-1].competition == (competition or "") or not at.tables
+    assert (leg or legs) in (None, "first" if len(own) == 1 else "second")
+
+
+@claim(
+    "{who} (<beat> {loser:team}[ {score}] to get|<get>) through the [{competition} ]{stage:(?:playoff )?semi-final}[: {detail:text}]"
+)
+def got_through(at, who, loser, score, competition, stage, detail):
+    wins = [(who.one, loser, score)] if loser else _wins(detail)
+    assert who.are([team for team, *_ in wins])
+    for win in wins:
+        last = check_played_tie(at, *win, stage)[-1]
+        later = [m for m in at.league.matches if m.round and m.day > last.day]
+        later = {side for m in later if m.season == last.season for side in m.sides}
+        assert win[0] in later or last.decided_by == "shootout" or "aggregate" in win[2]
+
+
+@claim(
+    "{team} <win> the [{competition} ]playoffs, after beating {loser:team}[ {score}] in the final"
+)
+def playoffs_won(at, team, loser, score, competition):
+    assert check_played_tie(at, team, loser, score, "final")[-1].competition == (competition or "")
+
+
+def _wins(detail):
+    wins = (
+        re.fullmatch(r"(.+) beats? (.+?)(?: (\d.*|[io]n a .*))?", w) for w in detail.split("; ")
+    )
+    return [win.groups() for win in wins]
 
 
 @claim("{who} <beat> {loser:team}[ {score}] to {aim}[ in {competition}]")
@@ -170,14 +224,12 @@ def tie_won(at, who, loser, score, aim, competition):
 def settled(at, who, aim, competition, detail, cancelled=None):
     teams = who.named
     if detail and " beat" in detail:
-        wins = [
-            re.fullmatch(r"(.+) beats? (.+?)(?: (\d.*|in a .*))?", w) for w in detail.split("; ")
-        ]
-        for team, loser, score in (win.groups() for win in wins):
+        wins = _wins(detail)
+        for team, loser, score in wins:
             table = at.table_of(team)
             tie = table.tie_won(team, table.prizes[prize_of(table, aim)].round)
             check_tie(at, tie, loser, score)
-        teams = [win[1] for win in wins]
+        teams = [win[0] for win in wins]
     elif detail:
         teams = who.of(detail).named
     assert not teams or who.are(teams)
