@@ -1,6 +1,7 @@
 """Telling a table's matches from its blank rows, headings and placeholders."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,6 +22,9 @@ from sportsrank.importing.tables.layouts import (
 )
 from sportsrank.importing.tables.sheet import Column, Sheet, quoted
 from sportsrank.importing.tables.vocabulary import is_missing, says, words
+
+# In a cup, someone is out after fewer matches than this.
+_FEWEST_IN_A_LEAGUE = 3
 
 
 @dataclass(frozen=True)
@@ -108,12 +112,45 @@ def _not_contests(sheet: Sheet, is_match: Bools, two_sided: bool) -> dict[int, s
     still_to_play = ((meanings == StageMeaning.PLAYOFF) | after_groups) & two_sided
     if still_to_play.any():
         still_to_play &= ~_has_result(sheet)
+    holders = _place_holders(sheet, is_match, is_match & still_to_play)
     for side in HOME_AWAY.sides:
         unknown = _stands_in(sheet, side, words().placeholder, 0)
         if still_to_play.any():
             unknown |= still_to_play & _stands_in(sheet, side, words().qualifier, 0)
+            unknown |= sheet[side].map(holders.__contains__)
         for row in np.flatnonzero(is_match & unknown).tolist():
             found[row] = f"{quoted(sheet[side][row])} is not an opponent"
+    return found
+
+
+def _place_holders(sheet: Sheet, is_match: Bools, to_play: Bools) -> set[str]:
+    """Names, in any language, that a league has only in playoff fixtures yet to be earned.
+
+    A real outsider, such as another division's side, meets one of the league's in the next round.
+    """
+    found: set[str] = set()
+    if not to_play.any():
+        return found
+
+    def sides(rows: Bools) -> list[str]:
+        return [sheet[side][row] for side in HOME_AWAY.sides for row in np.flatnonzero(rows)]
+
+    known = {
+        name for side in HOME_AWAY.sides for name in sheet[side].take(is_match & ~to_play).values
+    }
+    rounds = Column.side_by_side([sheet["stage"], sheet["round"]]).codes
+    competitions, has_result = sheet["competition"].codes, is_match & _has_result(sheet)
+    for competition in np.unique(competitions[to_play]):
+        own = competitions == competition
+        fixtures, first = to_play & own, np.argmax(to_play & own)
+        if not (strangers := {*sides(fixtures)} - known) or not (has_result & own)[:first].any():
+            continue
+        played = Counter(sides(has_result & own))
+        if min(played[name] for name in sides(is_match & own & ~to_play)) >= _FEWEST_IN_A_LEAGUE:
+            meets_a_team = np.any(
+                [sheet[s].map(known.__contains__) for s in HOME_AWAY.sides], axis=0
+            )
+            found |= strangers - {*sides(fixtures & (rounds == rounds[first]) & meets_a_team)}
     return found
 
 
