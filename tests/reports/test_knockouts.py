@@ -40,8 +40,8 @@ def test_only_the_last_round_is_the_final():
     [
         (
             "2025-09-14",
-            "D and C get through the playoff semifinals: D beat A 3–2 on aggregate; "
-            "C beat B in a shoot-out after 3–3 on aggregate.",
+            "C and D get through the playoff semifinals: "
+            "C beat B in a shoot-out after 3–3 on aggregate; D beat A 3–2 on aggregate.",
         ),
         ("2025-09-21", "D beat C 2–1 in the first leg of the playoff final."),
         ("2025-09-28", "D win the playoffs, after beating C 3–2 on aggregate in the final."),

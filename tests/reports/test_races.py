@@ -200,7 +200,7 @@ def cup_rows(names=("Round 1", "Semi-finals", "Final")):
 
 @pytest.mark.parametrize(
     ("columns", "labels"),
-    [(6, ["Round 1", "Semi-finals", "Final"]), (5, ["1 Feb", "8 Feb", "15 Feb"])],
+    [(6, ["Round 1", "Semi-finals", "Final"]), (5, ["1 Feb", "Semi-finals", "Final"])],
 )
 def test_a_cup_alone_has_its_rounds_and_no_table(columns, labels, tmp_path):
     history = read_results(frame(cup_rows(), "round").iloc[:, :columns], sport="football")

@@ -35,7 +35,7 @@ def test_unmarked_playoffs_stay_out_of_the_table(format, tmp_path):
     history = history_of(rows, "football").with_settings({"format": format})
     assert set(standings(history, season="2020")["played"]) == {10}
     report = report_season(Ranker(history), tmp_path, season="2020")
-    assert report.headlines[0].startswith("B beat A 1–0 in the")
+    assert report.headlines[0] == "B win the playoffs"
     assert "title" not in told(report)
 
 

@@ -118,6 +118,8 @@ def _rounds(
         is_whole = names_a_final(name) and (
             own[0][0].venue == "neutral" or not any(tie.kind for tie in before)
         )
+        if sum(pair <= plays_on for pair in pairs) > max(2, len(pairs) // 2):
+            plays_on = set()  # Where most losers play on, a later match shows nothing.
         played = [PlayedTie(matches, kind) for matches in own]
         played = [
             tie if more else _settled(tie, plays_on, is_whole=is_whole)

@@ -39,6 +39,8 @@ def _told(
         # After a league's table, playoffs may as well be for promotion.
         prize = "playoffs" if race and not race.table.has_groups else "title"
         return sentences.title_in_the_final(_win(state, final), name, prize)
+    if race is None and not _PLAIN_ROUND.search(last.name):
+        return None  # The first weeks of an open field look like a cup's.
     stage = _stage(last, name, is_cup=race is None)
     won = [_win(state, tie) for tie in ties if tie.winner and tie.is_sure]
     if 0 < len(won) <= _MOST_TOLD and _PLAIN_ROUND.search(last.name):
@@ -60,7 +62,7 @@ def _told(
 
 def _stage(round_: PlayedRound, competition: str, *, is_cup: bool) -> str:
     """Such as "the playoff semi-finals", or "round 2 of the Clausura playoffs"."""
-    whole = "the knockouts" if is_cup else " ".join(filter(None, ("the", competition, "playoffs")))
+    whole = " ".join(filter(None, ("the", competition, "playoffs")))
     if not _PLAIN_ROUND.search(round_.name) or (round_.final and round_.final.kind == "series"):
         return whole
     name = round_.name.lower().replace(", ", " ")

@@ -150,7 +150,8 @@ def check_played_tie(at, team, loser, score, stage):
     name = own[-1].round
     own = [match for match in own if match.round == name]
     assert at.kind != "week" or own[-1] in at.week_results, "it was not this week"
-    assert stage in ("playoffs", "knockouts") or stage.removeprefix("playoff ") == name.lower()
+    written = {"SF": "semi-finals", "QF": "quarter-finals", "F": "final"}.get(name, name.lower())
+    assert stage.removeprefix("playoff ") in ("playoffs", re.sub(r"^r(?=\d)", "round of ", written))
     if score and "aggregate" in score:
         totals = [sum(match.score_of(side)[0] for match in own) for side in (team, loser)]
         assert len(own) == 2
@@ -167,10 +168,9 @@ def check_played_tie(at, team, loser, score, stage):
 
 
 @claim(
-    "{team} (<beat> {loser:team}[ {score}]|<draw> [{level:score} ]with {other:team}) in the [{leg:first|second} leg of the ][{competition} ]{stage:playoff final|(?:playoff )?semi-final|knockouts}",
-    "{team} (<beat> {loser:team}[ {score}] in the {leg:first|second} leg of|<draw> [{level:score} ]with {other:team} in[ the {legs:first|second} leg of]) the [{competition} ]{stage:final|playoffs}",
+    "{team} (<beat> {loser:team}[ {score}]|<draw> [{level:score} ]with {other:team}) in the [{leg:first|second} leg of the ][{competition} ]{stage:playoff final|(?:playoff )?(?:semi|quarter)-finals?|round of [0-9]+}"
 )
-def knockout_match(at, team, loser, score, level, other, leg, competition, stage, legs=None):
+def knockout_match(at, team, loser, score, level, other, leg, competition, stage):
     if loser:
         own = check_played_tie(at, team, loser, score, stage)
     else:
@@ -178,18 +178,18 @@ def knockout_match(at, team, loser, score, level, other, leg, competition, stage
         assert not own[-1].winner
         assert fits(own[-1], team, level)
     assert own[-1].competition == (competition or "") or not at.tables
-    assert (leg or legs) in (None, "first" if len(own) == 1 else "second")
+    assert leg in (None, "first" if len(own) == 1 else "second")
 
 
 @claim(
-    "{who} (<beat> {loser:team}[ {score}] to get|<get>) through the [{competition} ]{stage:(?:playoff )?semi-final}[: {detail:text}]"
+    "{who} (<beat> {loser:team}[ {score}] to get|<get>) through the [{competition} ]{stage:(?:playoff )?(?:semi|quarter)-finals?|round of [0-9]+}[: {detail:text}]"
 )
 def got_through(at, who, loser, score, competition, stage, detail):
     wins = [(who.one, loser, score)] if loser else _wins(detail)
     assert who.are([team for team, *_ in wins])
     for win in wins:
         last = check_played_tie(at, *win, stage)[-1]
-        later = [m for m in at.league.matches if m.round and m.day > last.day]
+        later = [m for m in at.league.matches if m.round != last.round and m.day >= last.day]
         later = {side for m in later if m.season == last.season for side in m.sides}
         assert win[0] in later or last.decided_by == "shootout" or "aggregate" in win[2]
 
