@@ -5,6 +5,7 @@ import numpy as np
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import NotEnoughDataError, UsageError
 from sportsrank.names import list_names
+from sportsrank.parallel import one_blas_thread
 from sportsrank.progress import track
 from sportsrank.ranking.inference.curves import Curves, discoveries, normal_test
 from sportsrank.ranking.inference.procedure import PValues, check_choice
@@ -26,6 +27,7 @@ _TIMES = 50
 _OVERSAMPLING = 10
 
 
+@one_blas_thread()
 def variation(question: Question, period: Period, p_values: PValues) -> Table:
     """A row for each team that played enough in the period, with the smallest p-value first."""
     check_choice("p_values", p_values, PValues)
@@ -55,6 +57,7 @@ def variation(question: Question, period: Period, p_values: PValues) -> Table:
     return Table(columns, conclusion=conclusion, notes=notes, formats=formats)
 
 
+@one_blas_thread()
 def equality(
     question: Question, period: Period, names: tuple[str, str], p_values: PValues
 ) -> Verdict:

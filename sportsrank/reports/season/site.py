@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sportsrank.arrays import DEFAULT_SEED, Seed
 from sportsrank.errors import NotEnoughDataError
+from sportsrank.parallel import one_blas_thread
 from sportsrank.progress import track
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.output.folder import check_free, check_same_report, file_names
@@ -22,6 +23,7 @@ from sportsrank.reports.weekly.page import Week
 from sportsrank.results.days import DateLike
 
 
+@one_blas_thread()
 def report_season(
     ranker: Ranker,
     out: str | Path,

@@ -6,6 +6,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from sportsrank.arrays import DEFAULT_SEED, Seed
+from sportsrank.parallel import one_blas_thread
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.reports.charts.card import CARD_DPI, card_notes, ranking_card
 from sportsrank.reports.charts.chart import Chart
@@ -22,6 +23,7 @@ _MARKDOWN, _CARD, _CSV = "ranking.md", "card.png", "ranking.csv"
 _DOWNLOADS = {"Markdown": _MARKDOWN, "Picture": _CARD, "CSV": _CSV}
 
 
+@one_blas_thread()
 def report_weekly(
     ranker: Ranker,
     out: str | Path,

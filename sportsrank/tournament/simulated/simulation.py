@@ -6,13 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import scipy.linalg  # noqa: F401 (loads the BLAS that compiled code calls, so it can be limited)
 from numpy.typing import ArrayLike
-from threadpoolctl import threadpool_limits
 
 from sportsrank.arrays import DEFAULT_SEED, Floats, Ints, Seed
 from sportsrank.errors import UsageError
-from sportsrank.parallel import parallel_map, raise_if_stopped
+from sportsrank.parallel import one_blas_thread, parallel_map, raise_if_stopped
 from sportsrank.results.table import Table
 from sportsrank.tournament.policies import engine
 from sportsrank.tournament.policies.base import StartingField
@@ -198,8 +196,7 @@ class TournamentSimulator:
                 [_play(rules, make(rng).shuffled(rng), checkpoints, rng) for rng in rngs]
             )
 
-        # bayes works on many small matrices, for which BLAS's threads only compete with ours.
-        with threadpool_limits(1, "blas"):
+        with one_blas_thread():
             job = f"Simulating {rules.policy}"
             batches = list(parallel_map(play, self._batches, job, self._cores))
         return RunFigures(*np.moveaxis(np.concatenate(batches), -1, 0))
