@@ -63,9 +63,7 @@ def summaries(at, content):
     ]
     for line in lines:
         if heading == "Results":
-            if kicks := re.search(r"\((.+) won the shoot-out\)", line):
-                assert any(m.winner == kicks[1] and m.decided_by == "shootout" for m in own)
-                line = line.replace(kicks[0], "(shoot-out)")
+            line = re.sub(r"\((.+ won the shoot-out)\)", r"\1", line)
             written = re.sub(
                 r"^(.+) (\d+–\d+|beat|drew with|lost to|both lost) (.+) \((.+)\)$",
                 r"\1 \2\4 \3",
@@ -85,6 +83,8 @@ def summaries(at, content):
 def _result_text(match, first):
     middle = "both lost" if match.decided_by == "double-forfeit" else _VERBS[match.letter(first)]
     middle = "{}–{}".format(*match.score_of(first)) if match.score else middle
+    if match.decided_by == "shootout":
+        return f"{first} {middle} {match.against(first)} {match.winner} won the shoot-out"
     return (
         f"{first} {middle}{REMARKS.get(match.decided_by, match.decided_by)} {match.against(first)}"
     )
