@@ -62,3 +62,11 @@ def test_the_final_heads_the_season(tmp_path):
 def test_the_markdown_names_the_winner_of_a_shoot_out(tmp_path):
     report_weekly(Ranker(league(LEGS)), tmp_path, as_of="2025-09-14")
     assert "B 2–2 C (C won the shoot-out)" in (tmp_path / "ranking.md").read_text("utf-8")
+
+
+def test_two_who_meet_again_are_in_no_series():
+    days = ("2025-09-06", "2025-09-07", "2025-09-13", "2025-09-20")
+    pairs = zip(days, ("BA", "CD", "AC", "BA"), strict=True)
+    history = league([(day, *pair, "1-0", "Playoffs") for day, pair in pairs])
+    assert week_of(history).news.stories()[0].sentence == "B beat A 1–0 in the playoffs."
+    assert "series" not in week_of(history, "2025-09-06").bulletin.standfirst

@@ -133,7 +133,8 @@ def _place_holders(sheet: Sheet, is_match: Bools, to_play: Bools) -> set[str]:
         return found
 
     def sides(rows: Bools) -> list[str]:
-        return [sheet[side][row] for side in HOME_AWAY.sides for row in np.flatnonzero(rows)]
+        own = np.flatnonzero(rows).tolist()
+        return [sheet[side][row] for side in HOME_AWAY.sides for row in own]
 
     known = {
         name for side in HOME_AWAY.sides for name in sheet[side].take(is_match & ~to_play).values

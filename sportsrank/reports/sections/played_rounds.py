@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ _MOST_ROUNDS, _MOST_TIES = 5, 16
 _CODES = {"F": "Final", "SF": "Semi-finals", "QF": "Quarter-finals", "BR": "Third place"}
 _CODES |= {f"R{size}": f"Round of {size}" for size in (16, 32, 64, 128)}
 _PHASE = re.compile(r".*(play-?offs?|finals|knockouts?), ", re.IGNORECASE)
+_PLAYOFFS = re.compile(r"(^| )(play-?offs?|finals|knockouts?|post-?season)$", re.IGNORECASE)
 # The longest series in common use is the best of seven.
 _WINS_ANY_SERIES = 4
 
@@ -87,13 +89,23 @@ def _rounds(
     results: Sequence[PlayedMatch], to_come: Sequence[tuple[str, set[str]]], *, has_draws: bool
 ) -> list[PlayedRound]:
     """``to_come`` are the round and sides of later matches, which show whether a tie is over."""
-    is_named = all(match.round for match in results)
-    ties = defaultdict(list)
+    # One name for several rounds, such as "Playoffs", tells none of them apart.
+    is_named = all(match.round for match in results) and (
+        len({match.round for match in results}) > 1 or _PLAYOFFS.search(results[0].round) is None
+    )
+    ties: list[list[PlayedMatch]] = []
+    latest: dict[tuple[str, str], list[PlayedMatch]] = {}
     for match in results:
-        ties[match.round * is_named, frozenset((match.home, match.away))].append(match)
+        home, away = ((match.round * is_named, side) for side in (match.home, match.away))
+        # Two who meet again after either has met another begin a new tie.
+        if latest.get(home, []) is not latest.get(away):
+            latest[home] = latest[away] = []
+            ties.append(latest[home])
+        latest[home].append(match)
     rounds: defaultdict[str | int, list[list[PlayedMatch]]] = defaultdict(list)
     number, in_round = 0, set[str]()
-    for (name, pair), matches in ties.items():
+    for matches in ties:
+        name, pair = matches[0].round * is_named, {matches[0].home, matches[0].away}
         if in_round & pair:
             number, in_round = number + 1, set()
         in_round |= pair
@@ -105,9 +117,12 @@ def _rounds(
     found: list[PlayedRound] = []
     for at, own in enumerate(order):
         name, pairs = own[0][0].round, [{first.home, first.away} for first, *_ in own]
-        left = [to_come.count((name, pair)) for pair in pairs]
         later = [{tie[0].home, tie[0].away} for ties_ in order[at + 1 :] for tie in ties_]
-        plays_on = set[str]().union(*later, *(pair for to, pair in to_come if to != name))
+        left = [
+            0 if pair & set[str]().union(*later) else _left(to_come, name, pair) for pair in pairs
+        ]
+        later += [pair for to, pair in to_come if to != name or pair not in pairs]
+        plays_on = set[str]().union(*later)
         before = found[-1].ties if found else []
         kind = _kind(own, left, before, has_draws=has_draws)
         name = _PHASE.sub("", _CODES.get(name, name)) * (is_named and not name.isdigit())
@@ -127,6 +142,12 @@ def _rounds(
         ]
         found.append(PlayedRound(name, played))
     return found
+
+
+def _left(to_come: Sequence[tuple[str, set[str]]], name: str, pair: set[str]) -> int:
+    """How many more times those two meet in that round, before either meets another."""
+    own = (match for match in to_come if match[1] & pair)
+    return len([*takewhile((name, pair).__eq__, own)])
 
 
 def _kind(
