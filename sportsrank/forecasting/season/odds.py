@@ -20,6 +20,7 @@ from sportsrank.forecasting.season.final_positions import FinalPositions, final_
 from sportsrank.forecasting.season.line_up import listed_seasons, with_stand_ins
 from sportsrank.forecasting.season.playout import Playout
 from sportsrank.names import find_season
+from sportsrank.parallel import one_blas_thread
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.competitions import in_competition
 from sportsrank.results.days import DateLike, to_date
@@ -52,6 +53,7 @@ class Odds(Table):
         return replace(self, columns={**self.columns, **added}, formats=formats)
 
 
+@one_blas_thread()
 def odds(
     ranker: Ranker,
     *,

@@ -17,6 +17,7 @@ from sportsrank.forecasting.season.final_positions import final_positions
 from sportsrank.forecasting.season.playout import PlayedRuns, Playout
 from sportsrank.forecasting.season.schedule import due_dates, host_teams
 from sportsrank.names import find_name
+from sportsrank.parallel import one_blas_thread
 from sportsrank.ranking.ranker import Ranker
 from sportsrank.results.bracket.layout import CHAMPION
 from sportsrank.results.bracket.seeding import knockout_matches
@@ -45,6 +46,7 @@ class _Coming(NamedTuple):
     knockouts: list[NextMatch]
 
 
+@one_blas_thread()
 def stakes(
     ranker: Ranker,
     *,
