@@ -235,7 +235,8 @@ def test_the_numbers_are_those_of_the_commands(visit, demo, demo_cli):
     before = {row["team"]: row for row in demo_cli.json("odds", "--as-of", "2026-01-11")}
     expected = []
     for row in sorted(demo_cli.json("odds"), key=lambda row: -row["expected_points"]):
-        expected += [row["team"], f"{row['expected_points']:.1f}"]
+        likely = f"{row['points_low']:g}–{row['points_high']:g}"
+        expected += [row["team"], f"{row['expected_points']:.1f}", likely]
         for key in ("p_first", "p_europe", "p_relegation", "p_playoffs"):
             now, then = row[key], before[row["team"]][key]
             change = round(100 * now) - round(100 * then) if abs(now - then) >= 0.01 else 0
