@@ -6,7 +6,7 @@ import numpy as np
 
 from sportsrank.arrays import Floats, Ints
 from sportsrank.errors import SportsrankError
-from sportsrank.parallel import parallel_map
+from sportsrank.parallel import one_blas_thread, parallel_map
 from sportsrank.ranking.covariance import Covariance
 from sportsrank.ranking.models.krc.sparse_errors import DayErrors
 from sportsrank.ranking.models.krc.sparse_solver import gather, solve
@@ -30,7 +30,10 @@ class SparseWalk(Walk):
             days = zip(self._solve_days(self.days[rows]), self.teams[rows], strict=True)
             return [(scores[rated], weight[rated]) for (scores, weight, _), rated in days]
 
-        for days in parallel_map(batch, range(0, len(self.days), _DAYS_IN_A_BATCH), "Rating"):
+        firsts = range(0, len(self.days), _DAYS_IN_A_BATCH)
+        with one_blas_thread():
+            batches = list(parallel_map(batch, firsts, "Rating"))
+        for days in batches:
             yield from days
 
     def linked(self, time: int) -> tuple[Ints, Floats]:
