@@ -8,7 +8,7 @@ from sportsrank.importing.tables.layouts import Header
 from sportsrank.importing.tables.sheet import quoted
 from sportsrank.names import list_names
 from sportsrank.results.codes import DecidedBy, Stage, Status
-from sportsrank.results.history import History
+from sportsrank.results.history import LINE_UP, History
 
 _MOST_LISTED = 6
 _ENDINGS: dict[int, str] = {
@@ -38,7 +38,7 @@ def describe_columns(header: Header) -> list[str]:
 def describe_matches(history: History) -> list[str]:
     if not len(history):
         teams = {each.team for each in history.memberships}
-        groups = sorted({each.group.strip() for each in history.memberships} - {""})
+        groups = sorted({each.group for each in history.memberships} - {"", LINE_UP})
         in_groups = f", in {list_names(groups, most=_MOST_LISTED)}" if groups else ""
         return [f"Found: a list of {_counted(len(teams), 'team')}{in_groups}."] if teams else []
     counts = {

@@ -112,7 +112,7 @@ class Preview:
             races.append(replace(race, odds=odds, find_before=lambda: None))
         return races
 
-    @property
+    @cached_property
     def bulletin(self) -> Bulletin:
         """A guess about a newcomer is not news."""
         if self.power is None:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple, Self
 
 from sportsrank.reports.sections.outcomes import Outcome
-from sportsrank.reports.words import chance, plain
+from sportsrank.reports.words import chance, plain, possessive
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,6 @@ class Stake(NamedTuple):
             for column, result in results.items()
             if result and row[column] is not None
         )
-        whose = row["team"] + ("’" if row["team"].endswith("s") else "’s")
+        whose = possessive(row["team"])
         sentence = f"{whose} chance of {outcome.gerund} is {', '.join(others)} and {last}."
         return cls(row["home"], row["away"], row["date"], sentence)

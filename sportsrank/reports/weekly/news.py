@@ -30,19 +30,19 @@ class News(StateOfPlay):
         strongest = self.strongest(before if is_sound else ())
         is_new = is_sound and len(leaders) == 1 and before not in ([], leaders)
         races = RaceNews(self.scope, self.power, self.races, self.results)
-        at_the_top = [*races.new_leaders(), *races.swing()]
+        new_leaders, swing = [*races.new_leaders()], [*races.swing()]
         knockouts = self._knockouts()
         changes = [
             *races.titles(),
             *(story for story in knockouts if story.label == sentences.FINAL),
             *self._finals(),
-            *at_the_top * races.is_turning_point(),
+            *(new_leaders + swing) * races.is_turning_point(),
             *races.settled(),
-            *races.new_leaders(),
+            *new_leaders,
             *races.rulings(),
             *races.playoff_matches(),
             *knockouts,
-            *races.swing(),
+            *swing,
             *self._shock(),
             *[strongest] * is_new,
             *[sentences.no_results()] * bool(self.scope.date and not self.results),
